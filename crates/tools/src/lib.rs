@@ -1,6 +1,7 @@
 //! LLVM's tools as plain functions: arguments and bytes in; bytes, a status and a record out.
 //! The command line, `RUN:` lines and the page all call these, through the same flag parser.
 
+pub mod flags;
 mod host;
 
 pub use host::{Host, Output};
