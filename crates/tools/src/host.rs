@@ -9,6 +9,11 @@ pub trait Host {
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
     fn env(&self, name: &str) -> Option<String>;
 
+    /// Makes a folder and its parents, where the host has such a thing as folders.
+    fn create_folder(&mut self, _path: &str) -> io::Result<()> {
+        Ok(())
+    }
+
     /// A file, or standard input for `-`.
     fn input(&mut self, path: &str) -> io::Result<Vec<u8>> {
         if path == "-" { self.stdin() } else { self.read(path) }
@@ -24,4 +29,24 @@ pub struct Output<Record> {
     /// What the command asked for and irpad lacks ("pass 'licm'"). The status then says nothing about the input.
     pub unavailable: Option<String>,
     pub record: Record,
+}
+
+impl<Record> Output<Record> {
+    pub fn map_record<New>(self, convert: impl FnOnce(Record) -> New) -> Output<New> {
+        let Self { status, stdout, stderr, unavailable, record } = self;
+        Output { status, stdout, stderr, unavailable, record: convert(record) }
+    }
+}
+
+impl<Record: Default> Output<Record> {
+    /// A tool that printed nothing but this line on standard error.
+    pub fn failure(status: u8, message: impl std::fmt::Display) -> Self {
+        Self { status, stderr: format!("{message}\n").into_bytes(), ..Self::default() }
+    }
+
+    /// A tool that was asked for something irpad lacks, such as "flag '--foo'".
+    pub fn lacking(tool: &str, what: String) -> Self {
+        let failure = Self::failure(1, format_args!("{tool}: {what} is not available in irpad"));
+        Self { unavailable: Some(what), ..failure }
+    }
 }

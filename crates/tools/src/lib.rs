@@ -1,7 +1,11 @@
 //! LLVM's tools as plain functions: arguments and bytes in; bytes, a status and a record out.
 //! The command line, `RUN:` lines and the page all call these, through the same flag parser.
 
+mod builtin;
+mod count;
 pub mod flags;
 mod host;
+mod split_file;
 
+pub use builtin::{Record, TOOLS, Tool};
 pub use host::{Host, Output};

@@ -1,0 +1,62 @@
+//! This process as a tool's surroundings.
+
+use std::fmt::Display;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use irpad_tools::{Host, Tool};
+
+use crate::files;
+
+struct Process;
+
+impl Host for Process {
+    fn stdin(&mut self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        io::stdin().lock().read_to_end(&mut bytes).map_err(files::plain)?;
+        Ok(bytes)
+    }
+
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        std::fs::read(path).map_err(files::plain)
+    }
+
+    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        files::replace(Path::new(path), bytes)
+    }
+
+    fn create_folder(&mut self, path: &str) -> io::Result<()> {
+        std::fs::create_dir_all(path).map_err(files::plain)
+    }
+
+    fn env(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok()
+    }
+}
+
+pub fn run_tool(tool: &Tool, args: &[String]) -> u8 {
+    let output = (tool.run)(args, &mut Process);
+    // There is nowhere left to report a failure to write this.
+    _ = io::stderr().write_all(&output.stderr);
+    let status = output.status.max(print(&output.stdout));
+    // The process is about to end, and freeing a large module piece by piece takes time.
+    std::mem::forget(output);
+    status
+}
+
+/// Writes to standard output and gives an exit status. A reader that has gone away is no error.
+pub fn print(bytes: &[u8]) -> u8 {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(format_args!("cannot write to standard output: {}", files::plain(error)))
+        }
+        _ => 0,
+    }
+}
+
+/// Reports an error and gives the exit status for it.
+pub fn fail(message: impl Display) -> u8 {
+    _ = writeln!(io::stderr(), "irpad: error: {message}");
+    1
+}

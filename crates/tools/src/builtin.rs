@@ -1,0 +1,37 @@
+//! The one table of built-in tools, for the command line and `RUN:` lines alike.
+
+use crate::{Host, Output};
+
+/// What a tool found out, beyond the bytes that it printed.
+#[derive(Debug, Default)]
+pub enum Record {
+    #[default]
+    None,
+}
+
+pub struct Tool {
+    /// The LLVM program that it stands in for, in a `RUN:` line or through a link of that name.
+    pub program: Option<&'static str>,
+    /// Its name after `irpad`, and its line in `irpad --help`.
+    pub command: Option<(&'static str, &'static str)>,
+    /// The arguments do not include the tool's own name.
+    pub run: fn(&[String], &mut dyn Host) -> Output<Record>,
+}
+
+pub const TOOLS: &[Tool] = &[
+    Tool { program: Some("count"), command: None, run: crate::count::count },
+    Tool { program: Some("split-file"), command: None, run: crate::split_file::split_file },
+];
+
+impl Tool {
+    /// The tool that a command line calls, as `opt …` or as `irpad opt …`, and its arguments.
+    pub fn called_by(argv: &[String]) -> Option<(&'static Tool, &[String])> {
+        let (program, args) = argv.split_first()?;
+        if let Some(tool) = TOOLS.iter().find(|tool| tool.program == Some(program)) {
+            return Some((tool, args));
+        }
+        let (command, args) = args.split_first().filter(|_| program == "irpad")?;
+        let tool = TOOLS.iter().find(|tool| tool.command.is_some_and(|(name, _)| name == command))?;
+        Some((tool, args))
+    }
+}
