@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::process::{Run, command};
+use crate::site;
 
 const SETTING: &str = "IRPAD_CHROMIUM";
 
-/// Runs a script of `package.json`.
+/// Builds the site, then runs a script of `package.json` on it.
 pub fn run_script(name: &str) -> Result<()> {
+    site::build()?;
     let chromium =
         env::var_os(SETTING).map(PathBuf::from).or_else(on_path).map_or_else(install, Ok).with_context(
             || format!("Chromium is needed: run `sudo apt-get install chromium`, or set {SETTING} to one"),

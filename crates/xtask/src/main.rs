@@ -1,11 +1,16 @@
 //! The project's chores. Each fetches the tools that it lacks.
 
+mod bench;
 mod browser;
+mod conformance;
+mod contest;
 mod llvm;
 mod process;
 mod site;
 mod tables;
 mod toolchain;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
@@ -27,6 +32,17 @@ enum Task {
     Test,
     /// Write the static site to dist/
     Dist,
+    /// Time the command line beside LLVM 22, then the page in Chromium
+    Bench {
+        /// Make the command line's inputs this many times as large
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+        scale: u8,
+        /// Leave out the page
+        #[arg(long)]
+        native: bool,
+    },
+    /// Compare irpad with LLVM 22 on every .ll file in a folder
+    Conformance { folder: PathBuf },
     /// Rewrite the intrinsic tables from LLVM 22's definitions
     Tables,
 }
@@ -36,12 +52,16 @@ fn main() -> Result<()> {
         Task::Serve { port } => site::serve(port),
         Task::Test => test(),
         Task::Dist => site::build(),
+        Task::Bench { scale, native } => {
+            bench::run(scale.into())?;
+            if native { Ok(()) } else { browser::run_script("bench") }
+        }
+        Task::Conformance { folder } => conformance::run(&folder),
         Task::Tables => tables::generate(),
     }
 }
 
 fn test() -> Result<()> {
     command("cargo").args(["test", "--workspace", "--no-fail-fast"]).run()?;
-    site::build()?;
     browser::run_script("test")
 }

@@ -1,0 +1,115 @@
+//! The work that is timed. Each function writes its files into a folder.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::contest::EXPANDER;
+use crate::process::{Run, command};
+
+pub struct Work {
+    pub title: String,
+    pub tool: &'static str,
+    pub args: Vec<PathBuf>,
+    /// The tool's standard input.
+    pub input: PathBuf,
+}
+
+type Make = fn(folder: &Path, scale: usize) -> Result<Work>;
+
+pub const ALL: [Make; 4] = [vp_calls, rustc_output, variables, shuffled_dags];
+
+fn vp_calls(folder: &Path, scale: usize) -> Result<Work> {
+    let operations = ["add", "sdiv", "mul", "urem", "xor", "shl", "smax", "sub"];
+    let vectors = [("<8 x ", "v8"), ("<vscale x 4 x ", "nxv4")];
+    let (input, mut out) = create(folder, "vp.ll")?;
+    for function in 0..1000 * scale {
+        let (open, lanes) = vectors[function % 2];
+        let (ty, predicate) = (format!("{open}i32>"), format!("{open}i1> %m, i32 %n"));
+        writeln!(out, "define i32 @f{function}(ptr %p, {ty} %b, {predicate}) {{")?;
+        writeln!(out, "  %v0 = call {ty} @llvm.vp.load.{lanes}i32.p0(ptr %p, {predicate})")?;
+        for (step, operation) in (0..49).zip(operations.iter().cycle()) {
+            let call = format!("@llvm.vp.{operation}.{lanes}i32({ty} %v{step}, {ty} %b, {predicate})");
+            writeln!(out, "  %v{} = call {ty} {call}", step + 1)?;
+        }
+        writeln!(out, "  call void @llvm.vp.store.{lanes}i32.p0({ty} %v49, ptr %p, {predicate})")?;
+        writeln!(out, "  %sum = call i32 @llvm.vp.reduce.add.{lanes}i32(i32 0, {ty} %v49, {predicate})")?;
+        writeln!(out, "  ret i32 %sum\n}}")?;
+    }
+    out.flush()?;
+    let title = format!("Parse, verify, expand and print {} lines of VP calls", line_count(&input)?);
+    Ok(Work { title, tool: "opt", args: vec!["-S".into(), EXPANDER.into()], input })
+}
+
+/// Each copy has a key type of its own, so the library's generic code is compiled anew for it.
+const RUST_MODULE: &str = "{
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub struct Word(String);
+
+    pub fn count(text: &str) -> usize {
+        let mut counts = std::collections::HashMap::new();
+        for word in text.split(' ') {
+            *counts.entry(Word(word.to_owned())).or_insert(0_u32) += 1;
+        }
+        counts.len()
+    }
+}";
+
+fn rustc_output(folder: &Path, scale: usize) -> Result<Work> {
+    let (source, input) = (folder.join("words.rs"), folder.join("words.ll"));
+    fs::write(
+        &source,
+        (0..scale).map(|copy| format!("pub mod m{copy} {RUST_MODULE}\n")).collect::<String>(),
+    )?;
+    let flags = ["--edition=2021", "--crate-type=lib", "--emit=llvm-ir", "-g", "-o"];
+    command("rustc").args(flags).arg(&input).arg(source).read()?;
+    let title =
+        format!("Parse, verify and print {} lines of rustc output with debug info", line_count(&input)?);
+    Ok(Work { title, tool: "opt", args: vec!["-S".into()], input })
+}
+
+fn variables(folder: &Path, scale: usize) -> Result<Work> {
+    let (input, mut text) = create(folder, "variables.txt")?;
+    let (checks, mut out) = create(folder, "variables.check")?;
+    let (functions, length) = (1000 * scale, 50);
+    for function in 0..functions {
+        writeln!(text, "define i32 @f{function}(i32 %v0) {{")?;
+        writeln!(out, "CHECK-LABEL: @f{function}(\nCHECK-SAME: i32 [[V0:%.*]]) {{")?;
+        for (used, defined) in (0..length - 2).zip(1..) {
+            writeln!(text, "  %v{defined} = add i32 %v{used}, {function}")?;
+            writeln!(out, "CHECK-NEXT: [[V{defined}:%.*]] = add i32 [[V{used}]], {function}")?;
+        }
+        writeln!(text, "}}")?;
+    }
+    text.flush().and(out.flush())?;
+    let title = format!("FileCheck, {} directives with variables", functions * length);
+    Ok(Work { title, tool: "FileCheck", args: vec![checks], input })
+}
+
+fn shuffled_dags(folder: &Path, scale: usize) -> Result<Work> {
+    /// A prime, so that stepping by it visits every line once.
+    const STRIDE: usize = 104_729;
+    let (input, mut text) = create(folder, "dags.txt")?;
+    let (checks, mut out) = create(folder, "dags.check")?;
+    let count = 600 * scale;
+    for line in 0..count {
+        writeln!(text, "  %v{line} = load i32, ptr @global{line}, align 4")?;
+        let shuffled = line * STRIDE % count;
+        writeln!(out, "CHECK-DAG: [[V{shuffled}:%.*]] = load i32, ptr @global{shuffled}, align 4")?;
+    }
+    text.flush().and(out.flush())?;
+    let title = format!("FileCheck, {count} shuffled `CHECK-DAG`s that start with a regex");
+    Ok(Work { title, tool: "FileCheck", args: vec![checks], input })
+}
+
+fn create(folder: &Path, name: &str) -> Result<(PathBuf, impl Write + use<>)> {
+    let path = folder.join(name);
+    let file = File::create(&path)?;
+    Ok((path, BufWriter::new(file)))
+}
+
+fn line_count(path: &Path) -> Result<usize> {
+    Ok(BufReader::new(File::open(path)?).split(b'\n').count())
+}
