@@ -1,0 +1,184 @@
+//! Function bodies: arguments, blocks, and the order of instructions.
+
+use irpad_source::Span;
+
+use crate::{
+    ArgId, Attachments, BlockId, Flags, GlobalId, Inst, InstId, Module, Name, Op, Origin, TypeId, Value,
+};
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub ty: TypeId,
+    pub function: GlobalId,
+    pub index: u32,
+    pub span: Span,
+    pub(crate) name: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub function: GlobalId,
+    /// Its label, or where that would stand.
+    pub span: Span,
+    pub(crate) name: Option<Name>,
+    first: Option<InstId>,
+    last: Option<InstId>,
+}
+
+impl Block {
+    pub fn first(&self) -> Option<InstId> {
+        self.first
+    }
+
+    pub fn last(&self) -> Option<InstId> {
+        self.last
+    }
+}
+
+impl Module {
+    /// An argument that is not yet in its function's list.
+    pub fn new_argument(&mut self, function: GlobalId, index: usize, ty: TypeId, span: Span) -> ArgId {
+        self.arguments.push(Argument { ty, function, index: index as u32, span, name: None })
+    }
+
+    /// A block that is not yet in its function's list.
+    pub fn new_block(&mut self, function: GlobalId, span: Span) -> BlockId {
+        self.blocks.push(Block { function, span, name: None, first: None, last: None })
+    }
+
+    /// An instruction that is not yet in a block. It already counts as a user of its operands.
+    pub fn new_inst(&mut self, op: Op, ty: TypeId, operands: &[Value], origin: Origin) -> InstId {
+        let operands = self.uses.add(self.insts.next_key(), operands);
+        self.insts.push(Inst {
+            op,
+            ty,
+            flags: Flags::empty(),
+            origin,
+            attachments: Attachments::default(),
+            records: Vec::new(),
+            name: None,
+            operands,
+            block: None,
+            previous: None,
+            next: None,
+        })
+    }
+
+    pub fn append_inst(&mut self, block: BlockId, inst: InstId) {
+        self[inst].block = Some(block);
+        self.join(block, self[block].last, Some(inst));
+        self.join(block, Some(inst), None);
+    }
+
+    /// Inserts between `next` and the debug records before it, as LLVM does.
+    pub fn insert_before(&mut self, next: InstId, inst: InstId) {
+        let block = self[next].block.expect("an instruction in a block");
+        self[inst].block = Some(block);
+        self.join(block, self[next].previous, Some(inst));
+        self.join(block, Some(inst), Some(next));
+        self.move_records(next, inst);
+    }
+
+    /// Takes an instruction out for good. Its id stays readable, for the origins that name it.
+    pub fn erase_inst(&mut self, inst: InstId) {
+        let Inst { block: Some(block), previous, next, operands, ty, .. } = self[inst] else { return };
+        self.clear_name(inst.into());
+        self.uses.release(operands);
+        self.join(block, previous, next);
+        self[inst].block = None;
+        if let Some(next) = next {
+            self.move_records(inst, next);
+        }
+        if self.metadata.refers_to(inst.into()) {
+            let poison = self.poison(ty);
+            self.metadata.replace_value(inst.into(), poison);
+        }
+    }
+
+    fn join(&mut self, block: BlockId, first: Option<InstId>, second: Option<InstId>) {
+        match first {
+            Some(first) => self[first].next = second,
+            None => self[block].first = second,
+        }
+        match second {
+            Some(second) => self[second].previous = first,
+            None => self[block].last = first,
+        }
+    }
+
+    /// Puts the records of `from` before those of `to`.
+    fn move_records(&mut self, from: InstId, to: InstId) {
+        if !self[from].records.is_empty() {
+            let mut records = std::mem::take(&mut self[from].records);
+            records.append(&mut self[to].records);
+            self[to].records = records;
+        }
+    }
+
+    pub fn block_insts(&self, block: BlockId) -> impl Iterator<Item = InstId> {
+        std::iter::successors(self[block].first, |&inst| self[inst].next)
+    }
+
+    pub fn function_insts(&self, function: GlobalId) -> impl Iterator<Item = InstId> {
+        self.function(function).blocks.iter().flat_map(|&block| self.block_insts(block))
+    }
+
+    /// The function that holds an instruction, an argument or a block.
+    pub fn function_of(&self, value: Value) -> Option<GlobalId> {
+        match value {
+            Value::Inst(inst) => self[inst].block.map(|block| self[block].function),
+            Value::Arg(argument) => Some(self[argument].function),
+            Value::Block(block) => Some(self[block].function),
+            _ => None,
+        }
+    }
+
+    pub fn terminator(&self, block: BlockId) -> Option<InstId> {
+        self[block].last.filter(|&inst| self[inst].op.is_terminator())
+    }
+
+    /// One for each edge, in the terminator's order.
+    pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let operands = self.terminator(block).map_or(&[][..], |inst| {
+            &self.operands(inst)[self[inst].op.as_call().map_or(0, |call| call.data_operand_count())..]
+        });
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    /// One for each edge, in use-list order.
+    pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let users = self.uses(block.into()).map(|edge| &self[edge.user]);
+        users.filter(|user| user.op.is_terminator()).filter_map(|user| user.block)
+    }
+
+    /// A `phi`'s values, each with the block that it comes from.
+    pub fn incoming(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> {
+        self.operands(phi).chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
+    }
+
+    /// The arguments of a `call`, `invoke` or `callbr`; none for other instructions.
+    pub fn call_args(&self, inst: InstId) -> &[Value] {
+        &self.operands(inst)[..self[inst].op.as_call().map_or(0, |call| call.arg_count as usize)]
+    }
+
+    pub fn callee(&self, inst: InstId) -> Option<Value> {
+        self[inst].op.as_call().and(self.operands(inst).last().copied())
+    }
+
+    /// The function that is called directly, and with its own signature.
+    pub fn called_function(&self, inst: InstId) -> Option<GlobalId> {
+        let callee = self.callee(inst)?.as_global()?;
+        let matches = self[callee].value_type == self[inst].op.as_call()?.signature;
+        (matches && self[callee].as_function().is_some()).then_some(callee)
+    }
+
+    /// The text that an instruction was read from, or that of the instruction it was made for.
+    pub fn source_span(&self, mut inst: InstId) -> Span {
+        loop {
+            match self[inst].origin {
+                Origin::Source(span) => return span,
+                Origin::Made { from, .. } => inst = from,
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! An LLVM module in memory: typed ids into arenas, with types, constants, names and attributes interned.
+
+#[macro_use]
+mod keywords;
+
+pub mod attributes;
+mod body;
+mod constant;
+mod global;
+mod instruction;
+mod int;
+pub mod metadata;
+mod module;
+mod names;
+mod opcode;
+mod symbols;
+pub mod text;
+mod types;
+mod uses;
+mod value;
+
+pub use attributes::{AttrKind, AttrList, AttrSet, Attribute};
+pub use body::{Argument, Block};
+pub use constant::{ConstExpr, Constant, InlineAsm};
+pub use global::*;
+pub use instruction::*;
+pub use int::Int;
+pub use metadata::{Attachments, MdKind, Metadata, MetadataId};
+pub use module::Module;
+pub use names::{Name, Names};
+pub use opcode::*;
+pub use types::*;
+pub use uses::Use;
+pub use value::*;
+
+type FxIndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+type FxIndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
