@@ -39,6 +39,9 @@ pub struct Recording {
     /// A fingerprint of the test that the command read, comments aside.
     pub input: String,
     pub output: String,
+    /// How the command failed, if `irpad share --record` saw it fail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +118,12 @@ mod tests {
     }
 
     fn sample() -> Work {
-        let recording = Recording { command: "llc < %s".into(), input: "0f".into(), output: "ret\n".into() };
+        let recording = Recording {
+            command: "llc < %s".into(),
+            input: "0f".into(),
+            output: "ret\n".into(),
+            failure: None,
+        };
         Work { run: Some(1), recordings: vec![recording], ..Work::new("; é 😀 \"\\\r\n\0") }
     }
 

@@ -1,0 +1,24 @@
+//! A text as a lit test: its `RUN:` lines, what comes of running them, and writing its checks.
+//!
+//! [`Script::parse`] reads the directives. [`run_in_memory`] is how the page runs them; the command line
+//! gives a [`Runner`] a [`System`] with real files and programs.
+
+mod condition;
+mod memory;
+mod passes;
+mod paths;
+mod recording;
+mod report;
+mod run;
+mod script;
+mod shell;
+mod substitute;
+mod system;
+
+pub use memory::{Memory, run_in_memory};
+pub use paths::Paths;
+pub use recording::{Recorded, Recording, Slot};
+pub use report::{CommandResult, Input, LineResult, Ran, Verdict};
+pub use run::Runner;
+pub use script::{RunLine, Script};
+pub use system::{Call, Exit, Finished, System};

@@ -1,0 +1,131 @@
+//! Output that was pasted or captured, standing in for commands that irpad cannot run.
+//!
+//! A recording is what one FileCheck reads, however many commands and temporary files led to it.
+
+use crate::LineResult;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Recording {
+    /// [`Slot::command`] when it was made.
+    pub command: String,
+    /// [`Slot::input`] when it was made.
+    pub input: String,
+    pub output: String,
+    /// How the command failed, if it was seen to. Checks that hold do not make up for that.
+    pub failure: Option<String>,
+}
+
+/// A place where a recording fits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slot {
+    /// One shell line that prints what belongs here: `llvm-spirv %s -o %t.spv && spirv-dis %t.spv`.
+    pub command: String,
+    /// A fingerprint of the test, comments aside.
+    pub input: String,
+    /// What irpad lacks to run `command` itself.
+    pub lacks: Vec<String>,
+    pub recorded: Recorded,
+}
+
+/// The numbers index the recordings that were given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recorded {
+    Nothing,
+    Fresh(usize),
+    /// Its command or its input has changed since, so it was not used.
+    OutOfDate(usize),
+}
+
+impl Slot {
+    pub(crate) fn new(command: String, input: &str, lacks: Vec<String>, recordings: &[Recording]) -> Self {
+        let fresh = recordings.iter().rposition(|r| r.command == command && r.input == input);
+        let old = || recordings.iter().rposition(|r| r.command == command).map(Recorded::OutOfDate);
+        let recorded = fresh.map(Recorded::Fresh).or_else(old).unwrap_or(Recorded::Nothing);
+        Self { command, input: input.into(), lacks, recorded }
+    }
+
+    /// Whether the line cannot be checked without a recording.
+    pub fn is_needed(&self) -> bool {
+        !self.lacks.is_empty()
+    }
+
+    /// The recording that fills this slot with `output`.
+    pub fn fill(&self, output: String) -> Recording {
+        Recording { command: self.command.clone(), input: self.input.clone(), output, failure: None }
+    }
+}
+
+/// A recording whose command no line has any more is shown as out of date at the empty slot most like it.
+pub(crate) fn adopt_orphans(results: &mut [LineResult], recordings: &[Recording]) {
+    let inputs =
+        results.iter_mut().flat_map(|line| &mut line.commands).flat_map(|command| &mut command.inputs);
+    let mut slots: Vec<&mut Slot> = inputs.filter_map(|input| input.slot.as_mut()).collect();
+    for (index, orphan) in recordings.iter().enumerate() {
+        if slots.iter().any(|slot| slot.command == orphan.command) {
+            continue;
+        }
+        let likeness = |slot: &&mut &mut Slot| {
+            orphan
+                .command
+                .split(' ')
+                .filter(|word| slot.command.split(' ').any(|other| other == *word))
+                .count()
+        };
+        let empty = slots.iter_mut().filter(|slot| slot.is_needed() && slot.recorded == Recorded::Nothing);
+        if let Some(slot) = empty.rev().max_by_key(likeness) {
+            slot.recorded = Recorded::OutOfDate(index);
+        }
+    }
+}
+
+/// FNV-1a of the test's lines, without comments, blank lines and trailing space. Links store it, so it is fixed.
+pub(crate) fn fingerprint(text: &str, comment_marker: &str) -> String {
+    let lines = text.trim_start_matches('\u{feff}').lines().map(|line| code(line, comment_marker).trim_end());
+    let bytes = lines.filter(|line| !line.is_empty()).flat_map(|line| line.bytes().chain(*b"\n"));
+    let hash = bytes
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{hash:016x}")
+}
+
+/// A line without its comment. In doubt text is kept, which can only make a recording out of date too soon.
+fn code<'a>(line: &'a str, marker: &str) -> &'a str {
+    let start = line.trim_start();
+    let is_comment = match marker {
+        // `split-file` reads these.
+        _ if line.trim_start_matches([';', '/', '#']).starts_with("--- ") => false,
+        "" => start.starts_with("RUN:") || start.starts_with("CHECK"),
+        // MIR has both kinds, and `#define` is neither.
+        "#" => start == "#" || start.starts_with("# ") || start.starts_with("##") || start.starts_with(';'),
+        _ if marker.starts_with(';') => return before_comment(line, ";"),
+        _ if marker.starts_with("//") => return before_comment(line, "//"),
+        _ => start.starts_with(marker),
+    };
+    if is_comment { "" } else { line }
+}
+
+fn before_comment<'a>(line: &'a str, marker: &str) -> &'a str {
+    match line.match_indices(marker).next() {
+        // After a quote the marker may be part of a string.
+        Some((at, _)) if line[..at].matches('"').count() % 2 == 0 && !line[..at].contains("\\\"") => {
+            &line[..at]
+        }
+        _ => line,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_comments_and_line_endings_leave_the_fingerprint_alone() {
+        assert_eq!(fingerprint("a", ";"), "089bdc07b544e7b2");
+        assert_eq!(fingerprint("\u{feff}; x\r\n\r\na ; y\r\n", ";"), fingerprint("a", ";"));
+        assert_eq!(fingerprint("# x\na\n  ; y", "#"), fingerprint("a", "#"));
+        for (one, other, marker) in
+            [("c\";a\"", "c\";b\"", ";"), (";--- a", ";--- b", ";"), ("mov #1", "mov #2", "#")]
+        {
+            assert_ne!(fingerprint(one, marker), fingerprint(other, marker));
+        }
+    }
+}

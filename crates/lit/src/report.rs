@@ -1,0 +1,100 @@
+//! What came of a `RUN:` line.
+
+use std::rc::Rc;
+
+use irpad_tools::Record;
+
+use crate::{Exit, Recorded, Slot};
+
+#[derive(Debug)]
+pub struct LineResult {
+    pub verdict: Verdict,
+    /// In order, leaving out those that `&&` or `||` skipped.
+    pub commands: Vec<CommandResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every command did as it should. Whether any of them checked anything is for the caller to see.
+    Pass,
+    /// A command ended otherwise, which the text names: "FileCheck exited with status 1".
+    Fail(String),
+    /// The line is malformed.
+    Error(String),
+    /// What the line needs and irpad lacks: "tool 'llc'", "pass 'licm'", "shell syntax '&'".
+    Unavailable(Vec<String>),
+    /// The line has no command, as when an `%if` does not hold.
+    Empty,
+}
+
+#[derive(Debug)]
+pub struct CommandResult {
+    /// The command as the line has it, with `not`, redirections and `%s`.
+    pub text: String,
+    /// The program and its arguments, after substitution and without `not` and `env`.
+    pub argv: Vec<String>,
+    pub ran: Ran,
+    /// Whether `not` turns its status round.
+    pub negated: bool,
+    /// How it ended, before `not`. Of no meaning if it did not run.
+    pub exit: Exit,
+    /// What a built-in tool read or tried to, in order. FileCheck reads its checks, then its input.
+    pub inputs: Vec<Input>,
+    /// Both streams are kept apart here, wherever they were sent.
+    pub stdout: Rc<[u8]>,
+    pub stderr: Rc<[u8]>,
+    /// The files that a built-in tool wrote itself, as with `-o`.
+    pub written: Vec<(String, Rc<[u8]>)>,
+    pub record: Record,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ran {
+    BuiltIn,
+    /// This file ran instead.
+    Program(String),
+    /// It did not run, for want of these. They may be what an earlier command lacked.
+    No(Vec<String>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// `-` for standard input.
+    pub path: String,
+    /// Empty if the command that makes it could not run.
+    pub bytes: Rc<[u8]>,
+    /// Whether these are the test's own bytes, so that places in them are places in the test.
+    pub is_test: bool,
+    /// For what FileCheck or `count` reads from other commands: how a recording can stand in for it.
+    pub slot: Option<Slot>,
+}
+
+impl LineResult {
+    /// The places that take or use a recording.
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        let slots =
+            self.commands.iter().flat_map(|command| &command.inputs).filter_map(|input| input.slot.as_ref());
+        slots.filter(|slot| slot.is_needed() || matches!(slot.recorded, Recorded::Fresh(_)))
+    }
+}
+
+impl CommandResult {
+    /// `opt` for both `opt` and `irpad opt`.
+    pub fn program(&self) -> &str {
+        let tool = irpad_tools::Tool::called_by(&self.argv).and_then(|(tool, _)| tool.program);
+        tool.or(self.argv.first().map(String::as_str)).unwrap_or_default()
+    }
+
+    /// What the command worked on: the last thing that it read.
+    pub fn input(&self) -> Option<&Input> {
+        self.inputs.last()
+    }
+
+    /// What the command made: the file that it wrote, or else its standard output.
+    pub fn output(&self) -> &Rc<[u8]> {
+        match &self.written[..] {
+            [(_, bytes)] => bytes,
+            _ => &self.stdout,
+        }
+    }
+}

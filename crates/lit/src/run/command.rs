@@ -1,0 +1,184 @@
+//! Runs one command: built in if irpad can, else as a program of the system, else not at all.
+
+use std::io;
+use std::rc::Rc;
+
+use irpad_tools::{Record, Tool};
+
+use super::files::{Data, Origin, add_new};
+use super::host::ToolHost;
+use super::invocation::{Invocation, Sink};
+use super::{Runner, utilities};
+use crate::{Call, CommandResult, Exit, Ran};
+
+/// The tools that give a verdict on their input.
+const JUDGES: [&str; 2] = ["FileCheck", "count"];
+
+/// Programs that are often given a temporary file with no `-o`, and leave it as it is.
+const READERS: [&str; 8] = ["cmp", "diff", "grep", "lli", "ls", "spirv-val", "test", "verify-uselistorder"];
+
+impl Runner<'_> {
+    /// `pipe` holds the command's input before, and its output after.
+    pub(super) fn run_command(
+        &mut self,
+        invocation: &Invocation,
+        step: usize,
+        pipe: &mut Data,
+    ) -> CommandResult {
+        let mut result = CommandResult {
+            text: invocation.text.clone(),
+            argv: invocation.argv.clone(),
+            ran: Ran::BuiltIn,
+            negated: invocation.is_negated(),
+            exit: Exit::SUCCESS,
+            inputs: Vec::new(),
+            stdout: Rc::default(),
+            stderr: Rc::default(),
+            written: Vec::new(),
+            record: Record::default(),
+        };
+        if let Err((path, error)) = self.run_redirected(invocation, step, pipe, &mut result) {
+            // The shell failed, not the command, so `not` must not turn this into a success.
+            result.exit = Exit::NotStarted;
+            result.stderr = format!("{path}: {error}\n").into_bytes().into();
+        }
+        result
+    }
+
+    fn run_redirected(
+        &mut self,
+        invocation: &Invocation,
+        step: usize,
+        pipe: &mut Data,
+        result: &mut CommandResult,
+    ) -> Result<(), (String, io::Error)> {
+        let mut stdin = std::mem::take(pipe);
+        if let Some(path) = &invocation.stdin {
+            stdin = self.files.read(path).map_err(|error| (path.clone(), error))?;
+        }
+        let mut origin = Origin { steps: [step].into(), lacks: Vec::new() };
+        if let Err(lacks) = self.run_built_in(invocation, &stdin, &mut origin, result) {
+            self.run_program(invocation, &stdin, lacks, &mut origin, result);
+        }
+        let [out, err] = &invocation.sinks;
+        if out == err {
+            // LLVM's tools buffer standard output, so their messages come first.
+            let both = [&*result.stderr, &result.stdout].concat();
+            return self.deliver(out, Data { bytes: both.into(), origin }, pipe);
+        }
+        self.deliver(out, Data { bytes: result.stdout.clone(), origin: origin.clone() }, pipe)?;
+        self.deliver(err, Data { bytes: result.stderr.clone(), origin }, pipe)
+    }
+
+    /// An error lists what irpad lacks for it. It is empty if that is only the command's input.
+    fn run_built_in(
+        &mut self,
+        invocation: &Invocation,
+        stdin: &Data,
+        origin: &mut Origin,
+        result: &mut CommandResult,
+    ) -> Result<(), Vec<String>> {
+        let argv = &invocation.argv;
+        let (tool, utility) = (Tool::called_by(argv), utilities::named(&argv[0]));
+        let missing = || match &argv[0] {
+            name if name.starts_with('%') => vec![format!("substitution '{name}'")],
+            name => vec![format!("tool '{name}'")],
+        };
+        if tool.is_some() && self.files.system.replaces(&argv[0]) {
+            return Err(missing());
+        } else if tool.is_some() && invocation.should_crash {
+            return Err(vec![format!("a crash of '{}'", argv[0])]);
+        }
+        let takes_recordings = JUDGES.contains(&result.program());
+        let (inputs, written) = (Vec::new(), Vec::new());
+        let mut host = ToolHost {
+            runner: self,
+            invocation,
+            stdin,
+            takes_recordings,
+            origin: origin.clone(),
+            inputs,
+            written,
+        };
+        let output = match (tool, utility) {
+            (Some((tool, args)), _) => (tool.run)(args, &mut host),
+            (_, Some(utility)) => utility(&argv[1..], &mut host),
+            _ => return Err(missing()),
+        };
+        (*origin, result.inputs, result.written) = (host.origin, host.inputs, host.written);
+        if output.unavailable.is_some() || !origin.is_known() {
+            return Err(output.unavailable.into_iter().collect());
+        }
+        result.exit = Exit::Status(output.status.into());
+        (result.stdout, result.stderr, result.record) =
+            (output.stdout.into(), output.stderr.into(), output.record);
+        Ok(())
+    }
+
+    fn run_program(
+        &mut self,
+        invocation: &Invocation,
+        stdin: &Data,
+        lacks: Vec<String>,
+        origin: &mut Origin,
+        result: &mut CommandResult,
+    ) {
+        let (inputs, outputs) = self.guess_files(invocation);
+        origin.add(&stdin.origin);
+        inputs.iter().filter_map(|path| self.files.origin(path)).for_each(|input| origin.add(input));
+        let call = Call {
+            argv: &invocation.argv,
+            folder: &self.files.folder,
+            env: &invocation.env,
+            stdin: &stdin.bytes,
+            joins_streams: invocation.sinks[0] == invocation.sinks[1],
+        };
+        if let Some(finished) = origin.is_known().then(|| self.files.system.run(&call)).flatten() {
+            (result.ran, result.exit) = (Ran::Program(finished.program), finished.exit);
+            (result.stdout, result.stderr) = (finished.stdout.into(), finished.stderr.into());
+        } else {
+            add_new(&mut origin.lacks, &lacks);
+            result.ran = Ran::No(origin.lacks.clone());
+            self.files.skip(origin, &outputs);
+        }
+    }
+
+    /// The files that a program of unknown habits may read, and those that it may write.
+    fn guess_files(&self, invocation: &Invocation) -> (Vec<String>, Vec<String>) {
+        let (mut inputs, mut outputs, mut previous) = (Vec::new(), Vec::new(), "");
+        for word in &invocation.argv[1..] {
+            let (flag, path) =
+                word.split_once('=').filter(|_| word.starts_with('-')).unwrap_or((previous, word));
+            let is_output = ["-o", "--o", "-output", "--output"].contains(&flag);
+            (if is_output { &mut outputs } else { &mut inputs }).push(path.to_owned());
+            previous = word;
+        }
+        let program = invocation.argv[0].as_str();
+        if outputs.is_empty()
+            && !invocation.output_is_used()
+            && !READERS.contains(&program)
+            && !JUDGES.contains(&program)
+        {
+            // With nowhere else to put its result, it may change its files in place.
+            let is_temporary =
+                |path: &&String| self.files.paths.is_scratch(path) || self.files.origin(path).is_some();
+            outputs.extend(inputs.iter().filter(is_temporary).cloned());
+        }
+        (inputs, outputs)
+    }
+
+    fn deliver(&mut self, sink: &Sink, mut data: Data, pipe: &mut Data) -> Result<(), (String, io::Error)> {
+        match sink {
+            Sink::Pipe => *pipe = data,
+            Sink::Log => {}
+            Sink::File { path, append } => {
+                if let Some(old) = append.then(|| self.files.read(path).ok()).flatten() {
+                    data.bytes = [old.bytes, data.bytes].concat().into();
+                    data.origin.add(&old.origin);
+                }
+                self.files.write(path, &data).map_err(|error| (path.clone(), error))?;
+            }
+        }
+        Ok(())
+    }
+}

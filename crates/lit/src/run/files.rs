@@ -1,0 +1,148 @@
+//! A test's files, and which commands made each. That decides what a recording stands for, and keeps a file that a
+//! missing tool would have written from being taken as absent or unchanged.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, ErrorKind};
+use std::rc::Rc;
+
+use crate::paths::{fits, is_within, resolve};
+use crate::{Paths, System};
+
+pub const NULL_DEVICE: &str = "/dev/null";
+
+/// Where some bytes come from.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub steps: BTreeSet<usize>,
+    /// What those steps lacked. Unless it is empty, the bytes are unknown.
+    pub lacks: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    pub bytes: Rc<[u8]>,
+    pub origin: Origin,
+}
+
+impl Origin {
+    pub fn add(&mut self, other: &Origin) {
+        self.steps.extend(&other.steps);
+        add_new(&mut self.lacks, &other.lacks);
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.lacks.is_empty()
+    }
+}
+
+pub fn add_new(names: &mut Vec<String>, more: &[String]) {
+    for name in more {
+        if !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+}
+
+pub struct Files<'a> {
+    pub system: &'a mut dyn System,
+    pub paths: Paths,
+    /// The current folder.
+    pub folder: String,
+    origins: BTreeMap<String, Origin>,
+    /// Every command that could not run: any of them may have made a file that is not there.
+    not_run: Origin,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(system: &'a mut dyn System, paths: Paths) -> Self {
+        Self {
+            system,
+            folder: paths.scratch.clone(),
+            paths,
+            origins: BTreeMap::new(),
+            not_run: Origin::default(),
+        }
+    }
+
+    pub fn resolve(&self, path: &str) -> String {
+        resolve(&self.folder, path)
+    }
+
+    pub fn origin(&self, path: &str) -> Option<&Origin> {
+        self.origins.get(&self.resolve(path))
+    }
+
+    pub fn is_folder(&mut self, path: &str) -> bool {
+        self.system.list(&self.resolve(path)).is_ok()
+    }
+
+    pub fn read(&mut self, path: &str) -> io::Result<Data> {
+        let path = self.resolve(path);
+        let unknown = |origin| Ok(Data { origin, ..Data::default() });
+        let origin = self.origins.get(&path).cloned().unwrap_or_default();
+        if path == NULL_DEVICE || !origin.is_known() {
+            return unknown(origin);
+        }
+        match self.system.read(&path) {
+            Ok(bytes) => Ok(Data { bytes: bytes.into(), origin }),
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                unknown(Origin { lacks: vec![format!("file '{}'", self.paths.abbreviate(&path))], ..origin })
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound && !self.not_run.is_known() => {
+                unknown(self.not_run.clone())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn write(&mut self, path: &str, data: &Data) -> io::Result<()> {
+        let path = self.resolve(path);
+        if path != NULL_DEVICE {
+            if data.origin.is_known() {
+                self.system.write(&path, &data.bytes)?;
+            }
+            self.origins.insert(path, data.origin.clone());
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, path: &str) -> io::Result<()> {
+        let path = self.resolve(path);
+        let tracked = self.origins.extract_if(.., |file, _| is_within(file, &path)).count();
+        match self.system.remove(&path) {
+            Err(error)
+                if error.kind() == ErrorKind::NotFound && (tracked > 0 || !self.not_run.is_known()) =>
+            {
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    /// Notes that a command could not run, and would have written these files.
+    pub fn skip(&mut self, origin: &Origin, outputs: &[String]) {
+        self.not_run.add(origin);
+        for path in outputs {
+            self.origins.insert(self.resolve(path), origin.clone());
+        }
+    }
+
+    /// Notes that a line could not even be read, so that it may have changed any file.
+    pub fn lose_track(&mut self, what: &str) {
+        let origin = Origin { lacks: vec![what.into()], ..Origin::default() };
+        self.origins.values_mut().chain([&mut self.not_run]).for_each(|known| known.add(&origin));
+    }
+
+    /// The files that fit a pattern with wildcards in its last part, or else the pattern itself.
+    pub fn expand(&mut self, pattern: &str) -> Vec<String> {
+        let (folder, name) = pattern.split_at(pattern.rfind('/').map_or(0, |slash| slash + 1));
+        let mut names = self.system.list(&self.resolve(folder)).unwrap_or_default();
+        names.retain(|file| fits(name, file) && file.starts_with('.') == name.starts_with('.'));
+        names.sort();
+        if names.is_empty() {
+            vec![pattern.into()]
+        } else {
+            names.iter().map(|file| format!("{folder}{file}")).collect()
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A built-in tool's surroundings in a `RUN:` line. Recordings come in here, as the tool reads.
+
+use std::io;
+use std::rc::Rc;
+
+use irpad_tools::Host;
+
+use super::Runner;
+use super::files::{Data, Origin};
+use super::invocation::Invocation;
+use crate::shell::quote;
+use crate::{Input, Recorded, Slot};
+
+pub struct ToolHost<'r, 'a> {
+    pub runner: &'r mut Runner<'a>,
+    pub invocation: &'r Invocation,
+    pub stdin: &'r Data,
+    /// Whether the tool judges its input. Only there does a recording fit, so that one paste is enough.
+    pub takes_recordings: bool,
+    /// Of all that the tool has read, and the tool itself.
+    pub origin: Origin,
+    pub inputs: Vec<Input>,
+    pub written: Vec<(String, Rc<[u8]>)>,
+}
+
+impl ToolHost<'_, '_> {
+    /// `file` is where the bytes lie, unless they come through a pipe.
+    fn receive(&mut self, path: &str, file: Option<&str>, mut data: Data) -> io::Result<Vec<u8>> {
+        let is_made = !data.origin.steps.is_empty() || !data.origin.is_known();
+        let slot = (self.takes_recordings && is_made).then(|| self.slot(&data.origin, file));
+        if let Some(Slot { recorded: Recorded::Fresh(index), .. }) = slot {
+            let recording = &self.runner.recordings[index];
+            data.bytes = recording.output.as_bytes().into();
+            data.origin.lacks.clear();
+            self.runner.replaced.extend(&data.origin.steps);
+            self.runner.recorded_failure = recording.failure.clone().or(self.runner.recorded_failure.take());
+        }
+        self.origin.add(&data.origin);
+        let is_test = data.origin.is_known() && *data.bytes == *self.runner.test.as_bytes();
+        self.inputs.push(Input { path: path.into(), bytes: data.bytes.clone(), is_test, slot });
+        if data.origin.is_known() { Ok(data.bytes.to_vec()) } else { Err(io::ErrorKind::Unsupported.into()) }
+    }
+
+    fn slot(&mut self, origin: &Origin, file: Option<&str>) -> Slot {
+        let (mut command, mut separator) = (String::new(), "");
+        for &step in &origin.steps {
+            let (text, is_piped) = &self.runner.history[step];
+            command.extend([separator, text]);
+            separator = if *is_piped && origin.steps.contains(&(step + 1)) { " | " } else { " && " };
+        }
+        if let Some(file) = file {
+            let files = &self.runner.files;
+            command.extend([separator, "cat ", &quote(&files.paths.abbreviate(&files.resolve(file)))]);
+        }
+        Slot::new(command, &self.runner.fingerprint(), origin.lacks.clone(), self.runner.recordings)
+    }
+}
+
+impl Host for ToolHost<'_, '_> {
+    fn stdin(&mut self) -> io::Result<Vec<u8>> {
+        self.receive("-", self.invocation.stdin.as_deref(), self.stdin.clone())
+    }
+
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        if path == "/dev/stdin" {
+            return self.stdin();
+        }
+        let data = self.runner.files.read(path)?;
+        self.receive(path, Some(path), data)
+    }
+
+    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let data = Data { bytes: bytes.into(), origin: self.origin.clone() };
+        self.runner.files.write(path, &data)?;
+        self.written.push((path.into(), data.bytes));
+        Ok(())
+    }
+
+    fn create_folder(&mut self, path: &str) -> io::Result<()> {
+        let path = self.runner.files.resolve(path);
+        self.runner.files.system.create_folder(&path)
+    }
+
+    fn env(&self, name: &str) -> Option<String> {
+        self.invocation.env.get(name).cloned().unwrap_or_else(|| self.runner.files.system.env(name))
+    }
+}

@@ -1,0 +1,141 @@
+//! `RUN:` lines on the in-memory system.
+
+use irpad_lit::{LineResult, Recorded, Recording, Script, Slot, Verdict, run_in_memory};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn run(text: &str, recordings: &[Recording]) -> Vec<LineResult> {
+    run_in_memory(text, &Script::parse(text), recordings)
+}
+
+fn verdicts(text: &str, recordings: &[Recording]) -> Vec<Verdict> {
+    run(text, recordings).into_iter().map(|line| line.verdict).collect()
+}
+
+fn last_verdict(lines: &str) -> Verdict {
+    verdicts(&lines.lines().map(|line| format!("; RUN: {line}\n")).collect::<String>(), &[]).pop().unwrap()
+}
+
+fn slots(text: &str, recordings: &[Recording]) -> Vec<Slot> {
+    run(text, recordings).iter().flat_map(LineResult::slots).cloned().collect()
+}
+
+fn lacks(names: &[&str]) -> Verdict {
+    Verdict::Unavailable(names.iter().map(|&name| name.into()).collect())
+}
+
+#[test]
+fn lines_that_pass() {
+    for lines in [
+        "cat %s | count 1",
+        "echo a > %t && echo b >> %t\ncount 2 < %t",
+        "not count 1 < /dev/null 2>&1 | count 1",
+        "not count 1 2>%t >/dev/null; count 1 < %t",
+        "false || true",
+        "not not true",
+        "rm -rf %t && mkdir -p %t/a && cd %t/a\necho -e 'a\\nb' > x.txt\ncat %t/a/*.txt | count 2",
+        "cp %s %t\ndiff %s %t\nrm %t\nnot cat %t",
+        "env A=1 not false",
+    ] {
+        assert_eq!(last_verdict(lines), Verdict::Pass, "{lines}");
+    }
+}
+
+#[test]
+fn lines_that_fail() {
+    for (lines, failure) in [
+        ("false | count 0", "false exited with status 1"),
+        ("false && true", "false exited with status 1"),
+        ("not true", "true succeeded, but 'not' expects it to fail"),
+        ("echo > %t\ndiff %s %t", "diff exited with status 1"),
+        ("not cat < %t", "cannot run cat: /tests/Output/test.ll.tmp: No such file or directory"),
+    ] {
+        assert_eq!(last_verdict(lines), Verdict::Fail(failure.into()), "{lines}");
+    }
+}
+
+#[test]
+fn what_is_lacking_is_never_a_pass() {
+    for (lines, name) in [
+        ("not llc %s", "tool 'llc'"),
+        ("llc %s || true", "tool 'llc'"),
+        ("llc %s | count 0", "tool 'llc'"),
+        ("llc %s | not count 1", "tool 'llc'"),
+        ("echo > %t\nllc %s -o %t\ncount 1 < %t", "tool 'llc'"),
+        ("echo > %t\nsed -i d %t\ncount 1 < %t", "tool 'sed'"),
+        ("llc -save-temps %s\nnot cat %t.s", "tool 'llc'"),
+        ("not cat %S/Inputs/a.ll", "file '%S/Inputs/a.ll'"),
+        ("not split-file --new %s %t", "flag '--new'"),
+        ("not --crash count", "a crash of 'count'"),
+        ("echo > %t\necho $(date) >> %t\ncount 1 < %t", "shell syntax '$('"),
+        ("not %{undefined}", "substitution '%{undefined}'"),
+    ] {
+        assert_eq!(last_verdict(lines), lacks(&[name]), "{lines}");
+    }
+}
+
+#[test]
+fn definitions_and_parts_of_a_split_file() {
+    let text = "; DEFINE: %{n} = 1\n; DEFINE: %{check} = count %{n}\n; RUN: split-file %s %t\n\
+                ; RUN: %{check} < %t/a\n; REDEFINE: %{n} = 2\n; RUN: %{check} < %t/b\n; RUN: %if x %{ false %}\n\
+                ;--- a\n1\n;--- b\n1\n2\n";
+    assert_eq!(verdicts(text, &[]), [Verdict::Pass, Verdict::Pass, Verdict::Pass, Verdict::Empty]);
+}
+
+const CHAIN: &str = "; RUN: to-spv %s -o %t.spv\n; RUN: spv-dis %t.spv | sort | count 1\n; RUN: spirv-val %t.spv\n\
+                     ; RUN: from-spv -o %t.ll %t.spv && count 2 < %t.ll\ncode\n";
+
+fn chain_recordings() -> Vec<Recording> {
+    slots(CHAIN, &[]).iter().zip(["1\n", "1\n2\n"]).map(|(slot, output)| slot.fill(output.into())).collect()
+}
+
+#[test]
+fn each_checking_command_takes_one_recording() {
+    let commands: Vec<_> = slots(CHAIN, &[]).into_iter().map(|slot| slot.command).collect();
+    let first = "to-spv %s -o %t.spv && spv-dis %t.spv | sort";
+    assert_eq!(commands, [first, "to-spv %s -o %t.spv && from-spv -o %t.ll %t.spv && cat %t.ll"]);
+    assert_eq!(verdicts(CHAIN, &[])[1], lacks(&["tool 'to-spv'", "tool 'spv-dis'", "tool 'sort'"]));
+    let unchecked = lacks(&["tool 'to-spv'", "tool 'spirv-val'"]);
+    let expected = [lacks(&["tool 'to-spv'"]), Verdict::Pass, unchecked, Verdict::Pass];
+    assert_eq!(verdicts(CHAIN, &chain_recordings()), expected);
+}
+
+#[test]
+fn a_recording_is_out_of_date_once_its_command_or_input_changes() {
+    use Recorded::{Fresh, OutOfDate};
+    for (from, to, expected) in [
+        ("code", "code ; comment\n; CHECK: more", [Fresh(0), Fresh(1)]),
+        ("| sort |", "\\\n; RUN:   |  sort |", [Fresh(0), Fresh(1)]),
+        ("code", "other", [OutOfDate(0), OutOfDate(1)]),
+        ("from-spv", "from-spv -x", [Fresh(0), OutOfDate(1)]),
+        ("to-spv", "to-spv -x", [OutOfDate(0), OutOfDate(1)]),
+    ] {
+        let (text, recordings) = (CHAIN.replace(from, to), chain_recordings());
+        assert_eq!(slots(&text, &recordings).iter().map(|slot| slot.recorded).collect::<Vec<_>>(), expected);
+        assert_eq!(verdicts(&text, &recordings)[3] == Verdict::Pass, expected[1] == Fresh(1));
+    }
+}
+
+#[test]
+fn a_recorded_failure_stays_a_failure() {
+    let mut recordings = chain_recordings();
+    recordings[0].failure = Some("sort crashed".into());
+    assert_eq!(verdicts(CHAIN, &recordings)[1], Verdict::Fail("sort crashed".into()));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_gets_a_result_for_each_line(parts in prop::collection::vec(prop::sample::select(vec![
+        "\n; RUN: ", "\n; DEFINE: %{a} = ", "%{a}", "%if ", "%{", "%}", "%", "%t", "%s", "%(line", ")", "\\", "'", "\"",
+        " ", "é", "|", "&", ">", "<", "2", ";", "*", "..", "/", "not ", "env ", "cat ", "cd ", "rm ", "opt ", "-p", "=",
+    ]), 0..24)) {
+        let text = format!("; RUN: {}", parts.concat());
+        let script = Script::parse(&text);
+        prop_assert_eq!(run_in_memory(&text, &script, &[]).len(), script.runs.len());
+        for fix in script.runs.iter().filter_map(|line| line.set_passes("a")) {
+            prop_assert!(text.get(fix.span.range()).is_some());
+        }
+    }
+}
