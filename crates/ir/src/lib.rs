@@ -18,6 +18,7 @@ pub mod text;
 mod types;
 mod uses;
 mod value;
+mod vp;
 
 pub use attributes::{AttrKind, AttrList, AttrSet, Attribute};
 pub use body::{Argument, Block};
@@ -32,6 +33,7 @@ pub use opcode::*;
 pub use types::*;
 pub use uses::Use;
 pub use value::*;
+pub use vp::*;
 
 type FxIndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 type FxIndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
