@@ -1,6 +1,7 @@
 //! Metadata: strings, wrapped values, tuples and debug-info nodes, and what attaches them to the IR.
 
 mod attachments;
+mod expression;
 mod schema;
 mod unique;
 pub mod vocabulary;
@@ -9,6 +10,7 @@ use std::ops::Index;
 
 pub use attachments::{Attachments, MdKind};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+pub use expression::Operation;
 use irpad_source::Span;
 use rustc_hash::FxHashMap;
 pub use schema::{FieldSpec, FieldType, Key, NodeKind, Shown};
@@ -109,6 +111,7 @@ pub struct MetadataStore {
     /// Kinds of attachment beyond LLVM's fixed ones, in the order of their first use.
     custom_kinds: FxIndexSet<Box<[u8]>>,
     changed_since_uniquing: bool,
+    merges: unique::Merges,
 }
 
 impl Index<MetadataId> for MetadataStore {

@@ -13,8 +13,8 @@ const TAG_MEMBER: u64 = 0x0d;
 const SUBPROGRAM_DEFINITION: u64 = 1 << 3;
 
 /// For each node that was merged away, the one that took its place.
-#[derive(Default)]
-struct Merges(SecondaryMap<MetadataId, Option<MetadataId>>);
+#[derive(Clone, Default)]
+pub(super) struct Merges(SecondaryMap<MetadataId, Option<MetadataId>>);
 
 impl Merges {
     fn resolve(&self, id: &mut MetadataId) {
@@ -30,7 +30,7 @@ impl Module {
         if !std::mem::take(&mut self.metadata.changed_since_uniquing) {
             return;
         }
-        let mut merges = Merges::default();
+        let mut merges = std::mem::take(&mut self.metadata.merges);
         let order = self.metadata.operands_first();
         while self.metadata.merge_round(&order, &mut merges) {}
         if merges.0.is_empty() {
@@ -58,6 +58,12 @@ fn references_mut(item: &mut Metadata) -> impl Iterator<Item = &mut MetadataId> 
 }
 
 impl MetadataStore {
+    /// Has the next [`Module::unique_metadata`] put `survivor` in the place of `id`, whatever they hold.
+    pub fn merge(&mut self, id: MetadataId, survivor: MetadataId) {
+        self.merges.0[id] = Some(survivor);
+        self.changed_since_uniquing = true;
+    }
+
     fn mergeable(&self, id: MetadataId) -> Option<&Node> {
         self.node(id).filter(|node| !node.distinct)
     }
