@@ -16,6 +16,7 @@ enum Magnitude {
 
 impl Int {
     /// `value`, truncated or zero-extended.
+    #[inline]
     pub fn new(bits: u32, value: u64) -> Self {
         let magnitude = match bits {
             0..64 => Magnitude::Narrow(value & ((1 << bits) - 1)),
@@ -41,8 +42,15 @@ impl Int {
         Self { bits, magnitude: Magnitude::Wide(Box::new(magnitude)) }
     }
 
+    #[inline]
     pub fn bits(&self) -> u32 {
         self.bits
+    }
+
+    /// The unsigned value, if the width is at most 64.
+    #[inline]
+    pub fn narrow(&self) -> Option<u64> {
+        if let Magnitude::Narrow(value) = self.magnitude { Some(value) } else { None }
     }
 
     /// The unsigned value, if it fits.

@@ -3,6 +3,7 @@
 #[macro_use]
 mod keywords;
 
+pub mod arith;
 pub mod attributes;
 mod body;
 mod constant;
