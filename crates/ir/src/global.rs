@@ -50,6 +50,8 @@ pub struct Variable {
 
 #[derive(Clone, Debug, Default)]
 pub struct Function {
+    /// Set if its name is that of an intrinsic, even if its signature does not fit.
+    pub intrinsic: Option<crate::Intrinsic>,
     pub convention: CallingConv,
     pub attributes: AttrList,
     pub gc: Option<Name>,
