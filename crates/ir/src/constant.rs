@@ -201,9 +201,4 @@ impl Module {
             _ => None,
         }
     }
-
-    /// A constant expression of type `ty`.
-    pub fn constant_expr(&mut self, ty: TypeId, expr: ConstExpr) -> Value {
-        self.intern_constant(ty, Constant::Expr(Box::new(expr)))
-    }
 }

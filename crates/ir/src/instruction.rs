@@ -203,6 +203,16 @@ impl Op {
         matches!(self, Self::LandingPad { .. } | Self::CatchSwitch { .. } | Self::CatchPad | Self::CleanupPad)
     }
 
+    /// Whether it can have fast-math flags, when its result is of type `ty`.
+    pub fn takes_fast_math(&self, types: &crate::Types, ty: TypeId) -> bool {
+        match self {
+            Self::FNeg | Self::FCmp(_) | Self::Cast(CastOp::FpTrunc | CastOp::FpExt) => true,
+            Self::Binary(op) => op.is_float(),
+            Self::Call(_) | Self::Phi | Self::Select => types.takes_fast_math(ty),
+            _ => false,
+        }
+    }
+
     /// What `call`, `invoke` and `callbr` share.
     pub fn as_call(&self) -> Option<&Call> {
         if let Self::Call(call) | Self::Invoke(call) | Self::CallBr(call) = self { Some(call) } else { None }

@@ -30,6 +30,11 @@ impl BinaryOp {
         matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem)
     }
 
+    /// An integer division or remainder, for which a zero divisor is undefined behaviour.
+    pub fn is_division(self) -> bool {
+        matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
+    }
+
     pub fn allowed_flags(self) -> Flags {
         match self {
             Self::Add | Self::Sub | Self::Mul | Self::Shl => Flags::NUW | Flags::NSW,
