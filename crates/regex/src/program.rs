@@ -1,0 +1,159 @@
+//! A compiled pattern, and how patterns are joined.
+
+use std::ops::Range;
+
+use crate::Case;
+use crate::byte_set::ByteSet;
+
+/// Jumps are relative, so steps can be copied from one program to another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    /// This range of [`Regex::bytes`].
+    Text {
+        start: u32,
+        end: u32,
+    },
+    /// Between `min` and `max` bytes of one of [`Regex::sets`], the more the better.
+    Run {
+        set: u32,
+        min: u8,
+        max: Option<u8>,
+    },
+    Anchor(Anchor),
+    /// Notes the position, under this step's own index.
+    Mark,
+    BackReference(u8),
+    /// Goes on with the next step or, failing that, this far ahead.
+    Fork(u32),
+    Skip(u32),
+    /// Goes back this far, to the `Mark` that starts a loop, if the round took any text; failing that, goes on.
+    Loop(u32),
+    /// Starts an element with choices, which ends at the `Gather` this far ahead. All its ends are found
+    /// first and then tried longest first, which is how POSIX differs from Perl.
+    Longest(u32),
+    Gather,
+    Fail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Anchor {
+    LineStart,
+    LineEnd,
+    WordStart,
+    WordEnd,
+}
+
+impl Anchor {
+    pub fn holds(self, text: &[u8], at: usize) -> bool {
+        let (before, after) = (text[..at].last(), text.get(at));
+        let is_word =
+            |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        match self {
+            Self::LineStart => matches!(before, None | Some(b'\n')),
+            Self::LineEnd => matches!(after, None | Some(b'\n')),
+            Self::WordStart => !is_word(before) && is_word(after),
+            Self::WordEnd => is_word(before) && !is_word(after),
+        }
+    }
+}
+
+/// A place in a pattern. After a match, [`Matcher::position`](crate::Matcher::position) says where it fell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark(pub(crate) u32);
+
+#[derive(Clone, Debug, Default)]
+pub struct Regex {
+    pub(crate) case: Case,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) sets: Vec<ByteSet>,
+    /// The marks around each group, once it is closed.
+    pub(crate) groups: Vec<Option<Range<Mark>>>,
+    pub(crate) has_back_references: bool,
+    /// Whether a match may hold a newline.
+    pub(crate) spans_lines: bool,
+}
+
+impl Regex {
+    /// The pattern that matches the empty text, to push parts onto.
+    pub fn empty(case: Case) -> Self {
+        Self { case, ..Self::default() }
+    }
+
+    /// Makes the pattern empty again and keeps its memory.
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        self.bytes.clear();
+        self.sets.clear();
+        self.groups.clear();
+        (self.has_back_references, self.spans_lines) = (false, false);
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.groups.len()
+    }
+
+    pub fn push_text(&mut self, text: &[u8]) {
+        if text.is_empty() {
+            return;
+        }
+        self.spans_lines |= memchr::memchr(b'\n', text).is_some();
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(text);
+        let end = self.bytes.len() as u32;
+        // Every element with choices ends in a `Gather`, so no jump lands between two texts.
+        match self.steps.last_mut() {
+            Some(Step::Text { end: last_end, .. }) => *last_end = end,
+            _ => self.steps.push(Step::Text { start, end }),
+        }
+    }
+
+    /// Appends `part`. As when pattern texts are joined, its groups are renumbered and its back-references not.
+    pub fn push(&mut self, part: &Regex) {
+        let (steps, bytes, sets) = (self.steps.len() as u32, self.bytes.len() as u32, self.sets.len() as u32);
+        let moved = |group: &Range<Mark>| Mark(group.start.0 + steps)..Mark(group.end.0 + steps);
+        self.groups.extend(part.groups.iter().map(|group| group.as_ref().map(moved)));
+        self.bytes.extend_from_slice(&part.bytes);
+        self.sets.extend_from_slice(&part.sets);
+        self.spans_lines |= part.spans_lines;
+        for &step in &part.steps {
+            match step {
+                Step::Text { start, end } => {
+                    self.steps.push(Step::Text { start: start + bytes, end: end + bytes })
+                }
+                Step::Run { set, min, max } => self.steps.push(Step::Run { set: set + sets, min, max }),
+                Step::BackReference(group) => self.push_back_reference(group),
+                _ => self.steps.push(step),
+            }
+        }
+    }
+
+    pub fn mark(&mut self) -> Mark {
+        self.steps.push(Step::Mark);
+        Mark(self.steps.len() as u32 - 1)
+    }
+
+    /// Appends a group around whatever `fill` appends, and gives the marks at its ends.
+    pub fn push_group(&mut self, fill: impl FnOnce(&mut Self)) -> Range<Mark> {
+        let (index, start) = (self.groups.len(), self.mark());
+        self.groups.push(None);
+        fill(self);
+        let marks = start..self.mark();
+        self.groups[index] = Some(marks.clone());
+        marks
+    }
+
+    /// Groups count from 1. A reference to one that is not closed yet matches nothing.
+    pub fn push_back_reference(&mut self, group: u8) {
+        self.has_back_references = true;
+        self.steps.push(if self.group(group).is_some() { Step::BackReference(group) } else { Step::Fail });
+    }
+
+    pub(crate) fn group(&self, number: u8) -> Option<Range<Mark>> {
+        self.groups.get(usize::from(number).checked_sub(1)?)?.clone()
+    }
+
+    pub(crate) fn text(&self, start: u32, end: u32) -> &[u8] {
+        &self.bytes[start as usize..end as usize]
+    }
+}
