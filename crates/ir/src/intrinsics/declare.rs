@@ -13,8 +13,22 @@ impl Module {
     /// The name and the overloads must be right: they come from a pass, not from the user.
     pub fn declare_intrinsic(&mut self, name: &str, overloads: &[TypeId]) -> GlobalId {
         let intrinsic = Catalog::default().lookup(name).found().expect("a target-independent intrinsic");
-        let signature = intrinsic.signature(&mut self.types, overloads).expect("the intrinsic's overloads");
-        self.declare(intrinsic, overloads, signature)
+        self.declare_overload(intrinsic, overloads).expect("the intrinsic's overloads")
+    }
+
+    /// The same for any intrinsic, unless no function type can be built from the overloads.
+    pub fn declare_overload(&mut self, intrinsic: Intrinsic, overloads: &[TypeId]) -> Option<GlobalId> {
+        let signature = intrinsic.signature(&mut self.types, overloads)?;
+        Some(self.declare(intrinsic, overloads, signature))
+    }
+
+    /// Records which intrinsic a function is. If its signature fits, that decides its attributes.
+    pub fn mark_intrinsic(&mut self, function: GlobalId, intrinsic: Intrinsic) {
+        let signature = self[function].value_type;
+        self.function_mut(function).intrinsic = Some(intrinsic);
+        if intrinsic.match_signature(&self.types, signature).is_ok() {
+            self.function_mut(function).attributes = self.intrinsic_attributes(intrinsic, signature);
+        }
     }
 
     /// The declaration of any intrinsic that has this function type, appended if it is new.
@@ -38,8 +52,7 @@ impl Module {
         }
         let id = self.declare_function(name, signature);
         self[id].ty = self.types.pointer(self.layout().program_address_space);
-        self.function_mut(id).attributes = self.intrinsic_attributes(intrinsic, signature);
-        self.function_mut(id).intrinsic = Some(intrinsic);
+        self.mark_intrinsic(id, intrinsic);
         id
     }
 }
