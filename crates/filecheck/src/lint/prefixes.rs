@@ -1,0 +1,68 @@
+//! Which prefixes a test's commands ask for.
+
+use crate::Options;
+use crate::parse::is_word_byte;
+
+#[derive(Debug, Default)]
+pub struct Prefixes {
+    pub checks: Vec<String>,
+    pub comments: Vec<String>,
+    /// False if a prefix comes from a substitution, so that any other word may be one too.
+    pub is_complete: bool,
+}
+
+/// The text of a test's `RUN:` and `DEFINE:` lines, with continuations joined and nothing substituted.
+pub fn run_lines(text: &[u8]) -> Vec<String> {
+    let mut commands: Vec<String> = Vec::new();
+    for line in String::from_utf8_lossy(text).lines() {
+        let Some((_, command)) = line.split_once("RUN:").or_else(|| line.split_once("DEFINE:")) else { continue };
+        match commands.last_mut().filter(|last| last.ends_with('\\')) {
+            Some(last) => last.replace_range(last.len() - 1.., command.trim_end()),
+            None => commands.push(command.trim().into()),
+        }
+    }
+    commands
+}
+
+impl Prefixes {
+    pub fn of(commands: &[impl AsRef<str>]) -> Self {
+        let mut prefixes = Self { is_complete: true, ..Self::default() };
+        for stage in commands.iter().flat_map(|command| command.as_ref().split(" | ")) {
+            let options = options(stage);
+            if stage.to_ascii_lowercase().contains("filecheck") || !options.check_prefixes.is_empty() {
+                prefixes.add(&options);
+            }
+        }
+        if prefixes.checks.is_empty() {
+            prefixes.add(&Options::default());
+        }
+        prefixes
+    }
+
+    fn add(&mut self, options: &Options) {
+        for (known, given) in [(&mut self.checks, options.checks()), (&mut self.comments, options.comments())] {
+            for prefix in given {
+                if prefix.is_empty() || !prefix.bytes().all(is_word_byte) {
+                    self.is_complete = false;
+                } else if !known.iter().any(|other| other == prefix) {
+                    known.push(prefix.into());
+                }
+            }
+        }
+    }
+}
+
+/// Only the prefix flags, read loosely: the command may be a fragment, with lit's substitutions still in it.
+fn options(command: &str) -> Options {
+    let mut options = Options::default();
+    let mut words = command.split([' ', '\t', '=', '"', '\'', '|', ';', ')']).filter(|word| !word.is_empty());
+    while let Some(word) = words.next() {
+        let list = match word.strip_prefix('-').map(|name| name.trim_start_matches('-')) {
+            Some("check-prefix" | "check-prefixes") => &mut options.check_prefixes,
+            Some("comment-prefixes") => &mut options.comment_prefixes,
+            _ => continue,
+        };
+        list.extend(words.next().unwrap_or_default().split(',').map(String::from));
+    }
+    options
+}

@@ -1,0 +1,72 @@
+//! What variables hold while the checks run.
+
+use irpad_source::Span;
+use num_bigint::BigInt;
+
+use crate::checks::VariableId;
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    /// The `[[…]]` or the flag that set it.
+    pub definition: Span,
+    pub text: Text,
+    /// Only a numeric variable has one.
+    pub number: Option<BigInt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Text {
+    /// In the input.
+    Captured(Span),
+    /// Among the checks' texts.
+    Given(Span),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    values: Vec<Option<Value>>,
+    /// The variables that have a value which the end of a scope takes away.
+    locals: Vec<VariableId>,
+    /// During a trial: what each assignment replaced.
+    undo: Option<Vec<(VariableId, Option<Value>)>>,
+    /// `@LINE`. An implicit directive sees the line of the last one that substituted anything.
+    pub line: Option<u32>,
+}
+
+impl Values {
+    pub fn get(&self, variable: VariableId) -> Option<&Value> {
+        self.values.get(variable.index as usize)?.as_ref()
+    }
+
+    pub fn set(&mut self, variable: VariableId, value: Value) {
+        let index = variable.index as usize;
+        if index >= self.values.len() {
+            self.values.resize(index + 1, None);
+        }
+        let previous = self.values[index].replace(value);
+        if previous.is_none() && !variable.is_global {
+            self.locals.push(variable);
+        }
+        if let Some(undo) = &mut self.undo {
+            undo.push((variable, previous));
+        }
+    }
+
+    pub fn end_scope(&mut self) {
+        self.line = None;
+        for variable in self.locals.drain(..) {
+            self.values[variable.index as usize] = None;
+        }
+    }
+
+    /// From here until [`Self::end_trial`], assignments leave no trace.
+    pub fn begin_trial(&mut self) {
+        self.undo.get_or_insert_default();
+    }
+
+    pub fn end_trial(&mut self) {
+        for (variable, previous) in self.undo.take().into_iter().flatten().rev() {
+            self.values[variable.index as usize] = previous;
+        }
+    }
+}
