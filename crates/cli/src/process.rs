@@ -1,7 +1,7 @@
 //! This process as a tool's surroundings.
 
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use irpad_tools::{Host, Tool};
@@ -27,6 +27,10 @@ impl Host for Process {
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {
         std::fs::create_dir_all(path).map_err(files::plain)
+    }
+
+    fn stderr_has_colour(&self) -> bool {
+        io::stderr().is_terminal() && self.env("TERM").is_some_and(|term| term != "dumb")
     }
 
     fn env(&self, name: &str) -> Option<String> {

@@ -54,7 +54,8 @@ pub enum Kind {
 
 impl Kind {
     /// The kinds that one word names.
-    pub(crate) const NAMED: [Self; 6] = [Self::Next, Self::Same, Self::Not, Self::Dag, Self::Label, Self::Empty];
+    pub(crate) const NAMED: [Self; 6] =
+        [Self::Next, Self::Same, Self::Not, Self::Dag, Self::Label, Self::Empty];
 
     /// What follows the prefix and a dash.
     pub(crate) fn suffix(self) -> &'static str {
@@ -222,15 +223,17 @@ impl Checks {
     pub(crate) fn describe_fault(&self, piece: &Piece, fault: Fault) -> (Span, String) {
         match fault {
             Fault::Undefined(name) => (name, format!("undefined variable: {}", self.string(name))),
-            Fault::Overflow => {
-                (self.substituted(piece), "unable to substitute variable or numeric expression: overflow error".into())
-            }
+            Fault::Overflow => (
+                self.substituted(piece),
+                "unable to substitute variable or numeric expression: overflow error".into(),
+            ),
         }
     }
 
     /// A directive as messages call it, such as `CHECK-NEXT`.
     pub(crate) fn name(&self, directive: &Directive) -> String {
-        let prefix = if directive.line.is_some() { self.string(directive.prefix) } else { IMPLICIT_PREFIX.into() };
+        let prefix =
+            if directive.line.is_some() { self.string(directive.prefix) } else { IMPLICIT_PREFIX.into() };
         let modifiers = if directive.is_literal { "{LITERAL}" } else { "" };
         match directive.kind {
             Kind::EndOfInput => "implicit EOF".into(),

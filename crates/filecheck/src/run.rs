@@ -27,7 +27,11 @@ pub enum Outcome {
     /// A `NOT` that holds.
     Absent,
     /// A `DAG`'s match overlaps what the directive `by` has taken; the search goes on.
-    Discarded { found: Range<usize>, taken: Range<usize>, by: usize },
+    Discarded {
+        found: Range<usize>,
+        taken: Range<usize>,
+        by: usize,
+    },
     Missing,
     /// A `NOT` that matched.
     Excluded(Range<usize>),
@@ -193,7 +197,12 @@ impl<O: Observer> Run<'_, O> {
         Ok(Some(found))
     }
 
-    fn counted(&mut self, directive: usize, count: u32, range: Range<usize>) -> Result<Option<Range<usize>>, Stop> {
+    fn counted(
+        &mut self,
+        directive: usize,
+        count: u32,
+        range: Range<usize>,
+    ) -> Result<Option<Range<usize>>, Stop> {
         let mut covered: Option<Range<usize>> = None;
         for repetition in 1..=count {
             let start = covered.as_ref().map_or(range.start, |covered| covered.end);
@@ -207,7 +216,11 @@ impl<O: Observer> Run<'_, O> {
     }
 
     /// From the group's first match to its last. Each takes the first match that overlaps no earlier one.
-    fn dag_group(&mut self, directives: Range<usize>, range: Range<usize>) -> Result<Option<Range<usize>>, Stop> {
+    fn dag_group(
+        &mut self,
+        directives: Range<usize>,
+        range: Range<usize>,
+    ) -> Result<Option<Range<usize>>, Stop> {
         let mut taken: Vec<Taken> = Vec::new();
         for directive in directives {
             let (mut start, mut next) = (range.start, 0);
@@ -222,9 +235,16 @@ impl<O: Observer> Run<'_, O> {
                 };
                 next += taken[next..].partition_point(|earlier| earlier.range.end <= found.start);
                 match taken.get_mut(next).filter(|earlier| earlier.range.start < found.end) {
-                    Some(Taken { range: overlapped, by }) if !self.searcher.checks.options.allow_dag_overlap => {
+                    Some(Taken { range: overlapped, by })
+                        if !self.searcher.checks.options.allow_dag_overlap =>
+                    {
                         (start, next) = (overlapped.end, next + 1);
-                        self.tell(directive, Outcome::Discarded { found, taken: overlapped.clone(), by: *by }, searched, 1);
+                        self.tell(
+                            directive,
+                            Outcome::Discarded { found, taken: overlapped.clone(), by: *by },
+                            searched,
+                            1,
+                        );
                         continue;
                     }
                     _ => taken.insert(next, Taken { range: found.clone(), by: directive }),
@@ -250,7 +270,12 @@ impl<O: Observer> Run<'_, O> {
     }
 
     /// A match anywhere in `range`, or its stand-in.
-    fn expect(&mut self, directive: usize, range: Range<usize>, repetition: u32) -> Result<Option<Range<usize>>, Stop> {
+    fn expect(
+        &mut self,
+        directive: usize,
+        range: Range<usize>,
+        repetition: u32,
+    ) -> Result<Option<Range<usize>>, Stop> {
         match self.search(directive, range.clone()) {
             Ok(found) => {
                 self.tell(directive, Outcome::Found(found.clone()), range, repetition);
@@ -273,7 +298,13 @@ impl<O: Observer> Run<'_, O> {
         Ok(found)
     }
 
-    fn fail(&mut self, directive: usize, outcome: Outcome, searched: Range<usize>, repetition: u32) -> Result<Option<Range<usize>>, Stop> {
+    fn fail(
+        &mut self,
+        directive: usize,
+        outcome: Outcome,
+        searched: Range<usize>,
+        repetition: u32,
+    ) -> Result<Option<Range<usize>>, Stop> {
         self.tell(directive, outcome, searched, repetition);
         self.recover()?;
         Ok(self.observer.stand_in(&mut self.searcher))
@@ -297,7 +328,8 @@ impl<O: Observer> Run<'_, O> {
             Outcome::GaveUp => self.status = Status::GaveUp,
             _ => self.status = Status::Failed,
         }
-        self.observer.see(Event { directive, outcome, searched, repetition, is_provisional }, &mut self.searcher);
+        self.observer
+            .see(Event { directive, outcome, searched, repetition, is_provisional }, &mut self.searcher);
     }
 }
 

@@ -55,7 +55,12 @@ impl<'a> Searcher<'a> {
         self.find_with(directive, range.clone(), &mut Fuel::new(FUEL + FUEL_PER_BYTE * range.len() as u64))
     }
 
-    pub fn find_with(&mut self, directive: &Directive, range: Range<usize>, fuel: &mut Fuel) -> Result<Range<usize>, Miss> {
+    pub fn find_with(
+        &mut self,
+        directive: &Directive,
+        range: Range<usize>,
+        fuel: &mut Fuel,
+    ) -> Result<Range<usize>, Miss> {
         let (checks, text) = (self.checks, &self.input[range.clone()]);
         self.marks.clear();
         self.start = range.start;
@@ -120,7 +125,9 @@ impl<'a> Searcher<'a> {
                 Some(value) => self.bytes(value.text).into(),
                 None => return Err(vec![Fault::Undefined(piece.inside())]),
             },
-            Body::Expression(index) => self.checks.expressions[index as usize].text(&self.values)?.into_bytes().into(),
+            Body::Expression(index) => {
+                self.checks.expressions[index as usize].text(&self.values)?.into_bytes().into()
+            }
             Body::Nothing | Body::Regex(_) | Body::BackReference(..) => Cow::default(),
         })
     }
@@ -146,14 +153,19 @@ impl<'a> Searcher<'a> {
     /// Sets the variables that the last match defines.
     pub fn bind(&mut self) {
         for index in 0..self.marks.len() {
-            if let (&Piece { capture: Capture::Variable(variable), span, .. }, captured) = self.locate(index) {
+            if let (&Piece { capture: Capture::Variable(variable), span, .. }, captured) = self.locate(index)
+            {
                 self.assign(variable, span, captured);
             }
         }
     }
 
     pub fn assign(&mut self, variable: VariableId, definition: Span, captured: Span) {
-        let number = self.checks.variable(variable).format.and_then(|format| format.read(&self.input[captured.range()]));
+        let number = self
+            .checks
+            .variable(variable)
+            .format
+            .and_then(|format| format.read(&self.input[captured.range()]));
         self.values.set(variable, Value { definition, text: Text::Captured(captured), number });
     }
 }

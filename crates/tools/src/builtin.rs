@@ -7,6 +7,7 @@ use crate::{Host, Output};
 pub enum Record {
     #[default]
     None,
+    FileCheck(Box<crate::Checked>),
 }
 
 pub struct Tool {
@@ -19,6 +20,11 @@ pub struct Tool {
 }
 
 pub const TOOLS: &[Tool] = &[
+    Tool {
+        program: Some("FileCheck"),
+        command: Some(("filecheck", "Check a text against directives, as LLVM's FileCheck does")),
+        run: crate::filecheck,
+    },
     Tool { program: Some("count"), command: None, run: crate::count::count },
     Tool { program: Some("split-file"), command: None, run: crate::split_file::split_file },
 ];

@@ -9,6 +9,11 @@ pub trait Host {
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
     fn env(&self, name: &str) -> Option<String>;
 
+    /// Whether messages go to a terminal that shows colours.
+    fn stderr_has_colour(&self) -> bool {
+        false
+    }
+
     /// Makes a folder and its parents, where the host has such a thing as folders.
     fn create_folder(&mut self, _path: &str) -> io::Result<()> {
         Ok(())

@@ -3,9 +3,11 @@
 
 mod builtin;
 mod count;
+mod filecheck;
 pub mod flags;
 mod host;
 mod split_file;
 
 pub use builtin::{Record, TOOLS, Tool};
+pub use filecheck::{Checked, filecheck};
 pub use host::{Host, Output};

@@ -48,9 +48,15 @@ impl Cell {
 }
 
 /// In order. Unless `is_whole_line`, text before the first pairing and after the last is free.
-pub fn align(symbols: &[Symbol], line: &[u8], is_whole_line: bool, same: impl Fn(u8, u8) -> bool) -> Vec<Pairing> {
+pub fn align(
+    symbols: &[Symbol],
+    line: &[u8],
+    is_whole_line: bool,
+    same: impl Fn(u8, u8) -> bool,
+) -> Vec<Pairing> {
     let width = line.len() + 1;
-    let mut table = vec![Cell { edited: Cell::UNREACHED, clean: Cell::UNREACHED }; (symbols.len() + 1) * width];
+    let mut table =
+        vec![Cell { edited: Cell::UNREACHED, clean: Cell::UNREACHED }; (symbols.len() + 1) * width];
     table[0].clean = 0;
     for column in 1..width {
         match is_whole_line {
@@ -63,12 +69,14 @@ pub fn align(symbols: &[Symbol], line: &[u8], is_whole_line: bool, same: impl Fn
         for column in 0..width {
             let before = column.checked_sub(1);
             let Symbol::Byte(byte) = symbol else {
-                here[column].clean = above[column].best().min(before.map_or(u32::MAX, |before| here[before].clean + 1));
+                here[column].clean =
+                    above[column].best().min(before.map_or(u32::MAX, |before| here[before].clean + 1));
                 continue;
             };
             here[column].edited = above[column].after_edit();
             if let Some(before) = before {
-                here[column].edited = here[column].edited.min(above[before].after_edit()).min(here[before].after_edit());
+                here[column].edited =
+                    here[column].edited.min(above[before].after_edit()).min(here[before].after_edit());
                 if same(byte, line[before]) {
                     here[column].clean = above[before].best();
                 }
@@ -99,7 +107,9 @@ fn trace(symbols: &[Symbol], cell: impl Fn(usize, usize) -> Cell, end: usize) ->
             (Relation::Same, (1, 1))
         };
         match pairings.last_mut() {
-            Some(last) if last.relation == relation => (last.symbols.start, last.text.start) = (row - up, column - left),
+            Some(last) if last.relation == relation => {
+                (last.symbols.start, last.text.start) = (row - up, column - left)
+            }
             _ => pairings.push(Pairing { symbols: row - up..row, text: column - left..column, relation }),
         }
         (row, column) = (row - up, column - left);
@@ -120,7 +130,8 @@ mod tests {
 
     /// The line, with differences in brackets and holes in braces. In the pattern, `*` is a hole.
     fn marked(pattern: &str, line: &str, is_whole_line: bool) -> String {
-        let symbols: Vec<_> = pattern.bytes().map(|b| if b == b'*' { Symbol::Hole } else { Symbol::Byte(b) }).collect();
+        let symbols: Vec<_> =
+            pattern.bytes().map(|b| if b == b'*' { Symbol::Hole } else { Symbol::Byte(b) }).collect();
         let pairings = align(&symbols, line.as_bytes(), is_whole_line, |a, b| a == b);
         let mark = |pairing: Pairing| match (pairing.relation, &line[pairing.text]) {
             (Relation::Same, text) => text.to_owned(),

@@ -28,7 +28,8 @@ impl Bindings {
         for (piece, matched) in searcher.located() {
             let usage = Use { span: piece.span, matched: Some(matched) };
             for (variable, _) in searcher.checks.reads(piece) {
-                self.pending.extend(searcher.values.get(variable).map(|value| (variable, value.clone(), usage)));
+                self.pending
+                    .extend(searcher.values.get(variable).map(|value| (variable, value.clone(), usage)));
             }
         }
     }
@@ -45,7 +46,13 @@ impl Bindings {
             } else if let Body::BackReference(variable, _) = piece.body
                 && let Some(value) = searcher.values.get(variable)
             {
-                self.record_use(variable, value, Use { span: piece.span, matched: Some(matched) }, searcher, places);
+                self.record_use(
+                    variable,
+                    value,
+                    Use { span: piece.span, matched: Some(matched) },
+                    searcher,
+                    places,
+                );
             }
         }
         without_repeats(used)
@@ -56,21 +63,40 @@ impl Bindings {
         for piece in searcher.checks.pieces_of(directive) {
             for (variable, _) in searcher.checks.reads(piece) {
                 if let Some(value) = searcher.values.get(variable) {
-                    used.push(self.record_use(variable, value, Use { span: piece.span, matched: None }, searcher, places));
+                    used.push(self.record_use(
+                        variable,
+                        value,
+                        Use { span: piece.span, matched: None },
+                        searcher,
+                        places,
+                    ));
                 }
             }
         }
         without_repeats(used)
     }
 
-    pub fn record_definition(&mut self, variable: VariableId, searcher: &Searcher, places: &Places, is_provisional: bool) {
+    pub fn record_definition(
+        &mut self,
+        variable: VariableId,
+        searcher: &Searcher,
+        places: &Places,
+        is_provisional: bool,
+    ) {
         if let Some(value) = searcher.values.get(variable) {
             let index = self.index(variable, value, searcher, places);
             self.list[index].is_provisional = is_provisional;
         }
     }
 
-    fn record_use(&mut self, variable: VariableId, value: &Value, usage: Use, searcher: &Searcher, places: &Places) -> usize {
+    fn record_use(
+        &mut self,
+        variable: VariableId,
+        value: &Value,
+        usage: Use,
+        searcher: &Searcher,
+        places: &Places,
+    ) -> usize {
         let index = self.index(variable, value, searcher, places);
         let matched = usage.matched.map(|span| places.input.span(span));
         self.list[index].uses.extend(places.in_file(usage.span).map(|span| Use { span, matched }));

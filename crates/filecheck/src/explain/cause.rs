@@ -72,7 +72,9 @@ impl<'a> Detective<'_, 'a> {
             let differences = comparison.differences.iter();
             Nearest {
                 line: input.span(self.lines.line_span(self.line(comparison.line.start))),
-                differences: differences.map(|it| (input.span(it.found.clone()), self.places.in_file(it.place))).collect(),
+                differences: differences
+                    .map(|it| (input.span(it.found.clone()), self.places.in_file(it.place)))
+                    .collect(),
             }
         };
         let explanation = Explanation {
@@ -85,7 +87,9 @@ impl<'a> Detective<'_, 'a> {
         let directive = self.event.directive;
         let stand_in = match (elsewhere, nearest) {
             (Some(range), _) if resumes_elsewhere => Some(StandIn { directive, range, captures: Vec::new() }),
-            (_, nearest) => nearest.map(|near| StandIn { directive, range: near.aligned, captures: near.captures }),
+            (_, nearest) => {
+                nearest.map(|near| StandIn { directive, range: near.aligned, captures: near.captures })
+            }
         };
         // One repetition of a `COUNT` says nothing about where the last would be.
         (explanation, stand_in.filter(|_| !matches!(self.directive().kind, Kind::Count(_))))
@@ -112,7 +116,10 @@ impl<'a> Detective<'_, 'a> {
 
     fn excluded(&self, found: &Range<usize>) -> Finding {
         let (text, line) = (quoted(&self.searcher.input[found.clone()]), self.line(found.start));
-        let cause = format!("Input line {line} has {text}, which {} rules out here.", self.checks().name(self.directive()));
+        let cause = format!(
+            "Input line {line} has {text}, which {} rules out here.",
+            self.checks().name(self.directive())
+        );
         Finding { elsewhere: Some(found.clone()), ..cause.into() }
     }
 
@@ -128,7 +135,8 @@ impl<'a> Detective<'_, 'a> {
         let mut cause = format!("It matches {place}, but this is {}.", self.checks().name(directive));
         let template = Template::new(directive, self.searcher);
         let nearest = template.and_then(|template| self.on_expected_line(&template));
-        let is_changed = line > expected + A_FEW_LINES && nearest.as_ref().is_some_and(|near| near.error <= VERY_NEAR);
+        let is_changed =
+            line > expected + A_FEW_LINES && nearest.as_ref().is_some_and(|near| near.error <= VERY_NEAR);
         if let Some(near) = nearest.as_ref().filter(|_| is_changed) {
             cause = format!("{} {cause}", self.describe(near));
         }
@@ -137,22 +145,37 @@ impl<'a> Detective<'_, 'a> {
 
     fn invalid(&mut self, (piece, fault): (Piece, Fault)) -> Finding {
         let checks = self.checks();
-        let nearest = Template::new(self.directive(), self.searcher).and_then(|template| self.near_miss(&template));
+        let nearest =
+            Template::new(self.directive(), self.searcher).and_then(|template| self.near_miss(&template));
         let Fault::Undefined(name) = fault else {
             let expression = quoted(checks.bytes(piece.span));
-            let cause = format!("{expression} has no value: it divides by zero, or is negative in an unsigned format.");
+            let cause = format!(
+                "{expression} has no value: it divides by zero, or is negative in an unsigned format."
+            );
             return Finding { nearest, ..cause.into() };
         };
-        let variable = checks.reads(&piece).into_iter().find(|&(_, span)| span == name).map(|(variable, _)| variable);
+        let variable =
+            checks.reads(&piece).into_iter().find(|&(_, span)| span == name).map(|(variable, _)| variable);
         let definer = self.definer(|other| Some(other.capture) == variable.map(Capture::Variable));
         let name = checks.string(name);
         let cause = match definer {
-            Some(index) if index >= self.event.directive => format!("`{name}` is defined only later, by {}.", self.mention(index)),
-            Some(index) if checks.options.scope_variables && !name.starts_with('$') && self.has_label_since(index) => {
-                let definer = self.mention(index);
-                format!("`{name}`, from {definer}, was cleared at a label by --enable-var-scope; `${name}` would be kept.")
+            Some(index) if index >= self.event.directive => {
+                format!("`{name}` is defined only later, by {}.", self.mention(index))
             }
-            Some(index) => format!("`{name}` has no value, because {}, which defines it, has not matched.", self.mention(index)),
+            Some(index)
+                if checks.options.scope_variables
+                    && !name.starts_with('$')
+                    && self.has_label_since(index) =>
+            {
+                let definer = self.mention(index);
+                format!(
+                    "`{name}`, from {definer}, was cleared at a label by --enable-var-scope; `${name}` would be kept."
+                )
+            }
+            Some(index) => format!(
+                "`{name}` has no value, because {}, which defines it, has not matched.",
+                self.mention(index)
+            ),
             None => self.never_defined(&name),
         };
         Finding { nearest, related: definer, ..cause.into() }
@@ -162,11 +185,15 @@ impl<'a> Detective<'_, 'a> {
     fn definer(&mut self, is_wanted: impl Fn(&Piece) -> bool) -> Option<usize> {
         let (checks, here) = (self.checks(), self.event.directive);
         let mut order = (0..here).rev().chain(here..checks.directives.len());
-        order.find(|&index| self.effort.burn(1).is_ok() && checks.pieces_of(&checks.directives[index]).iter().any(&is_wanted))
+        order.find(|&index| {
+            self.effort.burn(1).is_ok() && checks.pieces_of(&checks.directives[index]).iter().any(&is_wanted)
+        })
     }
 
     fn has_label_since(&self, index: usize) -> bool {
-        self.checks().directives[index..self.event.directive].iter().any(|directive| directive.kind == Kind::Label)
+        self.checks().directives[index..self.event.directive]
+            .iter()
+            .any(|directive| directive.kind == Kind::Label)
     }
 
     fn never_defined(&mut self, name: &str) -> String {
@@ -179,7 +206,9 @@ impl<'a> Detective<'_, 'a> {
             _ => None,
         });
         match irpad_source::nearest(name, defined) {
-            Some(other) if other == name => format!("`{name}` is defined with a `#` and used without, or the other way round."),
+            Some(other) if other == name => {
+                format!("`{name}` is defined with a `#` and used without, or the other way round.")
+            }
             Some(other) => format!("No directive defines `{name}`; did you mean `{other}`?"),
             None => format!("No directive defines `{name}`."),
         }
@@ -190,7 +219,11 @@ impl<'a> Detective<'_, 'a> {
         // A provisional search is effort too.
         _ = self.effort.burn(searched.len() as u64);
         if let Some((thief, found)) = self.thief.clone() {
-            let cause = format!("Its match on input line {} is already taken by {}.", self.line(found.start), self.mention(thief));
+            let cause = format!(
+                "Its match on input line {} is already taken by {}.",
+                self.line(found.start),
+                self.mention(thief)
+            );
             return Finding { elsewhere: Some(found), related: Some(thief), ..cause.into() };
         }
         let nearest = Template::new(directive, self.searcher).and_then(|template| self.near_miss(&template));
@@ -199,17 +232,27 @@ impl<'a> Detective<'_, 'a> {
         }
         let is_very_near = nearest.as_ref().is_some_and(|near| near.error <= VERY_NEAR);
         if !(is_very_near && directive.kind.line_breaks().is_some())
-            && let Some(finding) = self.too_early(is_very_near).or_else(|| self.too_late().filter(|_| !is_very_near))
+            && let Some(finding) =
+                self.too_early(is_very_near).or_else(|| self.too_late().filter(|_| !is_very_near))
         {
             return Finding { nearest, ..finding };
         }
         let cause = match &nearest {
             Some(near) => self.describe(near),
-            None if searched.len() <= 1 && searched.end == self.searcher.input.len() => "No input is left to search.".into(),
+            None if searched.len() <= 1 && searched.end == self.searcher.input.len() => {
+                "No input is left to search.".into()
+            }
             None if directive.kind == Kind::Empty => "No empty line follows the previous match.".into(),
             None => {
-                let (first, last) = (self.line(searched.start), self.line(searched.end.saturating_sub(1).max(searched.start)));
-                let lines = if first == last { format!("on input line {first}") } else { format!("in input lines {first} to {last}") };
+                let (first, last) = (
+                    self.line(searched.start),
+                    self.line(searched.end.saturating_sub(1).max(searched.start)),
+                );
+                let lines = if first == last {
+                    format!("on input line {first}")
+                } else {
+                    format!("in input lines {first} to {last}")
+                };
                 format!("Nothing {lines} matches it or comes close.")
             }
         };
@@ -227,25 +270,37 @@ impl<'a> Detective<'_, 'a> {
         let start_line = self.line(searched.start);
         let recent = self.lines.line_span(start_line.saturating_sub(A_FEW_LINES).max(1)).start as usize;
         let end = (self.lines.line_span(start_line).end as usize).clamp(searched.start, searched.end);
-        let mut found = self.probe(recent..end).or_else(|| if only_if_recent { None } else { self.probe(0..end) })?;
-        while let Some(later) = Some(found.end + 1).filter(|&next| next < end).and_then(|next| self.probe(next..end)) {
+        let mut found =
+            self.probe(recent..end).or_else(|| if only_if_recent { None } else { self.probe(0..end) })?;
+        while let Some(later) =
+            Some(found.end + 1).filter(|&next| next < end).and_then(|next| self.probe(next..end))
+        {
             found = later;
         }
-        let related = self.previous.clone().filter(|(_, range)| range.end == searched.start).map(|(index, _)| index);
+        let related =
+            self.previous.clone().filter(|(_, range)| range.end == searched.start).map(|(index, _)| index);
         let bound = match related {
             Some(index) => format!("after the match of {}", self.mention(index)),
             None => format!("on input line {start_line}"),
         };
-        let cause = format!("It matches earlier, on input line {}, but the search starts {bound}.", self.line(found.start));
+        let cause = format!(
+            "It matches earlier, on input line {}, but the search starts {bound}.",
+            self.line(found.start)
+        );
         Some(Finding { elsewhere: Some(found), related, ..cause.into() })
     }
 
     fn too_late(&mut self) -> Option<Finding> {
         let (searched, directives) = (self.event.searched.clone(), &self.checks().directives);
-        let label = (self.event.directive + 1..directives.len()).find(|&index| directives[index].kind == Kind::Label)?;
+        let label = (self.event.directive + 1..directives.len())
+            .find(|&index| directives[index].kind == Kind::Label)?;
         let last_line = self.lines.line_span(self.line(searched.end)).start as usize;
         let found = self.probe(last_line.max(searched.start)..self.searcher.input.len())?;
-        let cause = format!("It matches on input line {}, but {} ends the search before that.", self.line(found.start), self.mention(label));
+        let cause = format!(
+            "It matches on input line {}, but {} ends the search before that.",
+            self.line(found.start),
+            self.mention(label)
+        );
         Some(Finding { elsewhere: Some(found), related: Some(label), ..cause.into() })
     }
 
@@ -263,7 +318,8 @@ impl<'a> Detective<'_, 'a> {
         let searched = &self.event.searched;
         let line = self.line(searched.start) + self.directive().kind.line_breaks()? as u32;
         let line = (line <= self.lines.line_count()).then(|| self.lines.line_span(line).range())?;
-        let line = Some(line.start.max(searched.start)..line.end.min(searched.end)).filter(|line| !line.is_empty())?;
+        let line = Some(line.start.max(searched.start)..line.end.min(searched.end))
+            .filter(|line| !line.is_empty())?;
         template.compare(line, self.searcher, self.effort).filter(|near| near.error <= NEAR)
     }
 
@@ -289,25 +345,46 @@ impl<'a> Detective<'_, 'a> {
             let is_inside = edges.into_iter().flatten().all(|&byte| is_in_word(byte));
             outwards.take_while(|&&byte| is_inside && is_in_word(byte)).count()
         };
-        let is_words = [found, expected].iter().all(|text| text.iter().all(|&byte| is_in_word(byte))) || !found.is_empty() && !expected.is_empty();
-        let before = reach([found.first(), expected.first()], &mut input[line.start..range.start].iter().rev().filter(|_| is_words));
-        let after = reach([found.last(), expected.last()], &mut input[range.end..line.end].iter().filter(|_| is_words));
-        let (before, after) = (&input[range.start - before..range.start], &input[range.end..range.end + after]);
-        let [found_word, expected_word] = [found, expected].map(|text| quoted(&[before, text, after].concat()));
+        let is_words = [found, expected].iter().all(|text| text.iter().all(|&byte| is_in_word(byte)))
+            || !found.is_empty() && !expected.is_empty();
+        let before = reach(
+            [found.first(), expected.first()],
+            &mut input[line.start..range.start].iter().rev().filter(|_| is_words),
+        );
+        let after = reach(
+            [found.last(), expected.last()],
+            &mut input[range.end..line.end].iter().filter(|_| is_words),
+        );
+        let (before, after) =
+            (&input[range.start - before..range.start], &input[range.end..range.end + after]);
+        let [found_word, expected_word] =
+            [found, expected].map(|text| quoted(&[before, text, after].concat()));
         match piece {
             Some(piece) if piece.is_substitution() && self.searcher.text_of(piece).is_ok() => {
                 let value = quoted(&self.searcher.text_of(piece).unwrap_or_default());
                 format!("has {found_word} where {} stands for {value}", quoted(checks.bytes(piece.span)))
             }
             Some(Piece { body: Body::BackReference(..), .. }) => {
-                format!("has {} where {} must repeat its definition", quoted(found), quoted(checks.bytes(*place)))
+                format!(
+                    "has {} where {} must repeat its definition",
+                    quoted(found),
+                    quoted(checks.bytes(*place))
+                )
             }
             Some(_) if found.is_empty() => format!("does not match at {}", quoted(expected)),
             Some(_) => format!("has {}, which {} does not match", quoted(found), quoted(expected)),
-            None if found.trim_ascii().is_empty() && expected.trim_ascii().is_empty() => "differs in white space".into(),
-            None if found.eq_ignore_ascii_case(expected) => format!("has {found_word} in another case than the pattern's {expected_word}"),
-            None if before.is_empty() && after.is_empty() && found.is_empty() => format!("lacks the pattern's {}", quoted(expected.trim_ascii())),
-            None if before.is_empty() && after.is_empty() && expected.is_empty() => format!("has an extra {}", quoted(found.trim_ascii())),
+            None if found.trim_ascii().is_empty() && expected.trim_ascii().is_empty() => {
+                "differs in white space".into()
+            }
+            None if found.eq_ignore_ascii_case(expected) => {
+                format!("has {found_word} in another case than the pattern's {expected_word}")
+            }
+            None if before.is_empty() && after.is_empty() && found.is_empty() => {
+                format!("lacks the pattern's {}", quoted(expected.trim_ascii()))
+            }
+            None if before.is_empty() && after.is_empty() && expected.is_empty() => {
+                format!("has an extra {}", quoted(found.trim_ascii()))
+            }
             None => format!("has {found_word} where the pattern has {expected_word}"),
         }
     }

@@ -27,7 +27,11 @@ impl Checks {
     pub fn report(&self, input: &[u8]) -> Report {
         let strict = self.options.strict_whitespace;
         let text = canonical(input, strict);
-        let places = Places { checks: self, file: Origins::new(&self.original, strict), input: Origins::new(input, strict) };
+        let places = Places {
+            checks: self,
+            file: Origins::new(&self.original, strict),
+            input: Origins::new(input, strict),
+        };
         let listed = self.directives.iter().filter(|directive| directive.kind != Kind::EndOfInput);
         let mut reporter = Reporter {
             places: &places,
@@ -139,7 +143,8 @@ impl Observer for Reporter<'_> {
             Some(_) => self.bindings.record_match(searcher, self.places, event.is_provisional),
             None => self.bindings.record_miss(directive, searcher, self.places),
         };
-        let explanation = (verdict != Verdict::Matched).then(|| Explanation { bindings: used, ..self.explain(&event, searcher) });
+        let explanation = (verdict != Verdict::Matched)
+            .then(|| Explanation { bindings: used, ..self.explain(&event, searcher) });
         if let Outcome::Found(found) = &event.outcome {
             self.covered.push(found.clone());
             self.previous = Some((event.directive, found.clone()));
@@ -168,7 +173,15 @@ impl Observer for Reporter<'_> {
 impl Reporter<'_> {
     fn explain(&mut self, event: &Event, searcher: &mut Searcher) -> Explanation {
         let Self { places, lines, previous, thief, effort, .. } = self;
-        let detective = Detective { event, searcher, places, lines, previous: previous.clone(), thief: thief.clone(), effort };
+        let detective = Detective {
+            event,
+            searcher,
+            places,
+            lines,
+            previous: previous.clone(),
+            thief: thief.clone(),
+            effort,
+        };
         let explanation;
         (explanation, self.stand_in) = detective.investigate();
         explanation
@@ -176,7 +189,13 @@ impl Reporter<'_> {
 
     /// A label is tried twice, and a `COUNT` or an implicit `NOT` many times. A real result outranks a
     /// provisional one, and the first failure outranks all that follows it.
-    fn record(&mut self, event: &Event, verdict: Verdict, found: Option<&Range<usize>>, explanation: Option<Explanation>) {
+    fn record(
+        &mut self,
+        event: &Event,
+        verdict: Verdict,
+        found: Option<&Range<usize>>,
+        explanation: Option<Explanation>,
+    ) {
         let report = &mut self.directives[event.directive];
         let is_real = report.verdict != Verdict::NotReached;
         if !is_real && !event.is_provisional {
@@ -200,7 +219,8 @@ impl Reporter<'_> {
         for problem in self.places.checks.errors.iter().rev() {
             if let Some(report) = problem.directive.and_then(|index| self.directives.get_mut(index)) {
                 let cause = format!("This directive is malformed: {}.", problem.message);
-                (report.verdict, report.explanation) = (Verdict::Failed, Some(Explanation { cause, ..Explanation::default() }));
+                (report.verdict, report.explanation) =
+                    (Verdict::Failed, Some(Explanation { cause, ..Explanation::default() }));
             }
         }
     }
@@ -209,11 +229,16 @@ impl Reporter<'_> {
         let line_of = |at: usize| self.lines.position(at as u32).line as usize;
         let mut is_covered = vec![false; self.lines.line_count() as usize + 1];
         for range in &self.covered {
-            is_covered[line_of(range.start)..=line_of(range.end.saturating_sub(1).max(range.start))].fill(true);
+            is_covered[line_of(range.start)..=line_of(range.end.saturating_sub(1).max(range.start))]
+                .fill(true);
         }
-        let is_bare = |line: &u32| !is_covered[*line as usize] && !self.lines.line_text(*line).trim_ascii().is_empty();
+        let is_bare =
+            |line: &u32| !is_covered[*line as usize] && !self.lines.line_text(*line).trim_ascii().is_empty();
         let bare: Vec<u32> = (1..=self.lines.line_count()).filter(is_bare).collect();
         let runs = bare.chunk_by(|a, b| a + 1 == *b);
-        runs.map(|run| self.places.input.span(self.lines.line_span(run[0]).to(self.lines.line_span(run[run.len() - 1])))).collect()
+        runs.map(|run| {
+            self.places.input.span(self.lines.line_span(run[0]).to(self.lines.line_span(run[run.len() - 1])))
+        })
+        .collect()
     }
 }

@@ -75,7 +75,10 @@ impl<'a> Template<'a> {
         effort.burn(range.len() as u64).ok()?;
         let mut shortlist = self.ranked(searcher.input, range);
         shortlist.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
-        let compared = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, line)| self.compare(line, searcher, effort));
+        let compared = shortlist
+            .into_iter()
+            .take(SHORTLIST)
+            .filter_map(|(_, line)| self.compare(line, searcher, effort));
         compared.min_by(|a, b| a.error.total_cmp(&b.error).then(a.line.start.cmp(&b.line.start)))
     }
 
@@ -103,14 +106,20 @@ impl<'a> Template<'a> {
         lines
     }
 
-    pub fn compare(&self, mut line: Range<usize>, searcher: &Searcher, effort: &mut Fuel) -> Option<Comparison> {
+    pub fn compare(
+        &self,
+        mut line: Range<usize>,
+        searcher: &Searcher,
+        effort: &mut Fuel,
+    ) -> Option<Comparison> {
         let options = &searcher.checks.options;
         if !options.strict_whitespace && self.is_whole_line {
             let text = &searcher.input[line.clone()];
             line.start += text.len() - text.trim_ascii_start().len();
             line.end = line.start + text.trim_ascii().len();
         }
-        let cells = Some((line.len() + 1).saturating_mul(self.symbols.len() + 1)).filter(|&cells| cells <= MAX_CELLS)?;
+        let cells = Some((line.len() + 1).saturating_mul(self.symbols.len() + 1))
+            .filter(|&cells| cells <= MAX_CELLS)?;
         effort.burn(cells as u64).ok()?;
         let same = |a: u8, b: u8| a == b || options.ignore_case && a.eq_ignore_ascii_case(&b);
         let mut pairings = align(&self.symbols, &searcher.input[line.clone()], self.is_whole_line, same);
@@ -118,7 +127,8 @@ impl<'a> Template<'a> {
             pairing.text = line.start + pairing.text.start..line.start + pairing.text.end;
         }
         let aligned = pairings.first()?.text.start..pairings.last()?.text.end;
-        let mut comparison = Comparison { line, aligned, differences: Vec::new(), captures: Vec::new(), error: 0.0 };
+        let mut comparison =
+            Comparison { line, aligned, differences: Vec::new(), captures: Vec::new(), error: 0.0 };
         let mut edits = 0;
         for pairing in joined_within_words(pairings, searcher.input) {
             match pairing.relation {
@@ -135,14 +145,23 @@ impl<'a> Template<'a> {
     }
 
     /// Whether a hole's regexes match its text. At either end of the pattern they have the rest of the line.
-    fn fill(&self, hole: &Pairing, comparison: &mut Comparison, searcher: &Searcher, effort: &mut Fuel) -> bool {
+    fn fill(
+        &self,
+        hole: &Pairing,
+        comparison: &mut Comparison,
+        searcher: &Searcher,
+        effort: &mut Fuel,
+    ) -> bool {
         let is_open = |is_at_end: bool| is_at_end && !self.is_whole_line;
-        let (opens_left, opens_right) = (is_open(hole.symbols.start == 0), is_open(hole.symbols.end == self.symbols.len()));
+        let (opens_left, opens_right) =
+            (is_open(hole.symbols.start == 0), is_open(hole.symbols.end == self.symbols.len()));
         let start = if opens_left { comparison.line.start } else { hole.text.start };
         let end = if opens_right { comparison.line.end } else { hole.text.end };
 
         let mut regex = Regex::empty(searcher.checks.options.case());
-        let push = |regex: &mut Regex, source: &str| Regex::new(source.as_bytes(), Case::Exact).map(|part| regex.push(&part));
+        let push = |regex: &mut Regex, source: &str| {
+            Regex::new(source.as_bytes(), Case::Exact).map(|part| regex.push(&part))
+        };
         _ = push(&mut regex, if opens_left { "()" } else { "^" });
         let mut marks = Vec::new();
         for piece in self.origins[hole.symbols.start].0 {
@@ -164,9 +183,12 @@ impl<'a> Template<'a> {
 
         let mut matcher = Matcher::default();
         let Ok(Some(found)) = matcher.find(&regex, &searcher.input[start..end], effort) else { return false };
-        comparison.aligned = comparison.aligned.start.min(start + found.start)..comparison.aligned.end.max(start + found.end);
+        comparison.aligned =
+            comparison.aligned.start.min(start + found.start)..comparison.aligned.end.max(start + found.end);
         let place = |mark| start + matcher.position(mark);
-        comparison.captures.extend(marks.into_iter().map(|(piece, marks)| (piece, Span::new(place(marks.start), place(marks.end)))));
+        comparison.captures.extend(
+            marks.into_iter().map(|(piece, marks)| (piece, Span::new(place(marks.start), place(marks.end)))),
+        );
         true
     }
 
@@ -183,7 +205,9 @@ impl<'a> Template<'a> {
             _ => self.symbols[pairing.symbols].iter().filter_map(byte).collect(),
         };
         let piece = origins.first().map(|(pieces, _)| pieces[0]);
-        let piece = piece.filter(|piece| piece.body != Body::Text && (pairing.relation == Relation::Hole || piece.span == place));
+        let piece = piece.filter(|piece| {
+            piece.body != Body::Text && (pairing.relation == Relation::Hole || piece.span == place)
+        });
         Difference { found: pairing.text, expected, place, piece }
     }
 }
@@ -197,7 +221,8 @@ fn joined_within_words(pairings: Vec<Pairing>, input: &[u8]) -> Vec<Pairing> {
     let mut joined: Vec<Pairing> = Vec::new();
     for pairing in pairings {
         if let [.., first, between] = &mut joined[..]
-            && [first.relation, between.relation, pairing.relation] == [Relation::Differs, Relation::Same, Relation::Differs]
+            && [first.relation, between.relation, pairing.relation]
+                == [Relation::Differs, Relation::Same, Relation::Differs]
             && input[between.text.clone()].iter().all(|&byte| is_in_word(byte))
         {
             (first.symbols.end, first.text.end) = (pairing.symbols.end, pairing.text.end);

@@ -15,7 +15,13 @@ impl Checks {
     pub fn explain(&self, input: &[u8], lints: &[Diagnostic]) -> String {
         let report = self.report(input);
         let name = &self.buffers[0].name;
-        let mut writer = Writer { report: &report, name, checks: LineIndex::new(&self.original), input: LineIndex::new(input), out: String::new() };
+        let mut writer = Writer {
+            report: &report,
+            name,
+            checks: LineIndex::new(&self.original),
+            input: LineIndex::new(input),
+            out: String::new(),
+        };
         if report.status != Status::Malformed {
             report.directives.iter().for_each(|directive| writer.failure(directive));
         }
@@ -54,7 +60,11 @@ impl Writer<'_> {
         self.excerpts(directive, explanation);
         if let Some(searched) = directive.searched {
             let [start, end] = [searched.start, searched.end].map(|at| self.input.position(at));
-            _ = writeln!(self.out, "  searched the input from {}:{} to {}:{}", start.line, start.column, end.line, end.column);
+            _ = writeln!(
+                self.out,
+                "  searched the input from {}:{} to {}:{}",
+                start.line, start.column, end.line, end.column
+            );
         }
         for binding in explanation.bindings.iter().map(|&index| &self.report.bindings[index]) {
             let origin = match (binding.definition, binding.captured) {
@@ -92,16 +102,29 @@ impl Writer<'_> {
         if let Some(fix) = &diagnostic.fix {
             let line = self.checks.position(fix.span.start).line;
             let (text, start) = (self.checks.line_text(line), self.checks.line_span(line).start as usize);
-            let [before, after] = [&text[..fix.span.start as usize - start], &text[fix.span.end as usize - start..]].map(String::from_utf8_lossy);
+            let [before, after] =
+                [&text[..fix.span.start as usize - start], &text[fix.span.end as usize - start..]]
+                    .map(String::from_utf8_lossy);
             _ = writeln!(self.out, "fix: {before}{}{after}", fix.replacement);
         }
     }
 
     fn summary(&mut self) {
         let directives = &self.report.directives;
-        let counts = [(Verdict::Matched, "matched"), (Verdict::Failed, "failed"), (Verdict::GaveUp, "gave up"), (Verdict::NotReached, "not reached")]
-            .map(|(verdict, label)| (directives.iter().filter(|directive| directive.verdict == verdict).count(), label));
-        let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, label)| format!("{count} {label}")).collect();
+        let counts = [
+            (Verdict::Matched, "matched"),
+            (Verdict::Failed, "failed"),
+            (Verdict::GaveUp, "gave up"),
+            (Verdict::NotReached, "not reached"),
+        ]
+        .map(|(verdict, label)| {
+            (directives.iter().filter(|directive| directive.verdict == verdict).count(), label)
+        });
+        let counts: Vec<_> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, label)| format!("{count} {label}"))
+            .collect();
         _ = write!(self.out, "\nDirectives: {}", counts.join(", "));
         match directives.iter().filter(|directive| directive.provisional == Some(Verdict::Matched)).count() {
             0 => self.out += ".\n",
@@ -112,7 +135,8 @@ impl Writer<'_> {
             let [first, last] = [run.start, run.end].map(|at| self.input.position(at).line);
             if first == last { first.to_string() } else { format!("{first}-{last}") }
         });
-        let runs: Vec<_> = runs.chain((uncovered.len() > MAX_UNCOVERED_RUNS).then(|| "and more".into())).collect();
+        let runs: Vec<_> =
+            runs.chain((uncovered.len() > MAX_UNCOVERED_RUNS).then(|| "and more".into())).collect();
         if !runs.is_empty() {
             _ = writeln!(self.out, "Input lines that no directive matches: {}.", runs.join(", "));
         }
@@ -125,11 +149,14 @@ fn excerpt(label: &str, index: &LineIndex, span: Span, marks: &[Span]) -> String
     let (text, start) = (index.line_text(line), index.line_span(line).start as usize);
     let focus = marks.first().unwrap_or(&span).start as usize - start;
     let shown = focus.saturating_sub(CONTEXT_BYTES).min(text.len())..text.len().min(focus + CONTEXT_BYTES);
-    let is_marked = |at: usize| marks.iter().any(|mark| mark.range().contains(&(start + at)) || mark.start as usize == start + at);
+    let is_marked = |at: usize| {
+        marks.iter().any(|mark| mark.range().contains(&(start + at)) || mark.start as usize == start + at)
+    };
     // One column for each character, and one past the end for text that is missing there.
     let columns = (shown.start..=shown.end).filter(|&at| text.get(at).is_none_or(|byte| byte & 0xC0 != 0x80));
     let carets: String = columns.map(|at| if is_marked(at) { '^' } else { ' ' }).collect();
-    let (gutter, text) = (format!("  {label:<7} {line:>5}"), String::from_utf8_lossy(&text[shown]).replace('\t', " "));
+    let (gutter, text) =
+        (format!("  {label:<7} {line:>5}"), String::from_utf8_lossy(&text[shown]).replace('\t', " "));
     match carets.trim_end() {
         "" => format!("{gutter} | {text}\n"),
         carets => format!("{gutter} | {text}\n{:1$} | {carets}\n", "", gutter.len()),

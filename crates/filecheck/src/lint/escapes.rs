@@ -51,7 +51,10 @@ fn regex(text: &mut Cursor, closer: &str, lints: &mut Vec<Diagnostic>) {
 fn escape(span: Span, letter: u8, is_in_brackets: bool) -> Option<Diagnostic> {
     let &(_, meaning, outside, inside) = ESCAPES.iter().find(|escape| escape.0 == letter)?;
     let (letter, also) = (char::from(letter), if is_in_brackets { " or a backslash" } else { "" });
-    let lint = Diagnostic::warning(span, format!("`\\{letter}` matches the letter {letter}{also} here, not {meaning}"));
+    let lint = Diagnostic::warning(
+        span,
+        format!("`\\{letter}` matches the letter {letter}{also} here, not {meaning}"),
+    );
     Some(match if is_in_brackets { inside } else { outside } {
         Some(replacement) => lint.with_fix(span, replacement),
         None => lint.with_note("FileCheck's regular expressions are POSIX's, not Perl's"),

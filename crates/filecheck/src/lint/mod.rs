@@ -5,8 +5,8 @@ mod prefixes;
 mod spelling;
 
 use irpad_source::{Diagnostic, Span};
-pub use prefixes::run_lines;
 use prefixes::Prefixes;
+pub use prefixes::run_lines;
 
 use crate::canonical::{Origins, canonical};
 use crate::run::{Event, Observer, run};
@@ -30,12 +30,17 @@ impl Checks {
             fn see(&mut self, _: Event, _: &mut Searcher) {}
         }
         let strict = self.options.strict_whitespace;
-        let first = self.directives.iter().find(|directive| directive.line.is_some() && directive.kind != Kind::EndOfInput)?;
-        let passes = self.errors.is_empty() && run(Searcher::new(self, &canonical(untransformed, strict)), &mut Silent) == Status::Passed;
+        let first = self
+            .directives
+            .iter()
+            .find(|directive| directive.line.is_some() && directive.kind != Kind::EndOfInput)?;
+        let passes = self.errors.is_empty()
+            && run(Searcher::new(self, &canonical(untransformed, strict)), &mut Silent) == Status::Passed;
         passes.then(|| {
             let span: Span = Origins::new(&self.original, strict).span(first.span());
-            Diagnostic::warning(span, "these checks also pass on the untransformed input")
-                .with_note("unless the test is that nothing changes, check something that the pass adds or removes")
+            Diagnostic::warning(span, "these checks also pass on the untransformed input").with_note(
+                "unless the test is that nothing changes, check something that the pass adds or removes",
+            )
         })
     }
 }

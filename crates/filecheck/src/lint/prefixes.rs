@@ -15,7 +15,9 @@ pub struct Prefixes {
 pub fn run_lines(text: &[u8]) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
     for line in String::from_utf8_lossy(text).lines() {
-        let Some((_, command)) = line.split_once("RUN:").or_else(|| line.split_once("DEFINE:")) else { continue };
+        let Some((_, command)) = line.split_once("RUN:").or_else(|| line.split_once("DEFINE:")) else {
+            continue;
+        };
         match commands.last_mut().filter(|last| last.ends_with('\\')) {
             Some(last) => last.replace_range(last.len() - 1.., command.trim_end()),
             None => commands.push(command.trim().into()),
@@ -40,7 +42,8 @@ impl Prefixes {
     }
 
     fn add(&mut self, options: &Options) {
-        for (known, given) in [(&mut self.checks, options.checks()), (&mut self.comments, options.comments())] {
+        for (known, given) in [(&mut self.checks, options.checks()), (&mut self.comments, options.comments())]
+        {
             for prefix in given {
                 if prefix.is_empty() || !prefix.bytes().all(is_word_byte) {
                     self.is_complete = false;

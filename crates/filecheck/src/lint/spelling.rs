@@ -10,11 +10,26 @@ use crate::parse::{Cursor, Head, head, is_word_byte};
 
 /// Words that stand before a colon in tests for other reasons.
 const NOT_PREFIXES: &[&str] = &[
-    "BUG", "DEFINE", "END", "FIXME", "HACK", "NB", "NOTE", "REDEFINE", "REQUIRES", "RUN", "TODO", "UNSUPPORTED",
-    "UTC_ARGS", "WARNING", "XFAIL", "XXX",
+    "BUG",
+    "DEFINE",
+    "END",
+    "FIXME",
+    "HACK",
+    "NB",
+    "NOTE",
+    "REDEFINE",
+    "REQUIRES",
+    "RUN",
+    "TODO",
+    "UNSUPPORTED",
+    "UTC_ARGS",
+    "WARNING",
+    "XFAIL",
+    "XXX",
 ];
 /// After a bare prefix, these show that the comment talks about the checks.
-const PROSE: &[&str] = &["and", "are", "directive", "directives", "is", "line", "lines", "prefix", "that", "the"];
+const PROSE: &[&str] =
+    &["and", "are", "directive", "directives", "is", "line", "lines", "prefix", "that", "the"];
 /// A word that is used more often than this is a prefix in its own right, not a slip.
 const MAX_SLIPS: usize = 2;
 
@@ -51,7 +66,10 @@ impl<'a> Linter<'a> {
         loop {
             let gap = text.take_while(|byte| !byte.is_ascii_alphanumeric()).rest.trim_ascii_end();
             let start = text;
-            let Ok(word @ [_, ..]) = str::from_utf8(text.take_while(is_word_byte).rest).map(str::as_bytes) else { return };
+            let Ok(word @ [_, ..]) = str::from_utf8(text.take_while(is_word_byte).rest).map(str::as_bytes)
+            else {
+                return;
+            };
             let word = str::from_utf8(word).unwrap_or_default();
             if self.is_recognised(word, start) {
                 return;
@@ -67,7 +85,8 @@ impl<'a> Linter<'a> {
 
     /// Whether FileCheck reads a directive or a comment here, under one command or another.
     fn is_recognised(&mut self, word: &str, start: Cursor) -> bool {
-        let after = |prefix: &String| Cursor { rest: &start.rest[prefix.len()..], at: start.at + prefix.len() };
+        let after =
+            |prefix: &String| Cursor { rest: &start.rest[prefix.len()..], at: start.at + prefix.len() };
         for prefix in self.prefixes.checks.iter().filter(|prefix| word.starts_with(*prefix)) {
             let mut pattern = after(prefix);
             match head(&mut pattern) {
@@ -148,11 +167,16 @@ fn missing_colon(word: &str, has_suffix: bool, span: Span, rest: Cursor) -> Opti
         return Some(Diagnostic::warning(span, message).with_fix(gap, ""));
     }
     let next_word = { after }.take_while(|byte| byte.is_ascii_alphabetic()).rest;
-    let is_prose = PROSE.iter().any(|prose| prose.as_bytes() == next_word) || matches!(rest.peek(), Some(b',' | b'.' | b'\'' | b'/' | b')'));
+    let is_prose = PROSE.iter().any(|prose| prose.as_bytes() == next_word)
+        || matches!(rest.peek(), Some(b',' | b'.' | b'\'' | b'/' | b')'));
     // A prefix such as `AVX` also starts sentences.
-    let is_meant = has_suffix || !after.is_empty() && (word.starts_with("CHECK") || has_blocks(after) || after.find(b'%').is_some());
+    let is_meant = has_suffix
+        || !after.is_empty()
+            && (word.starts_with("CHECK") || has_blocks(after) || after.find(b'%').is_some());
     let slip = Span::new(rest.at, rest.at + usize::from(rest.starts_with(";")));
-    (is_meant && !is_prose).then(|| Diagnostic::warning(span, format!("FileCheck ignores `{word}` without a colon")).with_fix(slip, ":"))
+    (is_meant && !is_prose).then(|| {
+        Diagnostic::warning(span, format!("FileCheck ignores `{word}` without a colon")).with_fix(slip, ":")
+    })
 }
 
 fn without_suffix(word: &str) -> Option<&str> {
@@ -164,7 +188,8 @@ fn without_suffix(word: &str) -> Option<&str> {
 }
 
 fn is_shouted(word: &str) -> bool {
-    word.bytes().take(2).all(|byte| !byte.is_ascii_lowercase()) && word.starts_with(|c: char| c.is_ascii_uppercase())
+    word.bytes().take(2).all(|byte| !byte.is_ascii_lowercase())
+        && word.starts_with(|c: char| c.is_ascii_uppercase())
 }
 
 fn has_blocks(text: Cursor) -> bool {

@@ -53,9 +53,10 @@ impl Expression {
         for term in &self.terms {
             let (value, fault) = match *term {
                 Term::Literal(ref number) => (Some(number.clone()), None),
-                Term::Variable(variable, span) => {
-                    (values.get(variable).and_then(|value| value.number.clone()), Some(Fault::Undefined(span)))
-                }
+                Term::Variable(variable, span) => (
+                    values.get(variable).and_then(|value| value.number.clone()),
+                    Some(Fault::Undefined(span)),
+                ),
                 Term::Line(span) => (values.line.map(BigInt::from), Some(Fault::Undefined(span))),
                 Term::Apply(operator) => match (stack.pop().flatten(), stack.pop().flatten()) {
                     (Some(right), Some(left)) => (operator.apply(left, right), Some(Fault::Overflow)),

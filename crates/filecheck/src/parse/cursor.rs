@@ -74,7 +74,8 @@ impl<'a> Cursor<'a> {
     /// A decimal number, if one that fits comes next.
     pub fn take_number<N: std::str::FromStr>(&mut self) -> Option<N> {
         let mut after = *self;
-        let number = str::from_utf8(after.take_while(|byte| byte.is_ascii_digit()).rest).ok()?.parse().ok()?;
+        let number =
+            str::from_utf8(after.take_while(|byte| byte.is_ascii_digit()).rest).ok()?.parse().ok()?;
         *self = after;
         Some(number)
     }

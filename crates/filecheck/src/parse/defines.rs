@@ -52,7 +52,11 @@ impl<'a> Parser<'a> {
         let written = text.take_through(b'=').unwrap_or(whole);
         let name = variable_name(&mut { written })?;
         if name.starts_with("@") || name.rest != written.rest {
-            return Err(Problem::at(written, format!("invalid name in string variable definition '{written}'")).into());
+            return Err(Problem::at(
+                written,
+                format!("invalid name in string variable definition '{written}'"),
+            )
+            .into());
         }
         let variable = self.tables.symbols.define_string(name, None, 0)?;
         // Of two string definitions the first holds; of two numeric ones, the last.
@@ -68,7 +72,9 @@ impl<'a> Parser<'a> {
         let Some(variable) = variable.filter(|_| !expression.terms.is_empty()) else {
             return Err(Problem::at(text, "missing expression in numeric variable definition").into());
         };
-        let part = |range: Range<usize>| String::from_utf8_lossy(&text.rest[range.start - text.at..range.end - text.at]);
+        let part = |range: Range<usize>| {
+            String::from_utf8_lossy(&text.rest[range.start - text.at..range.end - text.at])
+        };
         let problem = |fault| match fault {
             Fault::Undefined(name) => Problem::new(format!("undefined variable: {}", part(name.range()))),
             Fault::Overflow => Problem::new("overflow error"),

@@ -11,8 +11,8 @@ pub(crate) use cursor::Cursor;
 use irpad_regex::Regex;
 use irpad_source::Span;
 use rustc_hash::FxHashMap;
-pub(crate) use scan::{Head, head, is_word_byte};
 use scan::{Found, Scanner};
+pub(crate) use scan::{Head, head, is_word_byte};
 use symbols::Symbols;
 
 use crate::canonical::canonical;
@@ -92,9 +92,24 @@ impl Checks {
             implicit_nots.into_iter().for_each(|range| parser.implicit_not(Cursor::new(&text, range)));
             parser.file(&text[buffers[0].range.clone()]);
         }
-        let Tables { directives, pieces, regexes, expressions, symbols, predefined, errors, tolerated, .. } = parser.tables;
+        let Tables {
+            directives, pieces, regexes, expressions, symbols, predefined, errors, tolerated, ..
+        } = parser.tables;
         let variables = symbols.into_variables();
-        Self { options, original, text, buffers, directives, pieces, regexes, expressions, variables, predefined, errors, tolerated }
+        Self {
+            options,
+            original,
+            text,
+            buffers,
+            directives,
+            pieces,
+            regexes,
+            expressions,
+            variables,
+            predefined,
+            errors,
+            tolerated,
+        }
     }
 }
 
@@ -121,9 +136,11 @@ struct Tables<'a> {
 impl<'a> Parser<'a> {
     fn implicit_not(&mut self, pattern: Cursor<'a>) {
         let (prefix, span) = (Span::at(pattern.at), pattern.into());
-        let directive = Directive { kind: Kind::Not, is_literal: false, prefix, pattern: span, line: None, pieces: 0..0 };
+        let directive =
+            Directive { kind: Kind::Not, is_literal: false, prefix, pattern: span, line: None, pieces: 0..0 };
         if let Err(problems) = self.add(directive, IMPLICIT_PREFIX.as_bytes(), pattern) {
-            let (tolerated, fatal): (Vec<_>, _) = problems.into_iter().partition(|problem| problem.status == 2);
+            let (tolerated, fatal): (Vec<_>, _) =
+                problems.into_iter().partition(|problem| problem.status == 2);
             self.tables.tolerated.extend(tolerated);
             self.tables.errors.extend(fatal);
         }
@@ -135,14 +152,17 @@ impl<'a> Parser<'a> {
         let (mut is_used, mut has_anchor) = (vec![false; prefixes.len()], false);
         while let Some(found) = scanner.next_directive() {
             let unread = &mut scanner.unread;
-            let rest_of_line = unread.take(memchr::memchr2(b'\n', b'\r', unread.rest).unwrap_or(unread.rest.len()));
+            let rest_of_line =
+                unread.take(memchr::memchr2(b'\n', b'\r', unread.rest).unwrap_or(unread.rest.len()));
             if found.head == Head::Comment {
                 continue;
             }
             is_used[found.prefix_index] = true;
             let directive = Some(self.tables.directives.len());
             if let Err(problems) = self.directive(&found, rest_of_line, has_anchor) {
-                self.tables.errors.extend(problems.into_iter().map(|problem| Problem { directive, ..problem }));
+                self.tables
+                    .errors
+                    .extend(problems.into_iter().map(|problem| Problem { directive, ..problem }));
             }
             has_anchor |= !self.ends_unanchored();
         }
@@ -150,7 +170,14 @@ impl<'a> Parser<'a> {
         self.complain_of_unused(unused.map(|(prefix, _)| *prefix).collect(), is_used.contains(&true));
         if self.ends_unanchored() || !self.options.implicit_nots.is_empty() {
             let end = Span::at(scanner.unread.at);
-            let directive = Directive { kind: Kind::EndOfInput, is_literal: false, prefix: end, pattern: end, line: None, pieces: 0..0 };
+            let directive = Directive {
+                kind: Kind::EndOfInput,
+                is_literal: false,
+                prefix: end,
+                pattern: end,
+                line: None,
+                pieces: 0..0,
+            };
             self.tables.directives.push(directive);
         }
     }
@@ -162,11 +189,14 @@ impl<'a> Parser<'a> {
 
     fn complain_of_unused(&mut self, mut unused: Vec<&str>, is_any_used: bool) {
         let Options { allow_unused_prefixes, implicit_nots, check_prefixes, .. } = self.options;
-        let is_excused = *allow_unused_prefixes && is_any_used || !implicit_nots.is_empty() && check_prefixes.is_empty();
+        let is_excused =
+            *allow_unused_prefixes && is_any_used || !implicit_nots.is_empty() && check_prefixes.is_empty();
         if !unused.is_empty() && !is_excused {
             unused.sort_unstable();
             let (plural, list) = (if unused.len() > 1 { "es" } else { "" }, unused.join(":', '"));
-            self.tables.errors.push(Problem::new(format!("error: no check strings found with prefix{plural} '{list}:'")));
+            self.tables
+                .errors
+                .push(Problem::new(format!("error: no check strings found with prefix{plural} '{list}:'")));
         }
     }
 
@@ -181,7 +211,14 @@ impl<'a> Parser<'a> {
         if !self.options.keeps_margins() {
             pattern.skip_blanks();
         }
-        let directive = Directive { kind, is_literal, prefix: prefix.into(), pattern: pattern.into(), line: Some(line), pieces: 0..0 };
+        let directive = Directive {
+            kind,
+            is_literal,
+            prefix: prefix.into(),
+            pattern: pattern.into(),
+            line: Some(line),
+            pieces: 0..0,
+        };
         let first_piece = self.tables.pieces.len();
         let added = self.add(directive, prefix.rest, pattern);
         let problem = match head {
@@ -197,9 +234,10 @@ impl<'a> Parser<'a> {
             _ if kind == Kind::Label && self.has_variable(first_piece) => {
                 Problem::at(prefix, format!("found '{prefix}-LABEL:' with variable definition or use"))
             }
-            _ if kind.line_breaks().is_some() && !has_anchor => {
-                Problem::at(prefix, format!("found '{prefix}-{}' without previous '{prefix}: line", kind.suffix()))
-            }
+            _ if kind.line_breaks().is_some() && !has_anchor => Problem::at(
+                prefix,
+                format!("found '{prefix}-{}' without previous '{prefix}: line", kind.suffix()),
+            ),
             _ => return Ok(()),
         };
         Err(problem.into())

@@ -29,7 +29,8 @@ pub fn block<'a>(
         None => (None, 0),
     };
     let name = text.take_through(b':');
-    let mut parser = ExpressionParser { text, line, symbols, terms: Vec::new(), conflicts: Vec::new(), depth: 0 };
+    let mut parser =
+        ExpressionParser { text, line, symbols, terms: Vec::new(), conflicts: Vec::new(), depth: 0 };
     let implicit = parser.constrained_expression(dialect)?;
     let ExpressionParser { terms, conflicts, .. } = parser;
     let format = match (explicit, implicit) {
@@ -50,7 +51,9 @@ fn format(mut text: Cursor) -> Result<(Option<Format>, u16), Problem> {
     }
     let (flag, has_0x) = (text, text.eat("#"));
     let precision = match text.eat(".") {
-        true => text.take_number().ok_or_else(|| Problem::spaced(text, "invalid precision in format specifier"))?,
+        true => text
+            .take_number()
+            .ok_or_else(|| Problem::spaced(text, "invalid precision in format specifier"))?,
         false => 0,
     };
     let notation = Notation::ALL.into_iter().find(|notation| text.peek() == Some(notation.letter() as u8));
@@ -68,7 +71,12 @@ fn format(mut text: Cursor) -> Result<(Option<Format>, u16), Problem> {
     Ok((notation.map(|notation| Format { notation, precision, has_0x }), precision))
 }
 
-fn definition<'a>(mut text: Cursor<'a>, format: Format, line: Option<u32>, symbols: &mut Symbols<'a>) -> Result<VariableId, Problem> {
+fn definition<'a>(
+    mut text: Cursor<'a>,
+    format: Format,
+    line: Option<u32>,
+    symbols: &mut Symbols<'a>,
+) -> Result<VariableId, Problem> {
     let name = variable_name(text.skip_blanks())?;
     if name.starts_with("@") {
         return Err(Problem::spaced(name, "definition of pseudo numeric variable unsupported"));
@@ -138,7 +146,12 @@ impl<'a> ExpressionParser<'a, '_> {
     }
 
     /// A `+` or `-` and its right operand. There is no precedence.
-    fn operation(&mut self, start: Cursor<'a>, left: Operand<'a>, dialect: Dialect) -> Result<Operand<'a>, Problem> {
+    fn operation(
+        &mut self,
+        start: Cursor<'a>,
+        left: Operand<'a>,
+        dialect: Dialect,
+    ) -> Result<Operand<'a>, Problem> {
         let operator = match self.text.skip_blanks().peek() {
             None => return Ok(left),
             Some(b'+') => Operator::Add,
@@ -149,7 +162,9 @@ impl<'a> ExpressionParser<'a, '_> {
         self.expect_more()?;
         let right = match dialect {
             Dialect::Full => self.operand(dialect, "")?,
-            Dialect::Line if self.text.starts_with("(") => return self.fail("parenthesized expression not permitted here"),
+            Dialect::Line if self.text.starts_with("(") => {
+                return self.fail("parenthesized expression not permitted here");
+            }
             Dialect::Line => self.literal(dialect, "")?,
         };
         Ok(self.apply(operator, start.up_to(self.text), left, right))
@@ -166,7 +181,8 @@ impl<'a> ExpressionParser<'a, '_> {
             (Implicit::Format(a), Implicit::Format(b)) if a != b => {
                 let (a, b) = (a.notation.letter(), b.notation.letter());
                 let between = format!("'{}' (%{a}) and '{}' (%{b})", left.quote, right.quote);
-                let message = format!("implicit format conflict between {between}, need an explicit format specifier");
+                let message =
+                    format!("implicit format conflict between {between}, need an explicit format specifier");
                 self.conflicts.push(Problem::spaced(quote, message));
                 Implicit::Conflict
             }
@@ -188,7 +204,10 @@ impl<'a> ExpressionParser<'a, '_> {
         }
     }
 
-    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Result<Operand<'a>, Problem>) -> Result<Operand<'a>, Problem> {
+    fn nested(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Result<Operand<'a>, Problem>,
+    ) -> Result<Operand<'a>, Problem> {
         if self.depth == MAX_DEPTH {
             return self.fail(format!("expression nests deeper than the limit of {MAX_DEPTH}"));
         }
@@ -228,7 +247,10 @@ impl<'a> ExpressionParser<'a, '_> {
         }
         match arguments[..] {
             [left, right] => Ok(self.apply(operator, self.text, left, right)),
-            _ => Err(Problem::spaced(name, format!("function '{name}' takes 2 arguments but {} given", arguments.len()))),
+            _ => Err(Problem::spaced(
+                name,
+                format!("function '{name}' takes 2 arguments but {} given", arguments.len()),
+            )),
         }
     }
 
@@ -253,7 +275,8 @@ impl<'a> ExpressionParser<'a, '_> {
         } else {
             let (variable, defined_on) = self.symbols.number(name, Format::default(), None);
             if defined_on.is_some() && defined_on == self.line {
-                let message = format!("numeric variable '{name}' defined earlier in the same CHECK directive");
+                let message =
+                    format!("numeric variable '{name}' defined earlier in the same CHECK directive");
                 return Err(Problem::spaced(name, message));
             }
             self.terms.push(Term::Variable(variable, name.into()));

@@ -11,10 +11,16 @@ use crate::canonical::is_blank;
 use crate::checks::{Body, Capture, Directive, Piece, Problem};
 
 impl<'a> Parser<'a> {
-    pub(super) fn pattern(&mut self, directive: &Directive, prefix: &[u8], mut text: Cursor<'a>) -> Parsed<()> {
+    pub(super) fn pattern(
+        &mut self,
+        directive: &Directive,
+        prefix: &[u8],
+        mut text: Cursor<'a>,
+    ) -> Parsed<()> {
         let is_empty_check = directive.kind == Kind::Empty;
         if text.is_empty() != is_empty_check {
-            let what = if is_empty_check { "non-empty check string for empty check" } else { "empty check string" };
+            let what =
+                if is_empty_check { "non-empty check string for empty check" } else { "empty check string" };
             let prefix = String::from_utf8_lossy(prefix);
             return Err(Problem::at(text, format!("found {what} with prefix '{prefix}:'")).into());
         }
@@ -77,7 +83,8 @@ impl<'a> Parser<'a> {
             return Err(Problem::at(*text, "found start of regex string with no end '}}'").into());
         };
         // A bar anywhere further on makes FileCheck put the regex in a group, which renumbers later ones.
-        let capture = if memchr::memchr(b'|', text.rest).is_some() { Capture::Anonymous } else { Capture::None };
+        let capture =
+            if memchr::memchr(b'|', text.rest).is_some() { Capture::Anonymous } else { Capture::None };
         let block = text.take(end + 2);
         let source = inside(block);
         Ok(Piece { span: block.into(), body: self.regex(source.rest, source.into())?, capture })
@@ -95,7 +102,12 @@ impl<'a> Parser<'a> {
         Ok(Piece { span: block.into(), body, capture })
     }
 
-    fn string_block(&mut self, content: Cursor<'a>, line: Option<u32>, group: u32) -> Parsed<(Body, Capture)> {
+    fn string_block(
+        &mut self,
+        content: Cursor<'a>,
+        line: Option<u32>,
+        group: u32,
+    ) -> Parsed<(Body, Capture)> {
         let mut rest = content;
         rest.take_while(|byte| byte != b':' && !is_blank(byte));
         let is_definition = rest.starts_with(":");
@@ -127,7 +139,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn numeric_block(&mut self, content: Cursor<'a>, dialect: Dialect, line: Option<u32>) -> Parsed<(Body, Capture)> {
+    fn numeric_block(
+        &mut self,
+        content: Cursor<'a>,
+        dialect: Dialect,
+        line: Option<u32>,
+    ) -> Parsed<(Body, Capture)> {
         let (expression, defined) = numeric::block(content, dialect, line, &mut self.tables.symbols)?;
         let body = if expression.terms.is_empty() {
             self.regex(expression.format.wildcard().as_bytes(), content.into())?

@@ -14,7 +14,10 @@ pub fn is_word_byte(byte: u8) -> bool {
 /// What a prefix turned out to start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Head {
-    Directive { kind: Kind, is_literal: bool },
+    Directive {
+        kind: Kind,
+        is_literal: bool,
+    },
     Comment,
     /// With `_` for `-`.
     Misspelled,
@@ -60,7 +63,8 @@ impl<'a> Scanner<'a> {
     pub fn next_directive(&mut self) -> Option<Found<'a>> {
         loop {
             let (start, prefix_index) = self.next_prefix()?;
-            let is_in_word = self.unread.take(start - self.unread.at).rest.last().is_some_and(|&b| is_word_byte(b));
+            let is_in_word =
+                self.unread.take(start - self.unread.at).rest.last().is_some_and(|&b| is_word_byte(b));
             let prefix = self.unread.take(self.prefixes[prefix_index].finder.needle().len());
             let mut after = self.unread;
             let head = match prefix_index < self.check_prefixes {
@@ -78,7 +82,13 @@ impl<'a> Scanner<'a> {
             }
             self.line += memchr::memchr_iter(b'\n', &self.text[self.counted..start]).count() as u32;
             self.counted = start;
-            return Some(Found { prefix, suffix: before.up_to(self.unread), prefix_index, head, line: self.line });
+            return Some(Found {
+                prefix,
+                suffix: before.up_to(self.unread),
+                prefix_index,
+                head,
+                line: self.line,
+            });
         }
     }
 
@@ -119,7 +129,8 @@ fn suffixed(text: &mut Cursor) -> Option<Head> {
     let kind = suffix(&mut after)?;
     if after.eat("-") {
         let other = suffix(&mut after).filter(|_| after.eat(":"))?;
-        let is_combination = (kind == Kind::Not) != (other == Kind::Not) && ![kind, other].contains(&Kind::Label);
+        let is_combination =
+            (kind == Kind::Not) != (other == Kind::Not) && ![kind, other].contains(&Kind::Label);
         return is_combination.then_some(Head::BadNot);
     }
     *text = after;

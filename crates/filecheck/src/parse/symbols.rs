@@ -61,7 +61,12 @@ impl<'a> Symbols<'a> {
         self.strings.entry(name.rest).or_insert_with(new)
     }
 
-    pub fn define_string(&mut self, name: Cursor<'a>, directive: Option<u32>, group: u32) -> Result<VariableId, Problem> {
+    pub fn define_string(
+        &mut self,
+        name: Cursor<'a>,
+        directive: Option<u32>,
+        group: u32,
+    ) -> Result<VariableId, Problem> {
         if self.numbers.contains_key(name.rest) {
             return Err(Problem::at(name, format!("numeric variable with name '{name}' already exists")));
         }
@@ -75,7 +80,12 @@ impl<'a> Symbols<'a> {
     }
 
     /// The first mention of a numeric variable fixes its format and its line.
-    pub fn number(&mut self, name: Cursor<'a>, format: Format, line: Option<u32>) -> (VariableId, Option<u32>) {
+    pub fn number(
+        &mut self,
+        name: Cursor<'a>,
+        format: Format,
+        line: Option<u32>,
+    ) -> (VariableId, Option<u32>) {
         let new = || NumberSymbol { id: add(&mut self.variables, name, Some(format)), line };
         let symbol = self.numbers.entry(name.rest).or_insert_with(new);
         (symbol.id, symbol.line)

@@ -30,11 +30,13 @@ pub struct Marker {
 impl Marker {
     pub const MATCH: Self = Self { lead: b'^', style: Style::GREEN, note: "" };
     pub const ABSENT: Self = Self { lead: b'X', style: Style::GREEN, note: "" };
-    pub const DISCARDED: Self = Self { lead: b'!', style: Style::CYAN, note: "discard: overlaps earlier match" };
+    pub const DISCARDED: Self =
+        Self { lead: b'!', style: Style::CYAN, note: "discard: overlaps earlier match" };
     pub const EXCLUDED: Self = Self { lead: b'!', style: Style::RED, note: "error: no match expected" };
     pub const WRONG_LINE: Self = Self { lead: b'!', style: Style::RED, note: "error: match on wrong line" };
     pub const MISSING: Self = Self { lead: b'X', style: Style::RED, note: "error: no match found" };
-    pub const INVALID: Self = Self { lead: b'X', style: Style::RED, note: "error: match failed for invalid pattern" };
+    pub const INVALID: Self =
+        Self { lead: b'X', style: Style::RED, note: "error: match failed for invalid pattern" };
     pub const GAVE_UP: Self = Self { lead: b'X', style: Style::RED, note: "error: gave up" };
     pub const FUZZY: Self = Self { lead: b'?', style: Style::MAGENTA, note: "possible intended match" };
 
@@ -60,7 +62,13 @@ struct Row {
     columns: Range<usize>,
 }
 
-pub fn write_dump(out: &mut Painter, input: &Source, annotations: &[Annotation], label: impl Fn(usize) -> String, presentation: Presentation) {
+pub fn write_dump(
+    out: &mut Painter,
+    input: &Source,
+    annotations: &[Annotation],
+    label: impl Fn(usize) -> String,
+    presentation: Presentation,
+) {
     let Presentation { input_name, check_name, .. } = presentation;
     out.write(format!("\nInput file: {input_name}\nCheck file: {check_name}\n\n"));
     out.write("-dump-input=help explains the following input dump.\n\nInput was:\n<<<<<<\n");
@@ -107,7 +115,12 @@ fn rows(input: &Source, annotations: &[Annotation]) -> Vec<Row> {
         let columns = start..if first == last { end.max(start + 1) } else { usize::MAX };
         rows.push(Row { line: first, annotation, is_first: true, columns });
         for line in first + 1..last + usize::from(end > 0) {
-            rows.push(Row { line, annotation, is_first: false, columns: 0..if line == last { end } else { usize::MAX } });
+            rows.push(Row {
+                line,
+                annotation,
+                is_first: false,
+                columns: 0..if line == last { end } else { usize::MAX },
+            });
         }
     }
     rows.sort_by_key(|row| row.line);
@@ -137,7 +150,8 @@ impl Dumper<'_> {
     }
 
     fn rows_under(&self, lines: Range<usize>) -> &[Row] {
-        let [start, end] = [lines.start, lines.end].map(|line| self.rows.partition_point(|row| row.line < line));
+        let [start, end] =
+            [lines.start, lines.end].map(|line| self.rows.partition_point(|row| row.line < line));
         &self.rows[start..end]
     }
 
@@ -152,7 +166,8 @@ impl Dumper<'_> {
     }
 
     fn line(&self, out: &mut Painter, line: usize) {
-        let (text, rows) = (self.lines.get(line - 1).copied().unwrap_or_default(), self.rows_under(line..line + 1));
+        let (text, rows) =
+            (self.lines.get(line - 1).copied().unwrap_or_default(), self.rows_under(line..line + 1));
         out.paint(Style::GREY, format!("{line:>0$}: ", self.width));
         out.switch(Style::BOLD);
         // With `-v`, text that no directive matched is shaded.

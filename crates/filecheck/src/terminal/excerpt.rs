@@ -62,7 +62,8 @@ impl<'a> Source<'a> {
         // LLVM does not guess how wide other characters are.
         if text.is_ascii() {
             let tildes = range.len().min(text.len() - column).saturating_sub(1);
-            let marks = std::iter::repeat_n(b' ', column).chain([b'^']).chain(std::iter::repeat_n(b'~', tildes));
+            let marks =
+                std::iter::repeat_n(b' ', column).chain([b'^']).chain(std::iter::repeat_n(b'~', tildes));
             out.paint(Style::GREEN, with_tabs_expanded(text, marks));
         }
     }

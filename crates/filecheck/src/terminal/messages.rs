@@ -41,7 +41,8 @@ impl Observer for Messages<'_> {
 
 impl<'a> Messages<'a> {
     pub fn new(checks: &'a Checks, input: &'a [u8], presentation: Presentation<'a>) -> Self {
-        let (input, out) = (Source::new(presentation.input_name, input, 0), Painter::new(presentation.has_colour));
+        let (input, out) =
+            (Source::new(presentation.input_name, input, 0), Painter::new(presentation.has_colour));
         Self { checks, sources: checks.sources(), input, presentation, out, annotations: Vec::new() }
     }
 
@@ -50,7 +51,11 @@ impl<'a> Messages<'a> {
             let (checks, file) = (self.checks, &self.sources[0]);
             let label = |index: usize| {
                 let directive = &checks.directives[index];
-                let kind = if directive.kind == Kind::Plain { "check".into() } else { directive.kind.suffix().to_lowercase() };
+                let kind = if directive.kind == Kind::Plain {
+                    "check".into()
+                } else {
+                    directive.kind.suffix().to_lowercase()
+                };
                 match checks.is_in_file(directive.pattern) {
                     true => format!("{kind}:{}", file.position(directive.pattern.start as usize).0),
                     false => format!("{kind}:imp{}", index + 1),
@@ -94,7 +99,11 @@ impl<'a> Messages<'a> {
             Outcome::GaveUp => {
                 self.annotate(event, Marker::GAVE_UP, &event.searched, &[]);
                 let name = self.checks.name(self.directive(event));
-                self.at_pattern(event, Level::Error, format!("{name}: gave up: this pattern needs more than the limit on matching steps"));
+                self.at_pattern(
+                    event,
+                    Level::Error,
+                    format!("{name}: gave up: this pattern needs more than the limit on matching steps"),
+                );
                 self.input.point(&mut self.out, event.searched.start, Level::Note, "scanning from here");
             }
         }
@@ -117,7 +126,12 @@ impl<'a> Messages<'a> {
         let mut notes = Vec::new();
         for (piece, fault) in faults {
             let (span, message) = self.checks.describe_fault(piece, *fault);
-            Source::holding(&self.sources, span).point(&mut self.out, span.start as usize, Level::Error, &message);
+            Source::holding(&self.sources, span).point(
+                &mut self.out,
+                span.start as usize,
+                Level::Error,
+                &message,
+            );
             notes.push((start..start, message.into_bytes()));
         }
         notes.extend(self.substitutions(event, start, searcher));
@@ -132,7 +146,8 @@ impl<'a> Messages<'a> {
         }
         self.print_notes(&notes[faults.len()..]);
         if directive.kind != Kind::Not
-            && let Some(offset) = intended_match(self.checks, directive, &self.input.text[event.searched.clone()])
+            && let Some(offset) =
+                intended_match(self.checks, directive, &self.input.text[event.searched.clone()])
         {
             self.annotate(event, Marker::FUZZY, &(start + offset..start + offset), &[]);
             self.input.point(&mut self.out, start + offset, Level::Note, "possible intended match here");
@@ -152,7 +167,12 @@ impl<'a> Messages<'a> {
         self.input.point(&mut self.out, skipped.end, Level::Note, "'next' match was here");
         self.input.point(&mut self.out, skipped.start, Level::Note, "previous match ended here");
         if let Some(at) = between {
-            self.input.point(&mut self.out, at, Level::Note, "non-matching line after previous match is here");
+            self.input.point(
+                &mut self.out,
+                at,
+                Level::Note,
+                "non-matching line after previous match is here",
+            );
         }
     }
 
@@ -179,19 +199,32 @@ impl<'a> Messages<'a> {
 
     fn annotate(&mut self, event: &Event, marker: Marker, range: &Range<usize>, notes: &[Note]) {
         if self.presentation.dump != Dump::Never {
-            let annotation = |range: &Range<usize>, note| Annotation { directive: event.directive, marker, range: range.clone(), note };
+            let annotation = |range: &Range<usize>, note| Annotation {
+                directive: event.directive,
+                marker,
+                range: range.clone(),
+                note,
+            };
             self.annotations.push(annotation(range, None));
             self.annotations.extend(notes.iter().map(|(range, note)| annotation(range, Some(note.clone()))));
         }
     }
 
     fn substitutions(&self, event: &Event, at: usize, searcher: &Searcher) -> Vec<Note> {
-        let pieces = self.checks.pieces_of(self.directive(event)).iter().filter(|piece| piece.is_substitution());
+        let pieces =
+            self.checks.pieces_of(self.directive(event)).iter().filter(|piece| piece.is_substitution());
         let notes = pieces.filter_map(|piece| {
-            let (name, value) = (self.checks.bytes(self.checks.substituted(piece)), searcher.text_of(piece).ok()?);
-            let is_plain = matches!(piece.body, Body::Expression(_)) || value.iter().all(|&byte| is_printable(byte) && byte != b'"');
-            let (value, remark) = if is_plain { (value.into_owned(), "") } else { (escaped(&value), " (escaped value)") };
-            Some((at..at, [b"with \"", &escaped(name)[..], b"\" equal to \"", &value, b"\"", remark.as_bytes()].concat()))
+            let (name, value) =
+                (self.checks.bytes(self.checks.substituted(piece)), searcher.text_of(piece).ok()?);
+            let is_plain = matches!(piece.body, Body::Expression(_))
+                || value.iter().all(|&byte| is_printable(byte) && byte != b'"');
+            let (value, remark) =
+                if is_plain { (value.into_owned(), "") } else { (escaped(&value), " (escaped value)") };
+            Some((
+                at..at,
+                [b"with \"", &escaped(name)[..], b"\" equal to \"", &value, b"\"", remark.as_bytes()]
+                    .concat(),
+            ))
         });
         notes.collect()
     }
@@ -203,11 +236,19 @@ impl<'a> Messages<'a> {
             if let Capture::Variable(id) = piece.capture
                 && searcher.values.get(id).is_some_and(|value| value.definition == piece.span)
             {
-                captures.push((span.start, self.checks.variable(id).format.is_some(), self.checks.variable_name(id), span));
+                captures.push((
+                    span.start,
+                    self.checks.variable(id).format.is_some(),
+                    self.checks.variable_name(id),
+                    span,
+                ));
             }
         }
         captures.sort();
-        captures.into_iter().map(|(_, _, name, span)| (span.range(), format!("captured var \"{name}\"").into_bytes())).collect()
+        captures
+            .into_iter()
+            .map(|(_, _, name, span)| (span.range(), format!("captured var \"{name}\"").into_bytes()))
+            .collect()
     }
 }
 

@@ -11,11 +11,11 @@ use excerpt::{Level, Source};
 use messages::Messages;
 use paint::Painter;
 
+use crate::Checks;
 use crate::canonical::canonical;
 use crate::checks::Problem;
 use crate::run::{Status, run};
 use crate::search::Searcher;
-use crate::Checks;
 
 /// The flags that decide what is printed, and never a verdict.
 #[derive(Clone, Copy, Debug)]
@@ -65,15 +65,23 @@ impl Checks {
         // Every `-D` is looked at, but nothing after a bad one.
         let is_define = |problem: &Problem| problem.directive.is_none() && problem.is_spaced;
         let is_shown = |(index, problem): &(usize, &Problem)| {
-            *index == 0 || first.is_some_and(|first| match first.directive {
-                Some(_) => problem.directive == first.directive,
-                None => is_define(problem),
-            })
+            *index == 0
+                || first.is_some_and(|first| match first.directive {
+                    Some(_) => problem.directive == first.directive,
+                    None => is_define(problem),
+                })
         };
         let tolerated = self.tolerated.iter().filter(|_| !first.is_some_and(is_define));
-        for problem in tolerated.chain(self.errors.iter().enumerate().take_while(is_shown).map(|(_, problem)| problem)) {
+        for problem in
+            tolerated.chain(self.errors.iter().enumerate().take_while(is_shown).map(|(_, problem)| problem))
+        {
             match problem.span {
-                Some(span) => Source::holding(&sources, span).point(&mut out, span.start as usize, Level::Error, &problem.message),
+                Some(span) => Source::holding(&sources, span).point(
+                    &mut out,
+                    span.start as usize,
+                    Level::Error,
+                    &problem.message,
+                ),
                 None => out.write(&problem.message),
             }
             if problem.is_spaced || problem.span.is_none() {
@@ -91,12 +99,15 @@ impl Checks {
         let input = canonical(input, self.options.strict_whitespace);
         let mut messages = Messages::new(self, &input, presentation);
         let status = run(Searcher::new(self, &input), &mut messages);
-        let is_dumped = presentation.dump == Dump::Always || presentation.dump == Dump::OnFailure && status != Status::Passed;
+        let is_dumped = presentation.dump == Dump::Always
+            || presentation.dump == Dump::OnFailure && status != Status::Passed;
         (status, messages.finish(is_dumped))
     }
 
     fn sources(&self) -> Vec<Source<'_>> {
         let buffers = self.buffers.iter();
-        buffers.map(|buffer| Source::new(&buffer.name, &self.text[buffer.range.clone()], buffer.range.start)).collect()
+        buffers
+            .map(|buffer| Source::new(&buffer.name, &self.text[buffer.range.clone()], buffer.range.start))
+            .collect()
     }
 }
