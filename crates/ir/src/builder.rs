@@ -21,6 +21,8 @@ pub struct Builder<'m> {
     pub rule: &'static str,
     /// Given to each new instruction that can have fast-math flags.
     pub fast_math: Flags,
+    /// Marks each new call `strictfp`, as all calls in such a function must be.
+    pub strict_fp: bool,
     newest: Option<InstId>,
     intrinsics: FxHashMap<(&'static str, Overloads), GlobalId>,
     layout: OnceCell<DataLayout>,
@@ -43,7 +45,16 @@ impl DerefMut for Builder<'_> {
 impl<'m> Builder<'m> {
     pub fn before(module: &'m mut Module, anchor: InstId, rule: &'static str) -> Self {
         let (intrinsics, layout) = Default::default();
-        Self { module, anchor, rule, fast_math: Flags::empty(), newest: None, intrinsics, layout }
+        Self {
+            module,
+            anchor,
+            rule,
+            fast_math: Flags::empty(),
+            strict_fp: false,
+            newest: None,
+            intrinsics,
+            layout,
+        }
     }
 
     /// Goes on elsewhere, without fast-math flags. Cheaper than a new builder.
@@ -208,7 +219,11 @@ impl<'m> Builder<'m> {
     pub fn call(&mut self, function: GlobalId, args: &[Value]) -> Value {
         let signature = self[function].value_type;
         let operands: SmallVec<[Value; 8]> = args.iter().copied().chain([function.into()]).collect();
-        let op = Op::Call(Box::new(Call::new(signature, args.len())));
+        let mut call = Call::new(signature, args.len());
+        if self.strict_fp {
+            call.attributes.function = self.attributes.intern([Attribute::Flag(AttrKind::StrictFp)]);
+        }
+        let op = Op::Call(Box::new(call));
         self.insert(op, Flags::empty(), self.types.signature(signature).ret, &operands).into()
     }
 

@@ -75,6 +75,27 @@ keywords! {
 }
 
 impl Reduction {
+    /// The intrinsic that reduces all lanes.
+    pub fn intrinsic(self) -> &'static str {
+        match self {
+            Self::Add => "llvm.vector.reduce.add",
+            Self::Mul => "llvm.vector.reduce.mul",
+            Self::And => "llvm.vector.reduce.and",
+            Self::Or => "llvm.vector.reduce.or",
+            Self::Xor => "llvm.vector.reduce.xor",
+            Self::SMax => "llvm.vector.reduce.smax",
+            Self::SMin => "llvm.vector.reduce.smin",
+            Self::UMax => "llvm.vector.reduce.umax",
+            Self::UMin => "llvm.vector.reduce.umin",
+            Self::FAdd => "llvm.vector.reduce.fadd",
+            Self::FMul => "llvm.vector.reduce.fmul",
+            Self::FMax => "llvm.vector.reduce.fmax",
+            Self::FMin => "llvm.vector.reduce.fmin",
+            Self::FMaximum => "llvm.vector.reduce.fmaximum",
+            Self::FMinimum => "llvm.vector.reduce.fminimum",
+        }
+    }
+
     /// How it joins two values: a [`VpOp::Binary`] or a [`VpOp::Call`].
     pub fn step(self) -> VpOp {
         match self {

@@ -3,7 +3,9 @@
 mod arch;
 mod layout;
 mod normalize;
+mod target;
 mod triple;
 
 pub use arch::Arch;
+pub use target::{Target, VpSupport};
 pub use triple::{ObjectFormat, Triple};

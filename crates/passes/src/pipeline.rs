@@ -1,0 +1,126 @@
+//! The text of `-passes=`: names between commas, perhaps inside `module(…)`, `cgscc(…)` or `function(…)`.
+
+use crate::{Level, PASSES, Pass};
+
+/// The passes in the order that they run. Each runs on the whole module before the next starts.
+#[derive(Clone, Debug, Default)]
+pub struct Pipeline {
+    pub passes: Vec<&'static Pass>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PipelineError {
+    /// LLVM refuses it too, in these words.
+    Invalid(String),
+    /// LLVM may have this pass, but irpad does not.
+    Unavailable { name: String, nearest: Option<&'static str> },
+}
+
+impl Level {
+    const ALL: [Self; 3] = [Self::Module, Self::Cgscc, Self::Function];
+
+    fn keyword(self) -> &'static str {
+        match self {
+            Self::Module => "module",
+            Self::Cgscc => "cgscc",
+            Self::Function => "function",
+        }
+    }
+
+    /// Options such as `function<eager-inv>` concern only cached analyses.
+    fn of_wrapper(name: &str) -> Option<Self> {
+        let name = name.strip_suffix("<eager-inv>").filter(|&name| name == "function").unwrap_or(name);
+        Self::ALL.into_iter().find(|level| level.keyword() == name)
+    }
+}
+
+/// A name, and how many pairs of parentheses are around it.
+struct Element<'a> {
+    name: &'a str,
+    depth: usize,
+    is_wrapper: bool,
+}
+
+fn elements(text: &str) -> Option<Vec<Element<'_>>> {
+    let (mut elements, mut depth) = (Vec::new(), 0usize);
+    for item in text.split(',') {
+        let opened = item.trim_end_matches(')');
+        let mut names = opened.split('(').peekable();
+        while let Some(name) = names.next() {
+            let is_wrapper = names.peek().is_some();
+            elements.push(Element { name, depth, is_wrapper });
+            depth += usize::from(is_wrapper);
+        }
+        depth = depth.checked_sub(item.len() - opened.len()).filter(|_| !opened.contains(')'))?;
+    }
+    (depth == 0).then_some(elements)
+}
+
+impl Pipeline {
+    pub fn parse(text: &str) -> Result<Self, PipelineError> {
+        use PipelineError::*;
+        let mut passes = Vec::new();
+        if text.is_empty() {
+            return Ok(Self { passes });
+        }
+        let elements = elements(text).ok_or_else(|| Invalid(format!("invalid pipeline '{text}'")))?;
+        // The first name decides what the whole pipeline runs on.
+        let mut levels = vec![Pass::named(elements[0].name).map_or(Level::Module, |pass| pass.levels[0])];
+        for Element { name, depth, is_wrapper } in elements {
+            levels.truncate(depth + 1);
+            let (level, kind) = (levels[depth], levels[depth].keyword());
+            match (Pass::named(name), Level::of_wrapper(name)) {
+                (_, Some(inner)) if is_wrapper && inner >= level => levels.push(inner),
+                (Some(pass), _) if !is_wrapper && pass.levels.contains(&level) => passes.push(pass),
+                (None, None) if !name.is_empty() => {
+                    let nearest = irpad_source::nearest(name, PASSES.iter().map(|pass| pass.name));
+                    return Err(Unavailable { name: name.into(), nearest });
+                }
+                // LLVM wraps a pass of a lower level by itself.
+                (Some(pass), _) if !is_wrapper && pass.levels[0] > level => passes.push(pass),
+                _ if is_wrapper => {
+                    return Err(Invalid(format!("invalid use of '{name}' pass as {kind} pipeline")));
+                }
+                _ => return Err(Invalid(format!("unknown {kind} pass '{name}'"))),
+            }
+        }
+        Ok(Self { passes })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(text: &str) -> Result<Vec<&'static str>, PipelineError> {
+        Ok(Pipeline::parse(text)?.passes.iter().map(|pass| pass.name).collect())
+    }
+
+    #[test]
+    fn wrappers_leave_the_order_of_passes() {
+        let text = "module(cgscc(function<eager-inv>(verify)),no-op-function),expand-vp";
+        assert_eq!(names(text), Ok(vec!["verify", "no-op-function", "expand-vp"]));
+    }
+
+    #[test]
+    fn mistakes_get_llvms_words() {
+        for (text, message) in [
+            ("module(verify", "invalid pipeline 'module(verify'"),
+            ("module(verify)x", "invalid pipeline 'module(verify)x'"),
+            ("function()", "unknown function pass ''"),
+            ("verify,", "unknown module pass ''"),
+            ("function(module(verify))", "invalid use of 'module' pass as function pipeline"),
+            ("no-op-function,no-op-module", "unknown function pass 'no-op-module'"),
+        ] {
+            assert_eq!(names(text), Err(PipelineError::Invalid(message.into())));
+        }
+    }
+
+    #[test]
+    fn another_pass_is_unavailable() {
+        let unavailable =
+            |name: &str, nearest| Err(PipelineError::Unavailable { name: name.into(), nearest });
+        assert_eq!(names("verify,function(licm)"), unavailable("licm", None));
+        assert_eq!(names("expandvp"), unavailable("expandvp", Some("expand-vp")));
+    }
+}

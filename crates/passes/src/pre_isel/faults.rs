@@ -1,0 +1,132 @@
+//! The calls that LLVM 22's expander gets wrong. `docs/llvm-faults.md` has the evidence for each kind.
+
+use irpad_ir::{Builder, Constant, InstId, Module, Op, Value, VpOp};
+use irpad_source::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use super::{Strategy, Transform, has_rule};
+use crate::DEFAULT_PASS;
+use crate::vp::{Callee, VpCall, length, memory, strict};
+
+pub(super) struct Faults {
+    /// Each instruction that inherits the poison lanes of a VP load, with that load.
+    tainted: FxHashMap<InstId, InstId>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Faults {
+    /// For the module as it is before any call is expanded.
+    pub fn new(module: &Module, callees: &[Callee]) -> Self {
+        let loads = callees.iter().filter(|callee| callee.intrinsic.op.pointer() == Some(0));
+        let loads = loads.flat_map(|callee| module.uses(callee.function.into()));
+        let mut pending: Vec<_> = loads.map(|load| (load.user, load.user)).collect();
+        let mut tainted = FxHashMap::default();
+        while let Some((inst, load)) = pending.pop() {
+            if !tainted.contains_key(&inst) {
+                tainted.insert(inst, load);
+                let heirs = module.uses(inst.into()).filter(|by| passes_poison_on(module, by.user, by.index));
+                pending.extend(heirs.map(|by| (by.user, load)));
+            }
+        }
+        // An expanded mask is a new instruction, so remember the calls that take one instead.
+        let calls = callees.iter().flat_map(|callee| {
+            let mask = callee.intrinsic.mask_or_condition();
+            module.uses(callee.function.into()).map(move |call| (call.user, mask))
+        });
+        let source = |call, mask: usize| tainted.get(&module.call_args(call).get(mask)?.as_inst()?).copied();
+        let tainted = calls.filter_map(|(call, mask)| Some((call, source(call, mask)?))).collect();
+        Self { tainted, warnings: Vec::new() }
+    }
+
+    pub fn check(&mut self, b: &Builder, call: &VpCall, strategy: Strategy) {
+        let folds_evl = strategy.evl == Transform::Convert && !length::covers_all_lanes(b, call);
+        let is_replaced = strategy.operation == Transform::Convert && has_rule(call.op());
+        let warning = |cause: &str| {
+            let message = format!("LLVM 22 expands this {} wrongly: {cause}", call.intrinsic.name);
+            Diagnostic::warning(b.source_span(call.inst), message)
+        };
+        if folds_evl && let Some(cause) = lost_length(b, call) {
+            self.warnings.push(warning(cause));
+        }
+        if folds_evl && depends_on_disabled_lanes(call.op()) {
+            let poison = || warning("its mask is poison past the EVL, and `and` with false leaves poison");
+            if let Some(&load) = self.tainted.get(&call.inst) {
+                let note = "the mask comes from this load, whose disabled lanes are poison";
+                self.warnings.push(poison().with_note_at(b.source_span(load), note));
+            } else if has_poison_past_evl(b, call) {
+                self.warnings.push(poison());
+            }
+        }
+        if is_replaced && let Some(cause) = excess_alignment(b, call) {
+            self.warnings.push(warning(&cause));
+        }
+        if is_replaced && strict::is_strict(b, call.inst) && strict::constrained_form(call.op()).is_some() {
+            let cause =
+                "in a strictfp function it becomes unconstrained, and disabled lanes can raise exceptions";
+            self.warnings.push(warning(cause));
+        }
+    }
+
+    /// In the order of the text.
+    pub fn into_warnings(mut self) -> impl Iterator<Item = Diagnostic> {
+        self.warnings.sort_by_key(|warning| warning.span);
+        self.warnings
+            .into_iter()
+            .map(|warning| warning.with_note(format!("-passes={DEFAULT_PASS} gets it right")))
+    }
+}
+
+/// Where the EVL is more than a mask, what setting it to the number of lanes does.
+fn lost_length(module: &Module, call: &VpCall) -> Option<&'static str> {
+    match call.op() {
+        VpOp::Reverse => Some("it will reverse all lanes, not those below the EVL"),
+        VpOp::CountTrailingZeros if module.is_zero(call.args[1]) => {
+            Some("with no lane set it will return the number of lanes, not the EVL")
+        }
+        VpOp::LoadFirstFault => Some("it can now report more lanes read than the EVL allows"),
+        _ => None,
+    }
+}
+
+/// Whether a poison mask bit does more harm than a poison lane in the result, which a disabled lane is anyway.
+fn depends_on_disabled_lanes(op: VpOp) -> bool {
+    match op {
+        VpOp::Binary(op) => op.is_division(),
+        VpOp::Reduce(_) | VpOp::Merge | VpOp::CountTrailingZeros => true,
+        _ => op.pointer().is_some(),
+    }
+}
+
+/// Whether a poison lane in this operand surely makes the same lane of the result poison.
+fn passes_poison_on(module: &Module, inst: InstId, operand: usize) -> bool {
+    match module[inst].op {
+        Op::FNeg | Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) => true,
+        Op::Select => operand == 0,
+        _ => module.vp_callee(inst).is_some_and(|callee| {
+            use VpOp::*;
+            Some(operand) < callee.mask
+                && matches!(callee.op, FNeg | Binary(_) | Cast(_) | ICmp | FCmp | Call(_))
+        }),
+    }
+}
+
+fn has_poison_past_evl(module: &Module, call: &VpCall) -> bool {
+    let enabled = module.as_u64(call.evl()).unwrap_or(0) as usize;
+    let is_poison = |lane: &Value| module.is_poison(*lane);
+    match module.constant(call.mask()) {
+        Some(Constant::Aggregate(lanes)) => lanes.iter().skip(enabled).any(is_poison),
+        _ => is_poison(&call.mask()),
+    }
+}
+
+fn excess_alignment(b: &Builder, call: &VpCall) -> Option<String> {
+    if !matches!(call.op(), VpOp::Gather | VpOp::Scatter) || call.align(b).is_some() {
+        return None;
+    }
+    let (element, layout) = (memory::element_type(b, call), b.layout());
+    let claimed = layout.preferred_align(&b.types, element).bytes();
+    let promised = layout.abi_align(&b.types, element).bytes();
+    let name = b.type_text(element);
+    (claimed > promised)
+        .then(|| format!("it claims `align {claimed}`, but {name} needs only `align {promised}`"))
+}

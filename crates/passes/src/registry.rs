@@ -1,0 +1,60 @@
+//! The one table of passes, for `-passes=`, the page's picker and the docs.
+
+use irpad_ir::Module;
+
+use crate::Context;
+
+/// What a pipeline, or a part of one, runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Module,
+    /// A cycle of the call graph.
+    Cgscc,
+    Function,
+}
+
+#[derive(Debug)]
+pub struct Pass {
+    pub name: &'static str,
+    /// One sentence. An empty one keeps the pass out of lists.
+    pub description: &'static str,
+    /// Whether LLVM 22 has a pass of this name, whose output this one then reproduces.
+    pub in_llvm: bool,
+    /// Where in a pipeline it may stand, the outermost first.
+    pub levels: &'static [Level],
+    pub run: fn(&mut Module, &mut Context),
+}
+
+/// What the page shows a text through when the text names no pass.
+pub const DEFAULT_PASS: &str = "expand-vp";
+pub const PRE_ISEL_LOWERING: &str = "pre-isel-intrinsic-lowering";
+
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: DEFAULT_PASS,
+        description: "Turns every VP intrinsic into plain IR that means the same, on any target.",
+        in_llvm: false,
+        levels: &[Level::Module, Level::Function],
+        run: crate::vp::expand_vp,
+    },
+    Pass {
+        name: PRE_ISEL_LOWERING,
+        description: "LLVM's VP expander, faults included: lowers the calls that the target cannot select.",
+        in_llvm: true,
+        levels: &[Level::Module],
+        run: crate::pre_isel::lower_intrinsics,
+    },
+    no_op("no-op-module", &[Level::Module]),
+    no_op("no-op-cgscc", &[Level::Cgscc]),
+    no_op("no-op-function", &[Level::Function]),
+];
+
+const fn no_op(name: &'static str, levels: &'static [Level]) -> Pass {
+    Pass { name, description: "", in_llvm: true, levels, run: |_, _| {} }
+}
+
+impl Pass {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PASSES.iter().find(|pass| pass.name == name)
+    }
+}
