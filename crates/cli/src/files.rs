@@ -1,8 +1,17 @@
-//! Writing files so that a failure loses nothing.
+//! Reading and writing files so that nothing is lost.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+/// A test that is to be written back or passed on, for which a changed byte would be a loss.
+pub fn exact_text(bytes: &[u8]) -> Result<&str, String> {
+    let text = std::str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        format!("line {line} is not valid UTF-8; save the file as UTF-8")
+    })?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
 
 /// Replaces a file whole or not at all. It keeps its permissions, and a symbolic link stays a link.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

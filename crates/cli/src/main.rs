@@ -1,27 +1,36 @@
 //! The `irpad` command: the edge between the tools and the process, its files and other programs.
 
+mod features;
 mod files;
+mod lit;
+mod machine;
 mod process;
+mod programs;
+mod share;
+mod update_checks;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use irpad_tools::{TOOLS, Tool};
-
-/// Tools bound their recursion; this leaves those bounds ample room, in a debug build too.
-const STACK_BYTES: usize = 64 << 20;
 
 /// LLVM IR, the VP expander and FileCheck, as LLVM 22 has them.
 ///
 /// Called through a link named `opt` or `FileCheck`, irpad acts as that tool.
 #[derive(Parser)]
 #[command(name = "irpad", version, subcommand_required = true, arg_required_else_help = true)]
-struct Cli {}
+enum Cli {
+    /// Run the RUN lines of tests, as LLVM's lit does
+    Lit(lit::Lit),
+    /// Rewrite the checks of tests, as LLVM's update_test_checks.py does
+    UpdateChecks(update_checks::UpdateChecks),
+    /// Print a link that opens a test in the playground
+    Share(share::Share),
+}
 
 fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
-    match worker.map(|worker| worker.join()) {
+    match process::spawn(run).map(|worker| worker.join()) {
         Ok(Ok(status)) => ExitCode::from(status),
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
         Err(error) => ExitCode::from(process::fail(format_args!("cannot start a thread: {error}"))),
@@ -35,10 +44,14 @@ fn run() -> u8 {
         return process::run_tool(tool, args);
     }
     let tools = TOOLS.iter().filter_map(|tool| tool.command);
-    Cli::command()
-        .subcommands(tools.map(|(name, about)| clap::Command::new(name).about(about)))
-        .get_matches();
-    0
+    let command =
+        Cli::command().subcommands(tools.map(|(name, about)| clap::Command::new(name).about(about)));
+    let result = match Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit()) {
+        Cli::Lit(lit) => lit.run(),
+        Cli::UpdateChecks(update) => update.run(),
+        Cli::Share(share) => share.run(),
+    };
+    result.unwrap_or_else(process::fail)
 }
 
 /// The command line, with the program named as the tool that a link stands for, or else as `irpad`.

@@ -3,18 +3,20 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
+use std::thread::JoinHandle;
 
 use irpad_tools::{Host, Tool};
 
 use crate::files;
 
+/// Tools bound their recursion; this leaves those bounds ample room, in a debug build too.
+const STACK_BYTES: usize = 64 << 20;
+
 struct Process;
 
 impl Host for Process {
     fn stdin(&mut self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        io::stdin().lock().read_to_end(&mut bytes).map_err(files::plain)?;
-        Ok(bytes)
+        stdin()
     }
 
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
@@ -36,6 +38,17 @@ impl Host for Process {
     fn env(&self, name: &str) -> Option<String> {
         std::env::var(name).ok()
     }
+}
+
+/// Starts a thread on which tools can run.
+pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work)
+}
+
+pub fn stdin() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().lock().read_to_end(&mut bytes).map_err(files::plain)?;
+    Ok(bytes)
 }
 
 pub fn run_tool(tool: &Tool, args: &[String]) -> u8 {
@@ -63,4 +76,8 @@ pub fn print(bytes: &[u8]) -> u8 {
 pub fn fail(message: impl Display) -> u8 {
     _ = writeln!(io::stderr(), "irpad: error: {message}");
     1
+}
+
+pub fn warn(message: impl Display) {
+    _ = writeln!(io::stderr(), "irpad: warning: {message}");
 }

@@ -60,7 +60,7 @@ impl Paths {
     }
 
     /// An error is the name of a substitution that irpad does not know.
-    pub(crate) fn substitute(&self, word: &str) -> Result<String, String> {
+    pub fn substitute(&self, word: &str) -> Result<String, String> {
         let (mut result, mut rest) = (String::new(), word);
         while let Some(at) = rest.find('%') {
             result += &rest[..at];

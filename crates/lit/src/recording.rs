@@ -20,6 +20,8 @@ pub struct Recording {
 pub struct Slot {
     /// One shell line that prints what belongs here: `llvm-spirv %s -o %t.spv && spirv-dis %t.spv`.
     pub command: String,
+    /// The commands in it, as [`CommandResult::text`](crate::CommandResult::text) has them.
+    pub sources: Vec<String>,
     /// A fingerprint of the test, comments aside.
     pub input: String,
     /// What irpad lacks to run `command` itself.
@@ -36,14 +38,15 @@ pub enum Recorded {
     OutOfDate(usize),
 }
 
-impl Slot {
-    pub(crate) fn new(command: String, input: &str, lacks: Vec<String>, recordings: &[Recording]) -> Self {
+impl Recorded {
+    pub(crate) fn find(command: &str, input: &str, recordings: &[Recording]) -> Self {
         let fresh = recordings.iter().rposition(|r| r.command == command && r.input == input);
-        let old = || recordings.iter().rposition(|r| r.command == command).map(Recorded::OutOfDate);
-        let recorded = fresh.map(Recorded::Fresh).or_else(old).unwrap_or(Recorded::Nothing);
-        Self { command, input: input.into(), lacks, recorded }
+        let old = || recordings.iter().rposition(|r| r.command == command).map(Self::OutOfDate);
+        fresh.map(Self::Fresh).or_else(old).unwrap_or(Self::Nothing)
     }
+}
 
+impl Slot {
     /// Whether the line cannot be checked without a recording.
     pub fn is_needed(&self) -> bool {
         !self.lacks.is_empty()

@@ -36,8 +36,12 @@ pub struct CommandResult {
     pub ran: Ran,
     /// Whether `not` turns its status round.
     pub negated: bool,
+    /// Whether its standard output goes to a pipe or a file.
+    pub is_redirected: bool,
     /// How it ended, before `not`. Of no meaning if it did not run.
     pub exit: Exit,
+    /// How it failed to do as the line expects, if it ran and did.
+    pub failure: Option<String>,
     /// What a built-in tool read or tried to, in order. FileCheck reads its checks, then its input.
     pub inputs: Vec<Input>,
     /// Both streams are kept apart here, wherever they were sent.

@@ -120,6 +120,11 @@ impl Script {
 }
 
 impl RunLine {
+    /// A line that stands in no test.
+    pub(crate) fn of_command(command: String) -> Self {
+        Self { numbered: command, ..Self::default() }
+    }
+
     fn join(lines: &[Directive], span: Span, definitions: Definitions) -> Self {
         let mut run = Self { line: lines[0].line, span, definitions, ..Self::default() };
         for directive in lines {

@@ -10,6 +10,13 @@ pub enum Record {
     FileCheck(Box<crate::Checked>),
 }
 
+impl Record {
+    /// Whether the tool ran out of fuel. Its status is then no verdict, and `not` must not make a success of it.
+    pub fn gave_up(&self) -> bool {
+        matches!(self, Self::FileCheck(checked) if checked.gave_up)
+    }
+}
+
 pub struct Tool {
     /// The LLVM program that it stands in for, in a `RUN:` line or through a link of that name.
     pub program: Option<&'static str>,

@@ -30,7 +30,9 @@ impl Runner<'_> {
             argv: invocation.argv.clone(),
             ran: Ran::BuiltIn,
             negated: invocation.is_negated(),
+            is_redirected: invocation.output_is_used(),
             exit: Exit::SUCCESS,
+            failure: None,
             inputs: Vec::new(),
             stdout: Rc::default(),
             stderr: Rc::default(),
@@ -42,6 +44,7 @@ impl Runner<'_> {
             result.exit = Exit::NotStarted;
             result.stderr = format!("{path}: {error}\n").into_bytes().into();
         }
+        result.failure = invocation.failure(&result);
         result
     }
 

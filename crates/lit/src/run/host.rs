@@ -52,7 +52,10 @@ impl ToolHost<'_, '_> {
             let files = &self.runner.files;
             command.extend([separator, "cat ", &quote(&files.paths.abbreviate(&files.resolve(file)))]);
         }
-        Slot::new(command, &self.runner.fingerprint(), origin.lacks.clone(), self.runner.recordings)
+        let sources = origin.steps.iter().map(|&step| self.runner.history[step].0.clone()).collect();
+        let input = self.runner.fingerprint();
+        let recorded = Recorded::find(&command, &input, self.runner.recordings);
+        Slot { command, sources, input, lacks: origin.lacks.clone(), recorded }
     }
 }
 

@@ -129,6 +129,7 @@ impl Invocation {
         let negated = self.is_negated();
         match result.exit {
             _ if matches!(result.ran, Ran::No(_)) => None,
+            _ if result.record.gave_up() => Some(format!("{program} gave up before reaching a verdict")),
             Exit::NotStarted => {
                 Some(format!("cannot run {program}: {}", String::from_utf8_lossy(&result.stderr).trim()))
             }

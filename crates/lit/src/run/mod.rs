@@ -110,7 +110,7 @@ impl<'a> Runner<'a> {
             let step = self.history.len();
             self.history.push((invocation.text.clone(), is_piped));
             let result = self.run_command(&invocation, step, &mut pipe);
-            failures.extend(invocation.failure(&result).map(|failure| (step, failure)));
+            failures.extend(result.failure.clone().map(|failure| (step, failure)));
             results.push(result);
         }
         Ok(failures.into_iter().find(|(step, _)| !self.replaced.contains(step)).map(|(_, failure)| failure))

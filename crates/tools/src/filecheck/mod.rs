@@ -2,7 +2,7 @@
 
 mod flags;
 
-use irpad_filecheck::{Checks, MAX_TEXT_BYTES, Report, dump_help, lint, run_lines};
+use irpad_filecheck::{Checks, MAX_TEXT_BYTES, Report, Status, dump_help, lint, run_lines};
 use irpad_source::Diagnostic;
 
 use crate::flags::{Args, split_words};
@@ -16,6 +16,7 @@ pub struct Checked {
     pub checks: Checks,
     /// Empty if the checks are malformed: FileCheck then never reads it.
     pub input: Vec<u8>,
+    pub gave_up: bool,
 }
 
 impl Checked {
@@ -57,7 +58,7 @@ fn run(
     let has_colour = args.setting(flags::COLOUR).unwrap_or_else(|| host.stderr_has_colour());
     let (complaints, refusal) = checks.complaints(has_colour);
     output.stderr = complaints;
-    let mut input = Vec::new();
+    let (mut input, mut gave_up) = (Vec::new(), false);
     if let Some(status) = refusal {
         output.status = status;
     } else {
@@ -72,12 +73,13 @@ fn run(
         let (status, messages) =
             checks.check(&input, flags::presentation(args, path, shown(input_path), has_colour));
         output.status = status.exit_code();
+        gave_up = status == Status::GaveUp;
         output.stderr.extend(messages);
     }
     if args.is_on(flags::EXPLAIN) {
         output.stderr.extend(checks.explain(&input, &lints(&checks, words)).bytes());
     }
-    output.record = Record::FileCheck(Box::new(Checked { path: path.clone(), checks, input }));
+    output.record = Record::FileCheck(Box::new(Checked { path: path.clone(), checks, input, gave_up }));
     Ok(())
 }
 

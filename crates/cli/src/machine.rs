@@ -1,0 +1,73 @@
+//! This computer as the surroundings of `RUN:` lines.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{fs, io};
+
+use irpad_lit::{Call, Finished, Paths, System};
+use tempfile::TempDir;
+
+use crate::features::Features;
+use crate::files::plain;
+use crate::programs::{self, Programs};
+
+pub struct Machine<'a> {
+    pub programs: &'a Programs,
+    pub features: &'a Features,
+    /// When a program that is still running is stopped.
+    pub deadline: Option<Instant>,
+}
+
+/// A test's paths, and the folder for its temporary files, which lasts until it is dropped.
+pub fn prepare(test: &Path) -> io::Result<(Paths, TempDir)> {
+    let scratch = tempfile::Builder::new().prefix("irpad-").tempdir()?;
+    let text = |path: &Path| {
+        let absolute = std::path::absolute(path)?.into_os_string().into_string();
+        let absolute = absolute.map_err(|_| io::Error::other("its path is not valid UTF-8"))?;
+        io::Result::Ok(absolute.replace(std::path::MAIN_SEPARATOR, "/"))
+    };
+    // `RUN:` lines resolve `..` as text, which would go astray after a link.
+    let folder = test.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let test: PathBuf = folder.canonicalize()?.join(test.file_name().unwrap_or_default());
+    Ok((Paths { test: text(&test)?, scratch: text(scratch.path())? }, scratch))
+}
+
+impl System for Machine<'_> {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        fs::read(path).map_err(plain)
+    }
+
+    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        crate::files::replace(Path::new(path), bytes)
+    }
+
+    fn create_folder(&mut self, path: &str) -> io::Result<()> {
+        fs::create_dir_all(path).map_err(plain)
+    }
+
+    fn remove(&mut self, path: &str) -> io::Result<()> {
+        let is_folder = fs::symlink_metadata(path).map_err(plain)?.is_dir();
+        if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) }.map_err(plain)
+    }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        let entries = fs::read_dir(folder).map_err(plain)?;
+        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    }
+
+    fn has_feature(&self, feature: &str) -> bool {
+        self.features.has(feature, self.programs)
+    }
+
+    fn env(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok()
+    }
+
+    fn replaces(&self, program: &str) -> bool {
+        self.programs.replacement(program).is_some()
+    }
+
+    fn run(&mut self, call: &Call) -> Option<Finished> {
+        Some(programs::run(&self.programs.find(&call.argv[0], Path::new(call.folder))?, call, self.deadline))
+    }
+}

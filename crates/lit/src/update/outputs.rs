@@ -1,0 +1,202 @@
+//! What each prefix can check: the functions and globals on which all its `RUN:` lines agree.
+
+use rustc_hash::FxHashMap;
+
+use super::globals::{Definitions, Group};
+use super::options::{Filter, Options};
+use super::runs::Run;
+use super::values::{Scope, Space, is_name_char, is_number, leading, values};
+use super::variables::without_comment;
+use crate::Pattern;
+
+/// The parts of a printed function that the options ask to check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    /// From its `; Function Attrs:` comment.
+    pub attributes: String,
+    /// Between `define` and the name.
+    pub result: String,
+    /// From the `(` to the `{`, or just the `(`.
+    pub signature: String,
+    pub body: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Prefix<'a> {
+    /// A function is `None` where lines with this prefix differ on it.
+    pub functions: FxHashMap<String, Option<Function>>,
+    pub order: Vec<String>,
+    pub globals: FxHashMap<Group, Option<Definitions<'a>>>,
+}
+
+pub struct Outputs<'a> {
+    pub runs: &'a [Run],
+    pub prefixes: FxHashMap<&'a str, Prefix<'a>>,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn collect(runs: &'a [Run], options: &Options, warnings: &mut Vec<String>) -> Result<Self, String> {
+        let mut prefixes: FxHashMap<&str, Prefix> = FxHashMap::default();
+        for run in runs {
+            let mut functions = functions(&run.output, options);
+            replace_values(&mut functions, &options.replace_values)?;
+            for name in &run.prefixes {
+                let is_first_use = !prefixes.contains_key(name.as_str());
+                let prefix = prefixes.entry(name).or_default();
+                functions.iter().for_each(|(name, function)| prefix.add(name, function, is_first_use));
+                for group in Group::ALL {
+                    let new = group.definitions(&run.output);
+                    // A line's last prefix has no other to fall back on, so there the last output wins.
+                    let differs = prefix.globals.get(&group).is_some_and(|old| old.as_ref() != Some(&new));
+                    prefix
+                        .globals
+                        .insert(group, (!differs || run.prefixes.last() == Some(name)).then_some(new));
+                }
+            }
+        }
+        let outputs = Self { runs, prefixes };
+        warnings.extend(outputs.unchecked());
+        Ok(outputs)
+    }
+
+    /// A warning for each function that some line cannot check with any of its prefixes.
+    fn unchecked(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for run in self.runs {
+            let prefixes: Vec<&Prefix> =
+                run.prefixes.iter().map(|name| &self.prefixes[name.as_str()]).collect();
+            let is_unchecked = |name: &&String| {
+                prefixes.iter().all(|prefix| matches!(prefix.functions.get(*name), Some(None)))
+            };
+            let list = run.prefixes.join(",");
+            let warning =
+                |name| format!("@{name} gets no checks under {list}: the RUN lines that use it differ");
+            warnings.extend(prefixes[0].order.iter().filter(is_unchecked).map(warning));
+        }
+        warnings
+    }
+}
+
+impl Prefix<'_> {
+    fn add(&mut self, name: &str, new: &Function, is_first_use: bool) {
+        match self.functions.get_mut(name) {
+            Some(Some(old)) if old == new => {}
+            Some(Some(old)) if old.anonymous() == new.anonymous() => *old = new.clone(),
+            Some(old) => *old = None,
+            None => {
+                self.order.extend(is_first_use.then(|| name.to_owned()));
+                self.functions.insert(name.into(), is_first_use.then(|| new.clone()));
+            }
+        }
+    }
+}
+
+impl Function {
+    /// Without comments and the arguments' names, neither of which a check can see.
+    fn anonymous(&self) -> Self {
+        let locals = |line| {
+            values(line, Scope::Function { has_blocks: false })
+                .into_iter()
+                .filter(|v| v.kind.space == Space::Local)
+        };
+        let arguments: FxHashMap<&str, usize> =
+            locals(&self.signature).map(|value| value.name).zip(0..).collect();
+        let blank = |line| {
+            let mut result = without_comment(line).to_owned();
+            for value in locals(without_comment(line)).rev() {
+                if let Some(position) = arguments.get(value.name) {
+                    result.replace_range(value.range, &format!("%<{position}>"));
+                }
+            }
+            result
+        };
+        Self {
+            signature: blank(&self.signature),
+            body: self.body.iter().map(|line| blank(line)).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+/// The text between `define` and the name, the name, and the rest from the `(` on.
+pub fn split_header(line: &str) -> Option<(&str, &str, &str)> {
+    let rest =
+        line.trim_start().strip_prefix("define").filter(|rest| rest.starts_with(char::is_whitespace))?;
+    let (result, rest) = rest.trim_start().split_once('@')?;
+    let rest = rest.strip_prefix('"').unwrap_or(rest);
+    let name = leading(rest, is_name_char);
+    let signature = rest[name.len()..].trim_start_matches('"').trim_start();
+    (!name.is_empty() && signature.starts_with('(')).then_some((result, name, signature))
+}
+
+fn functions(output: &str, options: &Options) -> Vec<(String, Function)> {
+    let (mut lines, mut previous, mut found) = (output.lines(), "", Vec::new());
+    while let Some(line) = lines.next() {
+        if let Some((result, name, signature)) = split_header(line).filter(|_| line.ends_with('{')) {
+            let body = lines
+                .by_ref()
+                .take_while(|line| *line != "}")
+                .map(|line| tidy(line, options.scrub_attributes));
+            let mut body = filtered(body.collect(), options);
+            if name.starts_with("stress") {
+                // The script checks only how a stress test ends.
+                body.drain(..body.len().saturating_sub(1));
+            }
+            let is_plain = |list: &&str| list.chars().all(|c| c.is_alphanumeric() || "_ ():,".contains(c));
+            let attributes = previous.strip_prefix("; Function Attrs: ").filter(is_plain);
+            let function = Function {
+                attributes: attributes.filter(|_| options.check_attributes).unwrap_or_default().into(),
+                result: if options.checks_signature() { result.into() } else { String::new() },
+                signature: if options.checks_signature() { tidy(signature, false) } else { "(".into() },
+                body,
+            };
+            found.push((name.to_owned(), function));
+        }
+        previous = line;
+    }
+    found
+}
+
+/// Keeps the indentation, and makes every other run of spaces one.
+fn tidy(line: &str, drops_attributes: bool) -> String {
+    let mut words: Vec<&str> = line.split([' ', '\t']).filter(|word| !word.is_empty()).collect();
+    while drops_attributes && words.last().is_some_and(|word| word.strip_prefix('#').is_some_and(is_number)) {
+        words.pop();
+    }
+    format!("{}{}", leading(line, |c| c == ' '), words.join(" "))
+}
+
+fn filtered(mut body: Vec<String>, options: &Options) -> Vec<String> {
+    let (ends, choices): (Vec<_>, Vec<_>) =
+        options.filters.iter().partition(|(kind, _)| *kind == Filter::DropAfter);
+    if let Some(last) = body.iter().position(|line| ends.iter().any(|(_, pattern)| pattern.is_in(line))) {
+        body.truncate(last + 1);
+    }
+    let by_default = choices.iter().all(|(kind, _)| *kind == Filter::Drop);
+    body.retain(|line| {
+        choices
+            .iter()
+            .find(|(_, pattern)| pattern.is_in(line))
+            .map_or(by_default, |(kind, _)| *kind == Filter::Keep)
+    });
+    body
+}
+
+/// Puts each pattern in the place of the text that it matches.
+fn replace_values(functions: &mut [(String, Function)], patterns: &[String]) -> Result<(), String> {
+    for source in patterns {
+        if source.contains('(') {
+            return Err(format!("groups in --replace-value-regex are not available in irpad: '{source}'"));
+        }
+        let pattern = Pattern::new(source)?;
+        for text in functions.iter_mut().flat_map(|(name, function)| function.body.iter_mut().chain([name])) {
+            let (mut result, mut rest) = (String::new(), text.as_str());
+            while let Some(found) = pattern.find(rest).filter(|found| !found.is_empty()) {
+                result.extend([&rest[..found.start], "{{", source, "}}"]);
+                rest = &rest[found.end..];
+            }
+            *text = result + rest;
+        }
+    }
+    Ok(())
+}
