@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::thread::JoinHandle;
 
-use irpad_tools::{Host, Tool};
+use irpad_tools::{Host, IrSettings, Tool};
 
 use crate::files;
 
@@ -33,6 +33,10 @@ impl Host for Process {
 
     fn stderr_has_colour(&self) -> bool {
         io::stderr().is_terminal() && self.env("TERM").is_some_and(|term| term != "dumb")
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        IrSettings::for_command_line()
     }
 
     fn env(&self, name: &str) -> Option<String> {

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 
+use irpad_tools::IrSettings;
+
 use crate::paths::is_within;
 use crate::{LineResult, Paths, Recording, Runner, Script, System, recording};
 
@@ -11,8 +13,13 @@ const MAX_STORED_BYTES: usize = 256 << 20;
 
 /// Runs every `RUN:` line with the built-in tools, going on past failures and whatever `REQUIRES:` says.
 /// There is one result for each of `script.runs`.
-pub fn run_in_memory(text: &str, script: &Script, recordings: &[Recording]) -> Vec<LineResult> {
-    let mut memory = Memory::with_test(text);
+pub fn run_in_memory(
+    text: &str,
+    script: &Script,
+    recordings: &[Recording],
+    ir_settings: &IrSettings,
+) -> Vec<LineResult> {
+    let mut memory = Memory { ir_settings: ir_settings.clone(), ..Memory::with_test(text) };
     let mut runner = Runner::new(text, script, Memory::paths(), &mut memory, recordings);
     let mut results: Vec<_> = script.runs.iter().map(|line| runner.run(line)).collect();
     recording::adopt_orphans(&mut results, recordings);
@@ -23,6 +30,7 @@ pub struct Memory {
     files: BTreeMap<String, Vec<u8>>,
     /// Those that were made on purpose. Others are implied by the files in them.
     folders: BTreeSet<String>,
+    ir_settings: IrSettings,
 }
 
 impl Memory {
@@ -31,7 +39,11 @@ impl Memory {
     const SCRATCH: &str = "/tests/Output";
 
     pub fn with_test(text: &str) -> Self {
-        Self { files: [(Self::TEST.into(), text.into())].into(), folders: [Self::SCRATCH.into()].into() }
+        Self {
+            files: [(Self::TEST.into(), text.into())].into(),
+            folders: [Self::SCRATCH.into()].into(),
+            ir_settings: IrSettings::default(),
+        }
     }
 
     pub fn paths() -> Paths {
@@ -84,6 +96,10 @@ impl System for Memory {
         } else {
             Ok(Vec::from_iter(names))
         }
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        self.ir_settings.clone()
     }
 
     fn has_feature(&self, feature: &str) -> bool {

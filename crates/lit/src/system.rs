@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use irpad_tools::IrSettings;
+
 /// Files, programs and features. Paths are absolute.
 pub trait System {
     /// [`io::ErrorKind::Unsupported`] means that the file may well exist, but out of reach.
@@ -17,6 +19,10 @@ pub trait System {
 
     /// Whether a feature of a `REQUIRES:` or an `%if` holds. It may contain a `{{regex}}`.
     fn has_feature(&self, feature: &str) -> bool;
+
+    fn ir_settings(&self) -> IrSettings {
+        IrSettings::default()
+    }
 
     fn env(&self, _name: &str) -> Option<String> {
         None

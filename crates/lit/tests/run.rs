@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn run(text: &str, recordings: &[Recording]) -> Vec<LineResult> {
-    run_in_memory(text, &Script::parse(text), recordings)
+    run_in_memory(text, &Script::parse(text), recordings, &Default::default())
 }
 
 fn verdicts(text: &str, recordings: &[Recording]) -> Vec<Verdict> {
@@ -133,7 +133,7 @@ proptest! {
     ]), 0..24)) {
         let text = format!("; RUN: {}", parts.concat());
         let script = Script::parse(&text);
-        prop_assert_eq!(run_in_memory(&text, &script, &[]).len(), script.runs.len());
+        prop_assert_eq!(run_in_memory(&text, &script, &[], &Default::default()).len(), script.runs.len());
         for fix in script.runs.iter().filter_map(|line| line.set_passes("a")) {
             prop_assert!(text.get(fix.span.range()).is_some());
         }

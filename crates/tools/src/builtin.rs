@@ -8,6 +8,7 @@ pub enum Record {
     #[default]
     None,
     FileCheck(Box<crate::Checked>),
+    Opt(Box<crate::Optimized>),
 }
 
 impl Record {

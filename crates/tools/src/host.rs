@@ -1,5 +1,7 @@
 use std::io;
 
+use crate::IrSettings;
+
 /// All that a tool may ask of its surroundings: a process at the command line, memory in the page.
 pub trait Host {
     /// Standard input, to its end.
@@ -12,6 +14,10 @@ pub trait Host {
     /// Whether messages go to a terminal that shows colours.
     fn stderr_has_colour(&self) -> bool {
         false
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        IrSettings::default()
     }
 
     /// Makes a folder and its parents, where the host has such a thing as folders.

@@ -6,8 +6,12 @@ mod count;
 mod filecheck;
 pub mod flags;
 mod host;
+mod ir_settings;
+mod opt;
 mod split_file;
 
 pub use builtin::{Record, TOOLS, Tool};
 pub use filecheck::{Checked, filecheck};
 pub use host::{Host, Output};
+pub use ir_settings::IrSettings;
+pub use opt::Optimized;

@@ -3,7 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
-use irpad_tools::Host;
+use irpad_tools::{Host, IrSettings};
 
 use super::Runner;
 use super::files::{Data, Origin};
@@ -82,6 +82,10 @@ impl Host for ToolHost<'_, '_> {
     fn create_folder(&mut self, path: &str) -> io::Result<()> {
         let path = self.runner.files.resolve(path);
         self.runner.files.system.create_folder(&path)
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        self.runner.files.system.ir_settings()
     }
 
     fn env(&self, name: &str) -> Option<String> {

@@ -22,8 +22,7 @@ impl Faults {
         let mut pending: Vec<_> = loads.map(|load| (load.user, load.user)).collect();
         let mut tainted = FxHashMap::default();
         while let Some((inst, load)) = pending.pop() {
-            if !tainted.contains_key(&inst) {
-                tainted.insert(inst, load);
+            if tainted.insert(inst, load).is_none() {
                 let heirs = module.uses(inst.into()).filter(|by| passes_poison_on(module, by.user, by.index));
                 pending.extend(heirs.map(|by| (by.user, load)));
             }

@@ -1,0 +1,40 @@
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use irpad_ir::intrinsics::Catalog;
+
+/// How a host wants IR to be read. The default refers to no target's table and no decoder, which keeps both
+/// out of the page's download.
+#[derive(Clone)]
+pub struct IrSettings {
+    pub catalog: Catalog,
+    /// From a file's bytes to those that the parser reads.
+    pub decode: fn(Vec<u8>) -> io::Result<Vec<u8>>,
+    /// The longest input, in bytes.
+    pub size_limit: usize,
+    /// Whether `opt` also prints the module before its passes, for a diff.
+    pub prints_input: bool,
+}
+
+impl Default for IrSettings {
+    fn default() -> Self {
+        Self { catalog: Catalog::default(), decode: Ok, size_limit: 64 << 20, prints_input: false }
+    }
+}
+
+impl IrSettings {
+    pub fn for_command_line() -> Self {
+        Self { catalog: Catalog::complete(), decode, size_limit: 512 << 20, prints_input: false }
+    }
+}
+
+/// Drops a byte-order mark and, after one for UTF-16, converts the text. All other bytes stay as they are.
+fn decode(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    let mut text = Vec::with_capacity(bytes.len());
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(&bytes[..])
+        .read_to_end(&mut text)?;
+    Ok(text)
+}

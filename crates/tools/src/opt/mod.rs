@@ -1,0 +1,5 @@
+//! `opt`: reads a module, verifies it, runs passes and prints it.
+
+mod record;
+
+pub use record::Optimized;

@@ -1,0 +1,28 @@
+use std::fmt;
+
+use irpad_ir::Module;
+use irpad_passes::Remark;
+use irpad_source::Diagnostic;
+
+/// What one run of `opt` found and made.
+#[derive(Default)]
+pub struct Optimized {
+    /// Of the reader, the verifier and the passes, with spans in the input.
+    pub diagnostics: Vec<Diagnostic>,
+    pub remarks: Vec<Remark>,
+    /// What the command uses that `opt` 22 would refuse: "pass 'expand-vp'", "flag '--expandvp'".
+    pub not_in_llvm: Vec<String>,
+    /// Tables of target intrinsics that the input needs and the host's catalog lacks. Add them and run again.
+    pub missing_tables: Vec<&'static str>,
+    /// The module as it prints before any pass, if [`IrSettings::prints_input`](crate::IrSettings) asks for that
+    /// and there is a pass.
+    pub before: Option<Vec<u8>>,
+    /// The result, unless there was an error. Print it again for the map from output to instructions.
+    pub module: Option<Module>,
+}
+
+impl fmt::Debug for Optimized {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Optimized").field("diagnostics", &self.diagnostics).finish_non_exhaustive()
+    }
+}
