@@ -49,6 +49,7 @@ enum Choice {
     Unmark {
         step: u32,
         previous: u32,
+        context: u32,
     },
 }
 
@@ -60,8 +61,6 @@ pub(crate) struct Attempt<'a> {
     fuel: &'a mut Fuel,
     /// With less fuel than this left, visits are remembered.
     careful_below: u64,
-    /// From this step on, what follows depends on what groups took, so a second visit may fare better.
-    forgetful_from: usize,
 }
 
 impl<'a> Attempt<'a> {
@@ -71,16 +70,8 @@ impl<'a> Attempt<'a> {
         memory.choices.clear();
         memory.ends.clear();
         memory.visited.reset(regex.steps.len(), 0);
-        let first_mark = || regex.steps.iter().position(|step| matches!(step, Step::Mark)).unwrap_or(0);
-        let forgetful_from = if regex.has_back_references { first_mark() } else { usize::MAX };
-        Self {
-            memory,
-            regex,
-            text,
-            careful_below: fuel.left().saturating_sub(CAREFREE_STEPS),
-            fuel,
-            forgetful_from,
-        }
+
+        Self { memory, regex, text, careful_below: fuel.left().saturating_sub(CAREFREE_STEPS), fuel }
     }
 
     /// Paths are taken in order of preference, so the first to reach an end has the right marks for it.
@@ -112,9 +103,16 @@ impl<'a> Attempt<'a> {
                 Step::Text { start, end } => self.compare(at, regex.text(start, end), regex.case)?,
                 Step::Run { set, min, max } => self.run(step, at, &regex.sets[set as usize], min, max)?,
                 Step::Anchor(anchor) => anchor.holds(self.text, at).then_some(at),
-                Step::Mark => {
+                Step::Mark | Step::ReferredMark => {
                     let previous = std::mem::replace(&mut self.memory.marks[step], at as u32);
-                    self.offer(Choice::Unmark { step: step as u32, previous })?;
+                    self.offer(Choice::Unmark {
+                        step: step as u32,
+                        previous,
+                        context: self.memory.visited.context,
+                    })?;
+                    if let Step::ReferredMark = current {
+                        self.memory.visited.enter_new_context();
+                    }
                     Some(at)
                 }
                 Step::BackReference(group) => match self.group_text(group) {
@@ -153,7 +151,9 @@ impl<'a> Attempt<'a> {
     fn backtrack(&mut self) -> Result<Option<(usize, usize)>, OutOfFuel> {
         while let Some(choice) = self.memory.choices.pop() {
             match choice {
-                Choice::Unmark { step, previous } => self.memory.marks[step as usize] = previous,
+                Choice::Unmark { step, previous, context } => {
+                    (self.memory.marks[step as usize], self.memory.visited.context) = (previous, context);
+                }
                 Choice::Gathered { step } => {
                     let Matcher { ends, choices, .. } = &mut *self.memory;
                     ends.sort_unstable();
@@ -184,7 +184,7 @@ impl<'a> Attempt<'a> {
 
     /// Where a text follows, only positions that hold its first byte are worth a try.
     fn last_promising(&self, step: usize, first: usize, last: usize) -> Option<usize> {
-        match self.regex.steps[step..].iter().take(4).find(|step| !matches!(step, Step::Mark)) {
+        match self.regex.steps[step..].iter().take(4).find(|step| !step.is_mark()) {
             Some(&Step::Text { start, end }) if self.regex.case == Case::Exact => {
                 let expected = self.regex.text(start, end);
                 let last = last.min(self.text.len().checked_sub(expected.len())?);
@@ -226,13 +226,13 @@ impl<'a> Attempt<'a> {
                 last
             }
             // Stopping where an earlier run of this step went on leaves only the ends that are new.
-            None if self.remembers(step) => {
-                if up_to(min) < first || !self.memory.visited.insert(step, first)? {
+            None if self.remembers() => {
+                if up_to(min) < first || !self.is_first_visit(step, first)? {
                     return Ok(None);
                 }
                 let mut last = first;
                 while self.text.get(last).is_some_and(|&byte| set.contains(byte))
-                    && self.memory.visited.insert(step, last + 1)?
+                    && self.is_first_visit(step, last + 1)?
                 {
                     last += 1;
                 }
@@ -260,11 +260,11 @@ impl<'a> Attempt<'a> {
         if self.memory.choices.len() > MAX_CHOICES { Err(OutOfFuel) } else { Ok(()) }
     }
 
-    fn remembers(&self, step: usize) -> bool {
-        self.fuel.left() < self.careful_below && step < self.forgetful_from
+    fn remembers(&self) -> bool {
+        self.fuel.left() < self.careful_below
     }
 
     fn is_first_visit(&mut self, step: usize, at: usize) -> Result<bool, OutOfFuel> {
-        if self.remembers(step) { self.memory.visited.insert(step, at) } else { Ok(true) }
+        if self.remembers() { self.memory.visited.insert(step, at, self.fuel) } else { Ok(true) }
     }
 }

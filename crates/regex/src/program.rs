@@ -22,6 +22,8 @@ pub(crate) enum Step {
     Anchor(Anchor),
     /// Notes the position, under this step's own index.
     Mark,
+    /// A `Mark` at an end of a group that a back-reference repeats.
+    ReferredMark,
     BackReference(u8),
     /// Goes on with the next step or, failing that, this far ahead.
     Fork(u32),
@@ -33,6 +35,12 @@ pub(crate) enum Step {
     Longest(u32),
     Gather,
     Fail,
+}
+
+impl Step {
+    pub fn is_mark(&self) -> bool {
+        matches!(self, Self::Mark | Self::ReferredMark)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +154,13 @@ impl Regex {
     /// Groups count from 1. A reference to one that is not closed yet matches nothing.
     pub fn push_back_reference(&mut self, group: u8) {
         self.has_back_references = true;
-        self.steps.push(if self.group(group).is_some() { Step::BackReference(group) } else { Step::Fail });
+        let Some(marks) = self.group(group) else { return self.steps.push(Step::Fail) };
+        let (start, end) = (marks.start.0 as usize, marks.end.0 as usize);
+        (self.steps[start], self.steps[end]) = (Step::ReferredMark, Step::ReferredMark);
+        // LLVM also matches the group's pattern again, so an anchor at its edge must hold here too.
+        let [first, last] = [start + 1, end - 1]
+            .map(|edge| Some(self.steps[edge]).filter(|step| matches!(step, Step::Anchor(_))));
+        self.steps.extend(first.into_iter().chain([Step::BackReference(group)]).chain(last));
     }
 
     pub(crate) fn group(&self, number: u8) -> Option<Range<Mark>> {

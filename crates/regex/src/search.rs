@@ -17,7 +17,7 @@ impl Matcher {
         fuel: &mut Fuel,
     ) -> Result<Option<Range<usize>>, OutOfFuel> {
         let mut attempt = Attempt::new(self, regex, text, fuel);
-        let first = regex.steps.iter().find(|step| !matches!(step, Step::Mark));
+        let first = regex.steps.iter().find(|step| !step.is_mark());
         let mut required = required_texts(regex).cycle();
         let mut from = 0;
         while from <= text.len() {

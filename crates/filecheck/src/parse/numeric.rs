@@ -297,8 +297,10 @@ impl<'a> ExpressionParser<'a, '_> {
             _ => (0, 10),
         };
         text.take(skipped);
+        // FileCheck reads a radix prefix that something other than a digit follows as zero.
+        let zero = (skipped > 0 && !text.is_empty()).then_some(BigUint::ZERO);
         let digits = text.take_while(|byte| char::from(byte).is_digit(radix));
-        let Some(magnitude) = BigUint::parse_bytes(digits.rest, radix) else {
+        let Some(magnitude) = BigUint::parse_bytes(digits.rest, radix).or(zero) else {
             return self.fail(format!("invalid {alternative}operand format"));
         };
         self.terms.push(Term::Literal(BigInt::from_biguint(sign, magnitude)));

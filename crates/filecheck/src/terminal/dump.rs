@@ -47,6 +47,8 @@ impl Marker {
 
 pub struct Annotation {
     pub directive: usize,
+    /// Where its pattern starts. The end of the input shares that with a last `EMPTY`, and so its numbering.
+    pub place: u32,
     pub marker: Marker,
     pub range: Range<usize>,
     /// Replaces the marker's own.
@@ -58,6 +60,8 @@ struct Row {
     line: usize,
     annotation: usize,
     is_first: bool,
+    /// The whole annotation starts and ends at one line and column.
+    is_point: bool,
     /// From 0. The end may lie past the line's.
     columns: Range<usize>,
 }
@@ -94,12 +98,12 @@ pub fn write_dump(
 
 /// A directive with several annotations has them numbered.
 fn labels(annotations: &[Annotation], label: impl Fn(usize) -> String) -> Vec<String> {
-    let mut counts = FxHashMap::<usize, (usize, usize)>::default();
+    let mut counts = FxHashMap::<u32, (usize, usize)>::default();
     for annotation in annotations {
-        counts.entry(annotation.directive).or_default().0 += 1;
+        counts.entry(annotation.place).or_default().0 += 1;
     }
     let labels = annotations.iter().map(|annotation| {
-        let (total, seen) = counts.entry(annotation.directive).or_default();
+        let (total, seen) = counts.entry(annotation.place).or_default();
         *seen += 1;
         let label = label(annotation.directive);
         if *total > 1 { format!("{label}'{}", *seen - 1) } else { label }
@@ -113,12 +117,19 @@ fn rows(input: &Source, annotations: &[Annotation]) -> Vec<Row> {
     for (annotation, Annotation { range, .. }) in annotations.iter().enumerate() {
         let ((first, start), (last, end)) = (input.position(range.start), input.position(range.end));
         let columns = start..if first == last { end.max(start + 1) } else { usize::MAX };
-        rows.push(Row { line: first, annotation, is_first: true, columns });
+        rows.push(Row {
+            line: first,
+            annotation,
+            is_first: true,
+            is_point: (first, start) == (last, end),
+            columns,
+        });
         for line in first + 1..last + usize::from(end > 0) {
             rows.push(Row {
                 line,
                 annotation,
                 is_first: false,
+                is_point: false,
                 columns: 0..if line == last { end } else { usize::MAX },
             });
         }
@@ -192,10 +203,10 @@ impl Dumper<'_> {
     }
 
     fn row(&self, out: &mut Painter, row: &Row, line_length: usize) {
-        let Annotation { marker, range, note, .. } = &self.annotations[row.annotation];
+        let Annotation { marker, note, .. } = &self.annotations[row.annotation];
         let (lead, note) = match note {
             _ if !row.is_first => (b'~', &b""[..]),
-            Some(note) => (if range.is_empty() { b' ' } else { marker.lead }, &note[..]),
+            Some(note) => (if row.is_point { b' ' } else { marker.lead }, &note[..]),
             None => (marker.lead, marker.note.as_bytes()),
         };
         let end = row.columns.end.min(line_length).max(row.columns.start + 1);

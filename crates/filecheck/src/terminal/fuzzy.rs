@@ -13,7 +13,7 @@ const WORST_SCORE: f64 = 50.0;
 pub fn intended_match(checks: &Checks, directive: &Directive, text: &[u8]) -> Option<usize> {
     let example = example(checks, directive);
     let starts = text.len().min(MAX_BYTES);
-    if example.is_empty() || starts.saturating_mul(example.len()) > MAX_WORK {
+    if starts.saturating_mul(example.len()) > MAX_WORK {
         return None;
     }
     let mut distances = Distances::from(&example);
@@ -75,7 +75,7 @@ impl Distances {
 
     fn to(&mut self, other: &[u8]) -> usize {
         self.slopes.fill((!0, 0));
-        let (mut distance, last_row) = (self.length, (self.length - 1) % 64);
+        let (mut distance, last_row) = (self.length, (self.length + 63) % 64);
         for &byte in other {
             // Where a row grows or shrinks from the last column to this one. The row above the first always grows.
             let (mut grows, mut shrinks) = (1 << 63, 0);

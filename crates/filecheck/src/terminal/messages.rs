@@ -199,8 +199,10 @@ impl<'a> Messages<'a> {
 
     fn annotate(&mut self, event: &Event, marker: Marker, range: &Range<usize>, notes: &[Note]) {
         if self.presentation.dump != Dump::Never {
+            let place = self.directive(event).pattern.start;
             let annotation = |range: &Range<usize>, note| Annotation {
                 directive: event.directive,
+                place,
                 marker,
                 range: range.clone(),
                 note,
