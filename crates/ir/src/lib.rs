@@ -4,6 +4,7 @@
 mod keywords;
 
 pub mod arith;
+pub mod asm;
 pub mod attributes;
 mod body;
 mod builder;

@@ -1,0 +1,11 @@
+//! From the text of LLVM IR to a module, and back, as LLVM 22 reads and prints it.
+
+mod float;
+mod lexer;
+mod mishaps;
+mod parser;
+mod printer;
+mod upgrade;
+
+pub use parser::{ParseOptions, Parsed, parse};
+pub use printer::{Printed, print, print_with_map};

@@ -1,0 +1,199 @@
+//! Metadata: definitions, references, tuples and attachments.
+
+use irpad_ir::metadata::{Field, Key, Node, NodeKind};
+use irpad_ir::{MdKind, MetadataId, TypeId};
+use irpad_source::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+use super::{Parser, Result, retired};
+use crate::lexer::Kind;
+
+const FORWARD_DECLARATION: u64 = 1 << 2;
+
+#[derive(Default)]
+pub struct NodeScope {
+    /// Each numbered node, and its first use as long as it is not defined.
+    numbered: FxHashMap<u32, (MetadataId, Option<Span>)>,
+    /// The composite type for each `identifier:`.
+    identified_types: FxHashMap<MetadataId, MetadataId>,
+}
+
+impl Parser<'_> {
+    fn placeholder(&mut self, span: Span) -> MetadataId {
+        self.module
+            .metadata
+            .add_node(Node { kind: NodeKind::Tuple, distinct: true, fields: Box::default() }, span)
+    }
+
+    /// The node for the number after a `!`.
+    fn node_reference(&mut self) -> Result<MetadataId> {
+        let (mark, number) = (self.previous, self.u32()?);
+        if let Some(&(id, _)) = self.nodes.numbered.get(&number) {
+            return Ok(id);
+        }
+        let span = self.since(mark);
+        let id = self.placeholder(span);
+        self.nodes.numbered.insert(number, (id, Some(span)));
+        Ok(id)
+    }
+
+    /// `!0 = …`.
+    pub(super) fn node_definition(&mut self) -> Result {
+        let (start, number) = (self.bump(), self.u32()?);
+        let (id, is_new) = match self.nodes.numbered.get_mut(&number) {
+            Some((id, first_use)) => (*id, first_use.take().is_some()),
+            None => (self.placeholder(start), true),
+        };
+        self.nodes.numbered.entry(number).or_insert((id, None));
+        self.expect(b'=', "expected '=' here")?;
+        if self.word() == "metadata" {
+            let error = Diagnostic::error(self.token.span, "unexpected type in metadata definition");
+            return Err(self.report(error.with_note(retired::TYPED_METADATA)));
+        }
+        let distinct = self.eat_word("distinct");
+        let node = if self.token.kind == Kind::MetadataName {
+            self.specialized_node(distinct)?
+        } else {
+            self.expect(b'!', "Expected '!' here")?;
+            Node { distinct, ..self.tuple()? }
+        };
+        if !is_new {
+            let error = Diagnostic::error(self.token.span, "Metadata id is already used");
+            return Err(
+                self.report(error.with_note_at(start, format!("this is the second definition of !{number}")))
+            );
+        }
+        self.define_node(id, node, self.since(start));
+        Ok(())
+    }
+
+    /// `opt` keeps one composite type for each identifier, as a distinct node. A definition replaces a declaration.
+    fn define_node(&mut self, id: MetadataId, mut node: Node, span: Span) {
+        let store = &mut self.module.metadata;
+        if let Some(identifier) = node.reference(Key::Identifier) {
+            let first = *self.nodes.identified_types.entry(identifier).or_insert(id);
+            let is_declaration = |node: &Node| node.int(Key::Flags) & FORWARD_DECLARATION != 0;
+            match store.node(first) {
+                _ if first == id => node.distinct = true,
+                Some(earlier) if earlier.field(Key::Tag) == node.field(Key::Tag) => {
+                    if is_declaration(earlier) && !is_declaration(&node) {
+                        store.replace_node(first, Node { distinct: true, ..node }, span);
+                    }
+                    return store.merge(id, first);
+                }
+                _ => {}
+            }
+        }
+        store.replace_node(id, node, span);
+    }
+
+    /// `!name = !{…}`.
+    pub(super) fn named_metadata(&mut self) -> Result {
+        let name = self.module.names.intern(self.token_name());
+        let start = self.bump();
+        self.expect(b'=', "expected '=' here")?;
+        self.expect(b'!', "Expected '!' here")?;
+        self.expect(b'{', "Expected '{' here")?;
+        let mut nodes = Vec::new();
+        self.list(b'}', "expected end of metadata node", |parser| {
+            nodes.push(match parser.token_text() {
+                "!DIExpression" => parser.node()?,
+                "!DIArgList" => return parser.fail("found DIArgList outside of function"),
+                _ => parser.expect(b'!', "Expected '!' here").and_then(|()| parser.node_reference())?,
+            });
+            Ok(())
+        })?;
+        let span = self.since(start);
+        let named = self.module.metadata.named.entry(name).or_default();
+        named.nodes.extend(nodes);
+        named.span = span;
+        Ok(())
+    }
+
+    /// `!kind NODE`.
+    pub(super) fn attachment(&mut self) -> Result<(MdKind, MetadataId)> {
+        let kind = self.module.metadata.kind(&self.token_name());
+        self.bump();
+        Ok((kind, self.node()?))
+    }
+
+    /// A node, by number or written in place.
+    pub(super) fn node(&mut self) -> Result<MetadataId> {
+        let start = self.token.span;
+        let node = if self.token.kind == Kind::MetadataName {
+            self.nested(|parser| parser.specialized_node(false))?
+        } else {
+            self.expect(b'!', "expected '!' here")?;
+            if !self.at(b'{') {
+                return self.node_reference();
+            }
+            self.nested(Self::tuple)?
+        };
+        let id = self.placeholder(start);
+        self.define_node(id, node, self.since(start));
+        Ok(id)
+    }
+
+    fn tuple(&mut self) -> Result<Node> {
+        self.expect(b'{', "expected '{' here")?;
+        Ok(Node { kind: NodeKind::Tuple, distinct: false, fields: self.operand_list()?.into() })
+    }
+
+    /// What stands after the `{` of a tuple.
+    pub(super) fn operand_list(&mut self) -> Result<Vec<Field>> {
+        let mut fields = Vec::new();
+        self.list(b'}', "expected end of metadata node", |parser| {
+            fields.push(if parser.eat_word("null") { Field::Null } else { Field::Ref(parser.metadata()?) });
+            Ok(())
+        })?;
+        Ok(fields)
+    }
+
+    /// A node, a string or a constant.
+    pub(super) fn metadata(&mut self) -> Result<MetadataId> {
+        match self.token.kind {
+            Kind::Punct(b'!') if self.peek().kind == Kind::String => {
+                self.bump();
+                let text = self.string()?;
+                Ok(self.module.add_metadata_string(text))
+            }
+            Kind::Punct(b'!') | Kind::MetadataName => self.node(),
+            _ => self.wrapped_value(false),
+        }
+    }
+
+    /// What a call or a debug record may take: local values too.
+    pub(super) fn metadata_argument(&mut self) -> Result<MetadataId> {
+        if self.token_text() != "!DIArgList" {
+            let is_value = !matches!(self.token.kind, Kind::Punct(b'!') | Kind::MetadataName);
+            return if is_value { self.wrapped_value(true) } else { self.metadata() };
+        }
+        let (start, mut values) = (self.bump(), Vec::new());
+        self.expect(b'(', "expected '(' here")?;
+        self.list(b')', "expected ')' here", |parser| {
+            parser.wrapped_value(true).map(|id| values.push(Field::Ref(id)))
+        })?;
+        let list = Node { kind: NodeKind::ArgList, distinct: false, fields: values.into() };
+        Ok(self.module.metadata.add_node(list, self.since(start)))
+    }
+
+    fn wrapped_value(&mut self, may_be_local: bool) -> Result<MetadataId> {
+        if matches!(self.token.kind, Kind::Int | Kind::String | Kind::Punct(b',' | b')' | b'}')) {
+            return self.fail("expected metadata operand");
+        }
+        let (span, ty) = (self.token.span, self.ty()?);
+        self.require(ty != TypeId::METADATA, span, "invalid metadata-value-metadata roundtrip")?;
+        let value = if may_be_local { self.value(ty)? } else { self.constant(ty)? };
+        Ok(self.module.metadata.add_value(value))
+    }
+
+    pub(super) fn report_undefined_nodes(&mut self) {
+        let undefined =
+            self.nodes.numbered.iter().filter_map(|(&number, &(_, first_use))| Some((number, first_use?)));
+        let mut undefined: Vec<_> = undefined.collect();
+        undefined.sort();
+        for (number, span) in undefined {
+            _ = self.fail_at::<()>(span, format!("use of undefined metadata '!{number}'"));
+        }
+    }
+}

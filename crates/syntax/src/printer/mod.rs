@@ -1,0 +1,177 @@
+//! A module as `opt -S` prints it, byte for byte.
+
+mod attributes;
+mod globals;
+mod instructions;
+mod metadata;
+mod slots;
+mod type_order;
+mod values;
+
+use cranelift_entity::SecondaryMap;
+use irpad_ir::text::write_quoted;
+use irpad_ir::{Module, Type, TypeId, Value};
+use irpad_source::Span;
+
+pub struct Printed {
+    pub text: String,
+    /// The text of each global, block label and instruction, in order. A function's is its first line.
+    pub map: Vec<(Span, Value)>,
+}
+
+pub fn print(module: &Module) -> String {
+    print_with_map(module).text
+}
+
+pub fn print_with_map(module: &Module) -> Printed {
+    let structs = type_order::named_structs(module);
+    let mut printer = Printer {
+        module,
+        out: Vec::new(),
+        map: Vec::new(),
+        slots: slots::Slots::new(module, &structs),
+        type_texts: SecondaryMap::new(),
+        program_address_space: module.layout().program_address_space,
+    };
+    printer.header();
+    printer.struct_definitions(&structs);
+    printer.globals();
+    printer.attribute_groups();
+    printer.metadata_definitions();
+    let text = String::from_utf8(printer.out).expect("every byte from the input is escaped");
+    Printed { text, map: printer.map }
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    out: Vec<u8>,
+    map: Vec<(Span, Value)>,
+    slots: slots::Slots,
+    /// Where in the output each type was first written, to copy it from there.
+    type_texts: SecondaryMap<TypeId, (usize, usize)>,
+    program_address_space: u32,
+}
+
+impl Printer<'_> {
+    #[inline]
+    fn text(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    /// A keyword and the space after it.
+    fn word(&mut self, word: &str) {
+        self.text(word);
+        self.out.push(b' ');
+    }
+
+    fn number(&mut self, number: impl itoa::Integer) {
+        self.text(itoa::Buffer::new().format(number));
+    }
+
+    /// `before` and a number.
+    fn numbered(&mut self, before: &str, number: impl itoa::Integer) {
+        self.text(before);
+        self.number(number);
+    }
+
+    /// `before` and a string.
+    fn quoted(&mut self, before: &str, text: &[u8]) {
+        self.text(before);
+        write_quoted(&mut self.out, text);
+    }
+
+    fn separated<T>(
+        &mut self,
+        separator: &str,
+        items: impl IntoIterator<Item = T>,
+        mut each: impl FnMut(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(separator);
+            }
+            each(self, item);
+        }
+    }
+
+    /// A blank line and then a line for each item, if there are any.
+    fn section<T>(&mut self, items: impl IntoIterator<Item = T>, mut line: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index == 0 {
+                self.text("\n");
+            }
+            line(self, item);
+            self.text("\n");
+        }
+    }
+
+    /// Notes that what `write` writes is the text of `value`.
+    fn mapped(&mut self, value: impl Into<Value>, write: impl FnOnce(&mut Self)) {
+        let start = self.out.len();
+        write(self);
+        self.map.push((Span::new(start, self.out.len()), value.into()));
+    }
+
+    fn ty(&mut self, ty: TypeId) {
+        let (start, end) = self.type_texts[ty];
+        if end > 0 {
+            return self.out.extend_from_within(start..end);
+        }
+        let start = self.out.len();
+        self.module.write_type(&mut self.out, ty, &|id| self.slots.structs[id]);
+        self.type_texts[ty] = (start, self.out.len());
+    }
+
+    fn header(&mut self) {
+        let module = self.module;
+        if !module.id.is_empty() && !module.id.contains('\n') {
+            self.text(&format!("; ModuleID = '{}'\n", module.id));
+        }
+        for (key, value) in [
+            ("source_filename = ", &module.source_filename[..]),
+            ("target datalayout = ", module.data_layout.as_bytes()),
+            ("target triple = ", module.triple.as_bytes()),
+        ] {
+            if !value.is_empty() {
+                self.quoted(key, value);
+                self.text("\n");
+            }
+        }
+        let lines = module.assembly.split_inclusive(|&byte| byte == b'\n');
+        self.section(lines, |printer, line| {
+            printer.quoted("module asm ", line.strip_suffix(b"\n").unwrap_or(line))
+        });
+    }
+
+    fn struct_definitions(&mut self, structs: &[TypeId]) {
+        let module = self.module;
+        self.section(structs, |printer, &ty| {
+            printer.ty(ty);
+            printer.text(" = type ");
+            match module.types.structure(ty) {
+                None => printer.text("opaque"),
+                Some(body) => printer.braced(body.packed, &body.fields, |printer, &field| printer.ty(field)),
+            }
+        });
+    }
+
+    /// The braces of a struct, with its members in them.
+    fn braced<T>(&mut self, packed: bool, members: &[T], each: impl FnMut(&mut Self, &T)) {
+        let padding = if members.is_empty() { "" } else { " " };
+        self.text(if packed { "<{" } else { "{" });
+        self.text(padding);
+        self.separated(", ", members, each);
+        self.text(padding);
+        self.text(if packed { "}>" } else { "}" });
+    }
+
+    /// ` addrspace(N)` for code at this type of address, unless the reader would take that for granted.
+    fn code_address_space(&mut self, pointer: TypeId) {
+        if let Type::Pointer { address_space } = self.module.types[pointer]
+            && (address_space != 0 || self.program_address_space != 0)
+        {
+            self.numbered(" addrspace(", address_space);
+            self.text(")");
+        }
+    }
+}
