@@ -99,7 +99,8 @@ fn code<'a>(line: &'a str, marker: &str) -> &'a str {
         "" => start.starts_with("RUN:") || start.starts_with("CHECK"),
         // MIR has both kinds, and `#define` is neither.
         "#" => start == "#" || start.starts_with("# ") || start.starts_with("##") || start.starts_with(';'),
-        _ if marker.starts_with(';') => return before_comment(line, ";"),
+        // Updating the checks also indents the IR anew.
+        _ if marker.starts_with(';') => return before_comment(start, ";"),
         _ if marker.starts_with("//") => return before_comment(line, "//"),
         _ => start.starts_with(marker),
     };

@@ -108,6 +108,9 @@ impl Runner<'_> {
             (_, Some(utility)) => utility(&argv[1..], &mut host),
             _ => return Err(missing()),
         };
+        if takes_recordings {
+            host.offer_unread_input();
+        }
         (*origin, result.inputs, result.written) = (host.origin, host.inputs, host.written);
         if output.unavailable.is_some() || !origin.is_known() {
             return Err(output.unavailable.into_iter().collect());

@@ -3,6 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
+use irpad_tools::flags::undashed;
 use irpad_tools::{Host, IrSettings};
 
 use super::Runner;
@@ -24,6 +25,18 @@ pub struct ToolHost<'r, 'a> {
 }
 
 impl ToolHost<'_, '_> {
+    /// FileCheck stops before its input if its checks are malformed, or not written yet. A recording must still
+    /// find its slot then, and the complaint must still be heard.
+    pub fn offer_unread_input(&mut self) {
+        let flags: Vec<&str> =
+            self.invocation.argv.iter().flat_map(|word| undashed(word).splitn(2, '=')).collect();
+        let path = flags.windows(2).rfind(|pair| pair[0] == "input-file").map_or("-", |pair| pair[1]);
+        if self.origin.is_known() && self.inputs.iter().all(|input| input.path != path) {
+            _ = self.input(path);
+            self.origin.lacks.clear();
+        }
+    }
+
     /// `file` is where the bytes lie, unless they come through a pipe.
     fn receive(&mut self, path: &str, file: Option<&str>, mut data: Data) -> io::Result<Vec<u8>> {
         let is_made = !data.origin.steps.is_empty() || !data.origin.is_known();
