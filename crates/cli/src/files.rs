@@ -4,13 +4,15 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use irpad_tools::IrSettings;
+
 /// A test that is to be written back or passed on, for which a changed byte would be a loss.
-pub fn exact_text(bytes: &[u8]) -> Result<&str, String> {
-    let text = std::str::from_utf8(bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+pub fn exact_text(bytes: &[u8]) -> Result<String, String> {
+    let decoded = (IrSettings::for_command_line().decode)(bytes.into()).map_err(|error| error.to_string())?;
+    String::from_utf8(decoded).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
         format!("line {line} is not valid UTF-8; save the file as UTF-8")
-    })?;
-    Ok(text.trim_start_matches('\u{feff}'))
+    })
 }
 
 /// Replaces a file whole or not at all. It keeps its permissions, and a symbolic link stays a link.

@@ -5,6 +5,7 @@ use std::time::Instant;
 use std::{fs, io};
 
 use irpad_lit::{Call, Finished, Paths, System};
+use irpad_tools::IrSettings;
 use tempfile::TempDir;
 
 use crate::features::Features;
@@ -61,6 +62,10 @@ impl System for Machine<'_> {
 
     fn env(&self, name: &str) -> Option<String> {
         std::env::var(name).ok()
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        IrSettings::for_command_line()
     }
 
     fn replaces(&self, program: &str) -> bool {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use irpad_lit::{CommandResult, Memory, Paths, Ran, Runner, Script, Slot, run_in_memory};
 use irpad_protocol::permalink::{Recording, Work};
+use irpad_tools::IrSettings;
 
 use crate::files::{self, plain};
 use crate::machine::{self, Machine};
@@ -54,7 +55,9 @@ fn record(text: &str, file: &Path, programs: &Programs) -> std::io::Result<Vec<R
     let mut machine = Machine { programs, features: &Default::default(), deadline: None };
     let mut runner = Runner::new(text, &script, paths.clone(), &mut machine, &[]);
     let (mut recordings, mut ran) = (Vec::<Recording>::new(), Vec::new());
-    for (line, in_page) in script.runs.iter().zip(run_in_memory(text, &script, &[])) {
+    for (line, in_page) in
+        script.runs.iter().zip(run_in_memory(text, &script, &[], &IrSettings::for_command_line()))
+    {
         let first = ran.len();
         ran.extend(runner.run(line).commands);
         let warn = |what: &str| process::warn(format_args!("{}:{}: {what}", file.display(), line.line));

@@ -40,7 +40,7 @@ fn update(file: &Path, programs: &Programs) -> Result<(), String> {
     let (paths, _scratch) = machine::prepare(file).map_err(|error| plain(error).to_string())?;
     let text = files::exact_text(&bytes)?;
     let mut machine = Machine { programs, features: &Default::default(), deadline: None };
-    let updated = irpad_lit::update_checks(text, paths, &mut machine, &[]).map_err(|cause| {
+    let updated = irpad_lit::update_checks(&text, paths, &mut machine, &[]).map_err(|cause| {
         let needs_opt = programs.named.is_empty()
             && cause.starts_with("the RUN line")
             && cause.ends_with("not available in irpad");

@@ -19,7 +19,7 @@ pub fn run_in_memory(
     recordings: &[Recording],
     ir_settings: &IrSettings,
 ) -> Vec<LineResult> {
-    let mut memory = Memory { ir_settings: ir_settings.clone(), ..Memory::with_test(text) };
+    let mut memory = Memory::new(text, ir_settings);
     let mut runner = Runner::new(text, script, Memory::paths(), &mut memory, recordings);
     let mut results: Vec<_> = script.runs.iter().map(|line| runner.run(line)).collect();
     recording::adopt_orphans(&mut results, recordings);
@@ -38,11 +38,11 @@ impl Memory {
     pub const TEST: &str = "/tests/test.ll";
     const SCRATCH: &str = "/tests/Output";
 
-    pub fn with_test(text: &str) -> Self {
+    pub fn new(text: &str, ir_settings: &IrSettings) -> Self {
         Self {
             files: [(Self::TEST.into(), text.into())].into(),
             folders: [Self::SCRATCH.into()].into(),
-            ir_settings: IrSettings::default(),
+            ir_settings: ir_settings.clone(),
         }
     }
 

@@ -110,7 +110,9 @@ fn code<'a>(line: &'a str, marker: &str) -> &'a str {
 fn before_comment<'a>(line: &'a str, marker: &str) -> &'a str {
     match line.match_indices(marker).next() {
         // After a quote the marker may be part of a string.
-        Some((at, _)) if line[..at].matches('"').count() % 2 == 0 && !line[..at].contains("\\\"") => {
+        Some((at, _))
+            if line[..at].matches('"').count().is_multiple_of(2) && !line[..at].contains("\\\"") =>
+        {
             &line[..at]
         }
         _ => line,

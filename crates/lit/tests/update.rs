@@ -14,13 +14,17 @@ fn update(arguments: &str, runs: &[(&str, &str)], code: &str) -> String {
     };
     let head = format!("{NOTE}{arguments}\n{}", runs.iter().enumerate().map(line).collect::<String>());
     let test = format!("{head}{code}");
-    let results = run_in_memory(&test, &Script::parse(&test), &[]);
+    let results = run_in_memory(&test, &Script::parse(&test), &[], &Default::default());
     let slots = results.iter().flat_map(LineResult::slots);
     let recordings: Vec<_> = slots.zip(runs).map(|(slot, (_, output))| slot.fill((*output).into())).collect();
 
-    let text = update_checks_in_memory(&test, &recordings).unwrap().text;
-    assert_eq!(update_checks_in_memory(&text, &recordings).unwrap().text, text, "a second update changes it");
-    for result in run_in_memory(&text, &Script::parse(&text), &recordings) {
+    let text = update_checks_in_memory(&test, &recordings, &Default::default()).unwrap().text;
+    assert_eq!(
+        update_checks_in_memory(&text, &recordings, &Default::default()).unwrap().text,
+        text,
+        "a second update changes it"
+    );
+    for result in run_in_memory(&text, &Script::parse(&text), &recordings, &Default::default()) {
         assert_eq!(result.verdict, irpad_lit::Verdict::Pass, "{text}");
     }
     text.strip_prefix(&head).unwrap().into()

@@ -39,7 +39,9 @@ fn write_command(log: &mut String, command: &CommandResult) {
         }
     };
     _ = writeln!(log, "# executed command: {}{}", if command.negated { "not " } else { "" }, words.join(" "));
-    _ = writeln!(log, "# note: ran {ran}");
+    if command.exit != Exit::NotStarted {
+        _ = writeln!(log, "# note: ran {ran}");
+    }
     if !command.is_redirected {
         write_stream(log, "stdout", &command.stdout);
     }

@@ -18,7 +18,10 @@ fn verdicts(done: &Done) -> Vec<Verdict> {
         failure,
     };
     let recordings: Vec<_> = recordings.into_iter().map(convert).collect();
-    run_in_memory(&text, &Script::parse(&text), &recordings).into_iter().map(|line| line.verdict).collect()
+    run_in_memory(&text, &Script::parse(&text), &recordings, &Default::default())
+        .into_iter()
+        .map(|line| line.verdict)
+        .collect()
 }
 
 #[test]

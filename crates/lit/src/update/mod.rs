@@ -17,6 +17,8 @@ mod writer;
 
 pub use add_check::{Matched, add_check};
 
+use irpad_tools::IrSettings;
+
 use self::options::Options;
 use self::outputs::Outputs;
 use crate::{Memory, Paths, Recording, System};
@@ -43,6 +45,10 @@ pub fn update_checks(
     Ok(Updated { text, warnings })
 }
 
-pub fn update_checks_in_memory(test: &str, recordings: &[Recording]) -> Result<Updated, String> {
-    update_checks(test, Memory::paths(), &mut Memory::with_test(test), recordings)
+pub fn update_checks_in_memory(
+    test: &str,
+    recordings: &[Recording],
+    ir_settings: &IrSettings,
+) -> Result<Updated, String> {
+    update_checks(test, Memory::paths(), &mut Memory::new(test, ir_settings), recordings)
 }
