@@ -5,8 +5,9 @@ use std::ops::Range;
 use irpad_source::{Fuel, LineIndex, Span};
 
 use super::Places;
-use super::nearest::{Comparison, Difference, Template, is_in_word};
-use crate::checks::{Body, Capture, Directive, Piece};
+use super::nearest::{Comparison, Template};
+use super::wording::{describe, quoted};
+use crate::checks::{Capture, Directive, Piece};
 use crate::numeric::Fault;
 use crate::run::{Event, Outcome};
 use crate::search::Searcher;
@@ -18,7 +19,6 @@ const NEAR: f32 = 0.5;
 const VERY_NEAR: f32 = 0.25;
 /// A match no more than this many lines late was most likely pushed down by new lines.
 const A_FEW_LINES: u32 = 3;
-const MAX_QUOTED_BYTES: usize = 60;
 
 /// What the run may take as a failed directive's match, in order to go on.
 pub(super) struct StandIn {
@@ -46,6 +46,7 @@ struct Finding {
     related: Option<usize>,
     /// Whether to go on from `elsewhere`, and not from the nearest line.
     resumes_elsewhere: bool,
+    is_knock_on: bool,
 }
 
 impl From<String> for Finding {
@@ -55,7 +56,8 @@ impl From<String> for Finding {
 }
 
 impl<'a> Detective<'_, 'a> {
-    pub fn investigate(mut self) -> (Explanation, Option<StandIn>) {
+    /// There is no explanation for a provisional failure that only follows from an earlier one.
+    pub fn investigate(mut self) -> (Option<Explanation>, Option<StandIn>) {
         let finding = match &self.event.outcome {
             Outcome::Excluded(found) => self.excluded(found),
             Outcome::WrongLine(found) => self.wrong_line(found),
@@ -66,7 +68,7 @@ impl<'a> Detective<'_, 'a> {
             }
             _ => self.missing(),
         };
-        let Finding { cause, nearest, elsewhere, related, resumes_elsewhere } = finding;
+        let Finding { cause, nearest, elsewhere, related, resumes_elsewhere, is_knock_on } = finding;
         let Places { input, .. } = self.places;
         let public = |comparison: &Comparison| {
             let differences = comparison.differences.iter();
@@ -87,12 +89,22 @@ impl<'a> Detective<'_, 'a> {
         let directive = self.event.directive;
         let stand_in = match (elsewhere, nearest) {
             (Some(range), _) if resumes_elsewhere => Some(StandIn { directive, range, captures: Vec::new() }),
+            (_, Some(near))
+                if self
+                    .expected_line()
+                    .is_some_and(|line| line + A_FEW_LINES < self.line(near.line.start)) =>
+            {
+                None
+            }
             (_, nearest) => {
                 nearest.map(|near| StandIn { directive, range: near.aligned, captures: near.captures })
             }
         };
         // One repetition of a `COUNT` says nothing about where the last would be.
-        (explanation, stand_in.filter(|_| !matches!(self.directive().kind, Kind::Count(_))))
+        (
+            (!is_knock_on).then_some(explanation),
+            stand_in.filter(|_| !matches!(self.directive().kind, Kind::Count(_))),
+        )
     }
 
     fn checks(&self) -> &'a Checks {
@@ -125,7 +137,7 @@ impl<'a> Detective<'_, 'a> {
 
     fn wrong_line(&mut self, found: &Range<usize>) -> Finding {
         let (directive, line) = (self.directive(), self.line(found.start));
-        let expected = self.line(self.event.searched.start) + u32::from(directive.kind != Kind::Same);
+        let expected = self.expected_line().unwrap_or(line);
         let place = match line.checked_sub(expected) {
             None => "on the same line as the previous match".into(),
             Some(0) => "after a lone carriage return, which counts as a line break".into(),
@@ -133,12 +145,25 @@ impl<'a> Detective<'_, 'a> {
             Some(late) => format!("{late} lines further down, on input line {line}"),
         };
         let mut cause = format!("It matches {place}, but this is {}.", self.checks().name(directive));
+        if line > expected
+            && !self.follower_suits(line + 1)
+            && let Some(dropped) = self.dropped_line()
+        {
+            return Finding {
+                cause: format!("{} {cause}", dropped.cause),
+                elsewhere: Some(found.clone()),
+                ..dropped
+            };
+        }
         let template = Template::new(directive, self.searcher);
         let nearest = template.and_then(|template| self.on_expected_line(&template));
-        let is_changed =
-            line > expected + A_FEW_LINES && nearest.as_ref().is_some_and(|near| near.error <= VERY_NEAR);
+        let is_changed = match (self.follower_suits(expected + 1), self.follower_suits(line + 1)) {
+            (true, false) => true,
+            (false, true) => false,
+            _ => line > expected + A_FEW_LINES,
+        };
         if let Some(near) = nearest.as_ref().filter(|_| is_changed) {
-            cause = format!("{} {cause}", self.describe(near));
+            cause = format!("{} {cause}", describe(near, self.line(near.line.start), self.searcher));
         }
         Finding { nearest, elsewhere: Some(found.clone()), resumes_elsewhere: !is_changed, ..cause.into() }
     }
@@ -157,7 +182,7 @@ impl<'a> Detective<'_, 'a> {
         let variable =
             checks.reads(&piece).into_iter().find(|&(_, span)| span == name).map(|(variable, _)| variable);
         let definer = self.definer(|other| Some(other.capture) == variable.map(Capture::Variable));
-        let name = checks.string(name);
+        let (name, mut is_knock_on) = (checks.string(name), false);
         let cause = match definer {
             Some(index) if index >= self.event.directive => {
                 format!("`{name}` is defined only later, by {}.", self.mention(index))
@@ -172,13 +197,16 @@ impl<'a> Detective<'_, 'a> {
                     "`{name}`, from {definer}, was cleared at a label by --enable-var-scope; `${name}` would be kept."
                 )
             }
-            Some(index) => format!(
-                "`{name}` has no value, because {}, which defines it, has not matched.",
-                self.mention(index)
-            ),
+            Some(index) => {
+                is_knock_on = self.event.is_provisional;
+                format!(
+                    "`{name}` has no value, because {}, which defines it, has not matched.",
+                    self.mention(index)
+                )
+            }
             None => self.never_defined(&name),
         };
-        Finding { nearest, related: definer, ..cause.into() }
+        Finding { nearest, related: definer, is_knock_on, ..cause.into() }
     }
 
     /// The last directive before this one that has such a piece or, failing that, the first from here on.
@@ -226,6 +254,9 @@ impl<'a> Detective<'_, 'a> {
             );
             return Finding { elsewhere: Some(found), related: Some(thief), ..cause.into() };
         }
+        if let Some(finding) = self.dropped_line() {
+            return finding;
+        }
         let nearest = Template::new(directive, self.searcher).and_then(|template| self.near_miss(&template));
         if let (Kind::Count(count), found @ 1..) = (directive.kind, self.event.repetition - 1) {
             return Finding { nearest, ..format!("It matches only {found} of {count} times.").into() };
@@ -235,10 +266,10 @@ impl<'a> Detective<'_, 'a> {
             && let Some(finding) =
                 self.too_early(is_very_near).or_else(|| self.too_late().filter(|_| !is_very_near))
         {
-            return Finding { nearest, ..finding };
+            return Finding { nearest: nearest.filter(|_| is_very_near), ..finding };
         }
         let cause = match &nearest {
-            Some(near) => self.describe(near),
+            Some(near) => describe(near, self.line(near.line.start), self.searcher),
             None if searched.len() <= 1 && searched.end == self.searcher.input.len() => {
                 "No input is left to search.".into()
             }
@@ -257,6 +288,28 @@ impl<'a> Detective<'_, 'a> {
             }
         };
         Finding { nearest, ..cause.into() }
+    }
+
+    /// Whether this `NEXT` is followed by another that suits the given input line.
+    fn follower_suits(&mut self, line: u32) -> bool {
+        let follower = self.checks().directives.get(self.event.directive + 1);
+        let follower = follower.filter(|follower| [follower.kind, self.directive().kind] == [Kind::Next; 2]);
+        let template = follower.and_then(|follower| Template::new(follower, self.searcher));
+        template
+            .and_then(|template| self.compare_with_line(&template, line))
+            .is_some_and(|near| near.differences.is_empty())
+    }
+
+    /// When the line that a `NEXT` wanted belongs to its follower, any likeness to that line is chance.
+    fn dropped_line(&mut self) -> Option<Finding> {
+        let (line, follower) = (self.expected_line()?, self.event.directive + 1);
+        (self.follower_suits(line) && !self.follower_suits(line + 1)).then(|| {
+            let cause = format!(
+                "Its line is missing: input line {line} is already what {} expects.",
+                self.mention(follower)
+            );
+            Finding { related: Some(follower), ..cause.into() }
+        })
     }
 
     fn probe(&mut self, range: Range<usize>) -> Option<Range<usize>> {
@@ -314,83 +367,20 @@ impl<'a> Detective<'_, 'a> {
         expected.or(anywhere.filter(|near| near.error <= NEAR))
     }
 
+    fn expected_line(&self) -> Option<u32> {
+        Some(self.line(self.event.searched.start) + self.directive().kind.line_breaks()? as u32)
+    }
+
     fn on_expected_line(&mut self, template: &Template) -> Option<Comparison> {
+        self.compare_with_line(template, self.expected_line()?).filter(|near| near.error <= NEAR)
+    }
+
+    /// With as much of the line as was searched.
+    fn compare_with_line(&mut self, template: &Template, line: u32) -> Option<Comparison> {
         let searched = &self.event.searched;
-        let line = self.line(searched.start) + self.directive().kind.line_breaks()? as u32;
         let line = (line <= self.lines.line_count()).then(|| self.lines.line_span(line).range())?;
         let line = Some(line.start.max(searched.start)..line.end.min(searched.end))
             .filter(|line| !line.is_empty())?;
-        template.compare(line, self.searcher, self.effort).filter(|near| near.error <= NEAR)
+        template.compare(line, self.searcher, self.effort)
     }
-
-    fn describe(&self, near: &Comparison) -> String {
-        let line = self.line(near.line.start);
-        let Some(first) = near.differences.first() else {
-            return format!("Input line {line} has each part of the pattern, but not as one match.");
-        };
-        let more = match near.differences.len() - 1 {
-            0 => String::new(),
-            1 => ", and differs in one more place".into(),
-            count => format!(", and differs in {count} more places"),
-        };
-        format!("Input line {line} {}{more}.", self.contrast(first, &near.line))
-    }
-
-    fn contrast(&self, difference: &Difference, line: &Range<usize>) -> String {
-        let Difference { found: range, expected, place, piece } = difference;
-        let (checks, input) = (self.checks(), self.searcher.input);
-        let found = &input[range.clone()];
-        // Widened to whole words, where the difference starts or ends inside one.
-        let reach = |edges: [Option<&u8>; 2], outwards: &mut dyn Iterator<Item = &u8>| {
-            let is_inside = edges.into_iter().flatten().all(|&byte| is_in_word(byte));
-            outwards.take_while(|&&byte| is_inside && is_in_word(byte)).count()
-        };
-        let is_words = [found, expected].iter().all(|text| text.iter().all(|&byte| is_in_word(byte)))
-            || !found.is_empty() && !expected.is_empty();
-        let before = reach(
-            [found.first(), expected.first()],
-            &mut input[line.start..range.start].iter().rev().filter(|_| is_words),
-        );
-        let after = reach(
-            [found.last(), expected.last()],
-            &mut input[range.end..line.end].iter().filter(|_| is_words),
-        );
-        let (before, after) =
-            (&input[range.start - before..range.start], &input[range.end..range.end + after]);
-        let [found_word, expected_word] =
-            [found, expected].map(|text| quoted(&[before, text, after].concat()));
-        match piece {
-            Some(piece) if piece.is_substitution() && self.searcher.text_of(piece).is_ok() => {
-                let value = quoted(&self.searcher.text_of(piece).unwrap_or_default());
-                format!("has {found_word} where {} stands for {value}", quoted(checks.bytes(piece.span)))
-            }
-            Some(Piece { body: Body::BackReference(..), .. }) => {
-                format!(
-                    "has {} where {} must repeat its definition",
-                    quoted(found),
-                    quoted(checks.bytes(*place))
-                )
-            }
-            Some(_) if found.is_empty() => format!("does not match at {}", quoted(expected)),
-            Some(_) => format!("has {}, which {} does not match", quoted(found), quoted(expected)),
-            None if found.trim_ascii().is_empty() && expected.trim_ascii().is_empty() => {
-                "differs in white space".into()
-            }
-            None if found.eq_ignore_ascii_case(expected) => {
-                format!("has {found_word} in another case than the pattern's {expected_word}")
-            }
-            None if before.is_empty() && after.is_empty() && found.is_empty() => {
-                format!("lacks the pattern's {}", quoted(expected.trim_ascii()))
-            }
-            None if before.is_empty() && after.is_empty() && expected.is_empty() => {
-                format!("has an extra {}", quoted(found.trim_ascii()))
-            }
-            None => format!("has {found_word} where the pattern has {expected_word}"),
-        }
-    }
-}
-
-fn quoted(text: &[u8]) -> String {
-    let shown = String::from_utf8_lossy(&text[..text.len().min(MAX_QUOTED_BYTES)]).replace('\n', "\\n");
-    format!("`{shown}{}`", if text.len() > MAX_QUOTED_BYTES { "…" } else { "" })
 }

@@ -5,6 +5,7 @@ mod bindings;
 mod cause;
 mod nearest;
 mod text;
+mod wording;
 
 use std::ops::Range;
 
@@ -143,8 +144,11 @@ impl Observer for Reporter<'_> {
             Some(_) => self.bindings.record_match(searcher, self.places, event.is_provisional),
             None => self.bindings.record_miss(directive, searcher, self.places),
         };
-        let explanation = (verdict != Verdict::Matched)
-            .then(|| Explanation { bindings: used, ..self.explain(&event, searcher) });
+        let mut explanation = None;
+        if verdict != Verdict::Matched {
+            let Some(found) = self.explain(&event, searcher) else { return };
+            explanation = Some(Explanation { bindings: used, ..found });
+        }
         if let Outcome::Found(found) = &event.outcome {
             self.covered.push(found.clone());
             self.previous = Some((event.directive, found.clone()));
@@ -171,7 +175,7 @@ impl Observer for Reporter<'_> {
 }
 
 impl Reporter<'_> {
-    fn explain(&mut self, event: &Event, searcher: &mut Searcher) -> Explanation {
+    fn explain(&mut self, event: &Event, searcher: &mut Searcher) -> Option<Explanation> {
         let Self { places, lines, previous, thief, effort, .. } = self;
         let detective = Detective {
             event,
@@ -179,7 +183,7 @@ impl Reporter<'_> {
             places,
             lines,
             previous: previous.clone(),
-            thief: thief.clone(),
+            thief: thief.take(),
             effort,
         };
         let explanation;

@@ -130,7 +130,7 @@ impl<'a> Template<'a> {
         let mut comparison =
             Comparison { line, aligned, differences: Vec::new(), captures: Vec::new(), error: 0.0 };
         let mut edits = 0;
-        for pairing in joined_within_words(pairings, searcher.input) {
+        for mut pairing in joined_within_words(pairings, searcher.input) {
             match pairing.relation {
                 Relation::Same => continue,
                 Relation::Hole if self.fill(&pairing, &mut comparison, searcher, effort) => continue,
@@ -138,6 +138,7 @@ impl<'a> Template<'a> {
                 // Text that was only added leaves the pattern easy to recognise.
                 Relation::Differs => edits += pairing.symbols.len().max(pairing.text.len().div_ceil(2)),
             }
+            self.claim_neighbour(&mut pairing, &mut comparison, searcher.input);
             comparison.differences.push(self.difference(pairing, searcher));
         }
         comparison.error = edits as f32 / self.weight() as f32;
@@ -190,6 +191,28 @@ impl<'a> Template<'a> {
             marks.into_iter().map(|(piece, marks)| (piece, Span::new(place(marks.start), place(marks.end)))),
         );
         true
+    }
+
+    /// A mismatch at an end of the pattern lines up with as little text as it can, but the word there is to blame.
+    fn claim_neighbour(&self, pairing: &mut Pairing, comparison: &mut Comparison, input: &[u8]) {
+        let Comparison { line, aligned, captures, .. } = comparison;
+        if pairing.symbols.start == 0 {
+            pairing.text.start -= input[line.start..pairing.text.start]
+                .iter()
+                .rev()
+                .take_while(|&&byte| is_in_word(byte))
+                .count();
+        }
+        if pairing.symbols.end == self.symbols.len() {
+            pairing.text.end +=
+                input[pairing.text.end..line.end].iter().take_while(|&&byte| is_in_word(byte)).count();
+        }
+        *aligned = aligned.start.min(pairing.text.start)..aligned.end.max(pairing.text.end);
+        if pairing.relation == Relation::Hole
+            && let [piece] = self.origins[pairing.symbols.start].0
+        {
+            captures.push((*piece, pairing.text.clone().into()));
+        }
     }
 
     fn difference(&self, pairing: Pairing, searcher: &Searcher) -> Difference {

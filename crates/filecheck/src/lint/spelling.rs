@@ -66,12 +66,8 @@ impl<'a> Linter<'a> {
         loop {
             let gap = text.take_while(|byte| !byte.is_ascii_alphanumeric()).rest.trim_ascii_end();
             let start = text;
-            let Ok(word @ [_, ..]) = str::from_utf8(text.take_while(is_word_byte).rest).map(str::as_bytes)
-            else {
-                return;
-            };
-            let word = str::from_utf8(word).unwrap_or_default();
-            if self.is_recognised(word, start) {
+            let word = str::from_utf8(text.take_while(is_word_byte).rest).unwrap_or_default();
+            if word.is_empty() || self.is_recognised(word, start) {
                 return;
             }
             let starts_comment = matches!(gap, [.., b';' | b'#'] | [.., b'/', b'/' | b'*']);
@@ -102,12 +98,22 @@ impl<'a> Linter<'a> {
     fn suspect(&mut self, word: &'a str, span: Span, mut rest: Cursor) {
         rest.eat("{LITERAL}");
         let (prefix, has_suffix) = without_suffix(word).map_or((word, false), |prefix| (prefix, true));
-        if self.is_known(prefix) {
+        if self.is_known(word.trim_end_matches('-'))
+            && let Some((suffix, end)) = detached_suffix(rest)
+        {
+            let written = format!("{word}{}", rest.up_to(end));
+            self.misspelt(
+                span.to(Span::at(end.at)),
+                &written,
+                format!("{}-{suffix}", word.trim_end_matches('-')),
+            );
+        } else if self.is_known(prefix) {
             self.lints.extend(missing_colon(word, has_suffix, span, rest));
-        } else if !rest.eat(":") {
-        } else if let Some(meant) = self.with_suffix_mended(word) {
+        } else if rest.starts_with(":")
+            && let Some(meant) = self.with_suffix_mended(word)
+        {
             self.misspelt(span, word, meant);
-        } else if !NOT_PREFIXES.contains(&prefix) {
+        } else if rest.starts_with(":") && !NOT_PREFIXES.contains(&prefix) {
             let is_like_directive = has_suffix || prefix.starts_with("CHECK") || has_blocks(rest);
             let span = Span { end: span.start + prefix.len() as u32, ..span };
             self.strangers.entry(prefix).or_default().push(Stranger { span, is_like_directive });
@@ -177,6 +183,13 @@ fn missing_colon(word: &str, has_suffix: bool, span: Span, rest: Cursor) -> Opti
     (is_meant && !is_prose).then(|| {
         Diagnostic::warning(span, format!("FileCheck ignores `{word}` without a colon")).with_fix(slip, ":")
     })
+}
+
+/// The suffix in `CHECK=LABEL:` or `CHECK -NEXT:`, and the colon after it.
+fn detached_suffix(mut rest: Cursor<'_>) -> Option<(&'static str, Cursor<'_>)> {
+    rest.take_while(|byte| b" \t-=.".contains(&byte));
+    let kind = Kind::NAMED.into_iter().find(|kind| rest.eat(kind.suffix()))?;
+    rest.starts_with(":").then_some((kind.suffix(), rest))
 }
 
 fn without_suffix(word: &str) -> Option<&str> {
