@@ -3,6 +3,7 @@
 mod attributes;
 mod catalog;
 mod declare;
+mod labels;
 mod mangle;
 mod signature;
 mod table;

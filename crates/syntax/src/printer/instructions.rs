@@ -194,7 +194,7 @@ impl Printer<'_> {
         self.ty(if module.types.signature(call.signature).variadic { call.signature } else { inst.ty });
         self.text(" ");
         self.value(callee);
-        self.arguments(inst, call, &operands[..call.arg_count as usize]);
+        self.arguments(inst, call, callee, &operands[..call.arg_count as usize]);
         self.group_reference(call.attributes.function);
         if !call.bundles.is_empty() {
             self.text(" [ ");
@@ -212,10 +212,14 @@ impl Printer<'_> {
         }
     }
 
-    fn arguments(&mut self, inst: &Inst, call: &Call, arguments: &[Value]) {
+    fn arguments(&mut self, inst: &Inst, call: &Call, callee: Value, arguments: &[Value]) {
         let module = self.module;
+        let intrinsic = callee.as_global().and_then(|callee| module[callee].as_function()?.intrinsic);
         self.text("(");
         self.separated(", ", arguments.iter().enumerate(), |printer, (index, &argument)| {
+            if let Some(label) = intrinsic.and_then(|it| it.argument_label(index, module.as_u64(argument)?)) {
+                printer.text(&label);
+            }
             printer.ty(module.type_of(argument));
             printer.attributes(call.attributes.param(index));
             printer.text(" ");

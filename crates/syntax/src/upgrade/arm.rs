@@ -24,6 +24,7 @@ pub const ARM_RULES: &[Rule] = &[
     renamed("neon.vrintx.*", "rint", &[1]),
     renamed("neon.vrintz.*", "trunc", &[1]),
     adapted("neon.vst{1,2,3,4,2lane,3lane,4lane}.v*", "arm.neon.vst$1", &[1, 2], convert).always(),
+    renamed("mve.vrintn.v*", "roundeven", &[1]).always(),
     expanded("mve.vctp64", tail_predicate),
     expanded_to(
         "mve.{mull.int,vqdmull}.predicated.v2i64.v4i32.v4i1

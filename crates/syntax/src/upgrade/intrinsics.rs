@@ -4,9 +4,13 @@ use irpad_ir::intrinsics::Catalog;
 use irpad_ir::{GlobalId, InstId, Intrinsic, Module, Op, Value};
 use irpad_source::Diagnostic;
 
-use super::rule::{Declaration, Rewrite, Rule};
+use super::rule::{Declaration, Rewrite, Rule, convert};
 use super::site::{Site, Subject};
 use super::{amdgcn, arm, generic, pattern, small_targets, x86};
+
+/// When only the suffixes of one of these change, LLVM still makes its calls anew, without their attributes.
+const REBUILT: &str = "llvm.{bitreverse,ctpop,objectsize,thread.pointer} llvm.arm.neon.vst{1,2,3,4}{,lane}
+    llvm.{arm,aarch64}.neon.bfdot";
 
 /// How the calls of an outdated declaration change.
 pub struct Plan<'a> {
@@ -42,7 +46,10 @@ impl<'a> Plan<'a> {
             {
                 return None;
             }
-            Some(overloads) => (module.declare_overload(intrinsic?, &overloads)?, None),
+            Some(overloads) => {
+                let is_rebuilt = pattern::captures(REBUILT, intrinsic?.name()).is_some();
+                (module.declare_overload(intrinsic?, &overloads)?, is_rebuilt.then_some(convert as Rewrite))
+            }
             None => (with_literal_result(module, old, intrinsic?)?, Some(rebuild_result as Rewrite)),
         };
         module.function_mut(declared).convention = module.function(old).convention;

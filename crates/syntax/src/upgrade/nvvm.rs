@@ -30,7 +30,7 @@ pub const RULES: &[Rule] = &[
         site.bitcast(result, site.ty)
     }),
     expanded_to("fabs{,.ftz}.{f,d}", "nvvm.fabs$1", forward).always(),
-    expanded_to("ex2.approx{,.ftz}.{f,d,f16x2}", "nvvm.ex2.approx$1", forward).always(),
+    expanded_to("ex2.approx{,.ftz}.f ex2.approx{}.{d,f16x2}", "nvvm.ex2.approx$1", forward).always(),
     expanded("atomic.load.{add.f32,add.f64,inc.32,dec.32}.p*", atomic),
     expanded("bitcast.{f2i,i2f,ll2d,d2ll}", |site| site.bitcast(site.arg(0)?, site.ty)),
     expanded_to("rotate.b{32,64}", "fshl", rotate),

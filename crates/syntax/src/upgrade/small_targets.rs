@@ -1,5 +1,7 @@
 //! Old intrinsics of RISC-V and WebAssembly.
 
+use irpad_ir::TypeId;
+
 use super::rule::{Rule, adapted, convert, renamed};
 
 /// Scalar cryptography took registers of either width, and now takes `i32`.
@@ -8,7 +10,7 @@ pub const RISCV_RULES: &[Rule] = &[adapted(
     "riscv.$1",
     &[],
     convert,
-)];
+).when(|old| old.ret == TypeId::I64 || old.params.get(2) == Some(&TypeId::I8))];
 
 pub const WASM_RULES: &[Rule] = &[
     renamed("fma.*", "wasm.relaxed.madd", &[0]),

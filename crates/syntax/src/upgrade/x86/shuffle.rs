@@ -10,7 +10,8 @@ pub const RULES: &[Rule] = &[
     expanded("avx512.broadcastm*", |site| {
         let lane = site.cast(CastOp::ZExt, site.arg(0)?, site.scalar(site.ty))?;
         site.splat(lane)
-    }),
+    })
+    .always(),
     expanded("avx512.mask.pbroadcast*", |site| {
         site.splat(site.arg(0)?).and_then(|all| mask::apply(site, all, 1))
     }),
