@@ -135,6 +135,9 @@ impl Printer<'_> {
     fn function(&mut self, id: GlobalId) {
         let function = self.module.function(id);
         self.text("\n");
+        if function.intrinsic.is_none() && self.module.name_bytes(id.into()).starts_with(b"llvm.") {
+            self.text("; Unknown intrinsic\n");
+        }
         let attributes = &self.module.attributes[function.attributes.function];
         let mut named = attributes.iter().filter(|attribute| attribute.kind().is_some()).peekable();
         if named.peek().is_some() {
