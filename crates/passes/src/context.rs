@@ -24,9 +24,3 @@ pub struct Context {
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
 }
-
-impl Context {
-    pub fn has_error(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-}

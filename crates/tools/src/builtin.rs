@@ -29,6 +29,11 @@ pub struct Tool {
 
 pub const TOOLS: &[Tool] = &[
     Tool {
+        program: Some("opt"),
+        command: Some(("opt", "Verify IR, run passes on it and print it, as LLVM's opt does")),
+        run: crate::opt,
+    },
+    Tool {
         program: Some("FileCheck"),
         command: Some(("filecheck", "Check a text against directives, as LLVM's FileCheck does")),
         run: crate::filecheck,

@@ -74,6 +74,11 @@ impl Targets {
             return forced;
         }
         let function = module.function_of(call.inst.into()).expect("a call in a function");
+        if self.support.is_empty() && self.arch.is_none() && Triple::new(&module.triple).arch().is_some() {
+            let message =
+                format!("LLVM 22 has no back end for '{}', so VP calls are expanded", module.triple);
+            context.diagnostics.push(Diagnostic::warning(module.source_span(call.inst), message));
+        }
         let support = self.support.entry(function).or_insert_with(|| {
             with_target(module, self.arch, function, |target| {
                 if target.has_unknown_cpu() {

@@ -1,0 +1,155 @@
+//! `opt`'s command line.
+
+use irpad_passes::{
+    EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Options, PRE_ISEL_LOWERING, Pass, Pipeline, PipelineError,
+    Strategy, Transform,
+};
+
+use super::target::TargetFlags;
+use crate::flags::{Args, Command, Flag, Kind};
+use crate::{Host, Output, Record};
+
+const TEXT: Flag = Flag::new("S", Kind::Switch, "Print the module as text");
+const OUTPUT: Flag = Flag::new("o", Kind::Text, "Write to this file");
+const NO_OUTPUT: Flag = Flag::new("disable-output", Kind::Switch, "Print no module");
+const PASSES: Flag = Flag::new("passes", Kind::Text, "The passes to run, such as expand-vp,verify");
+const P: Flag = Flag::new("p", Kind::Text, "Short for --passes");
+const EXPANDVP: Flag =
+    Flag::new("expandvp", Kind::Switch, "LLVM 19's way to run pre-isel-intrinsic-lowering");
+const LEGACY_LOWERING: Flag = Flag::new(PRE_ISEL_LOWERING, Kind::Switch, "");
+const TRANSFORMS: Kind = Kind::Choice(&["Legal", "Discard", "Convert"]);
+const EVL_OVERRIDE: Flag =
+    Flag::new(EVL_OVERRIDE_FLAG, TRANSFORMS, "What becomes of each EVL, on any target");
+const MASK_OVERRIDE: Flag =
+    Flag::new(MASK_OVERRIDE_FLAG, TRANSFORMS, "What becomes of each VP call, on any target");
+const TRIPLE: Flag = Flag::new("mtriple", Kind::Text, "Replace the module's triple");
+const CPU: Flag = Flag::new("mcpu", Kind::Text, "The processor of functions that name none");
+const FEATURES: Flag = Flag::new("mattr", Kind::List, "Features to add to every function, such as +v");
+const LAYOUT: Flag = Flag::new("data-layout", Kind::Text, "Replace the module's data layout");
+const NO_VERIFY: Flag = Flag::new("disable-verify", Kind::Switch, "Do not verify the input");
+const VERIFY_EACH: Flag = Flag::new("verify-each", Kind::Switch, "Verify after each pass");
+
+const COMMAND: Command = Command {
+    name: "opt",
+    usage: "<input .ll file>",
+    flags: &[
+        TEXT,
+        OUTPUT,
+        NO_OUTPUT,
+        PASSES,
+        P,
+        EXPANDVP,
+        LEGACY_LOWERING,
+        EVL_OVERRIDE,
+        MASK_OVERRIDE,
+        TRIPLE,
+        CPU,
+        FEATURES,
+        LAYOUT,
+        NO_VERIFY,
+        VERIFY_EACH,
+        // These concern terminals, or analyses that none of irpad's passes uses.
+        Flag::new("f", Kind::Switch, ""),
+        Flag::new("aa-pipeline", Kind::Text, ""),
+        Flag::new("eagerly-invalidate-analyses", Kind::Switch, ""),
+        Flag::new("verify-analysis-invalidation", Kind::Switch, ""),
+        Flag::new("verify-dom-info", Kind::Switch, ""),
+        Flag::new("verify-loop-info", Kind::Switch, ""),
+        Flag::new("verify-memoryssa", Kind::Switch, ""),
+    ],
+    max_positionals: 1,
+    keeps_unknown: true,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Destination {
+    Nowhere,
+    Stdout,
+    File(String),
+    /// What LLVM writes without `-S`.
+    Bitcode,
+}
+
+pub(super) struct Request {
+    pub input: String,
+    pub destination: Destination,
+    pub pipeline: Pipeline,
+    pub options: Options,
+    pub target: TargetFlags,
+    pub verifies: bool,
+    pub verifies_each: bool,
+    pub not_in_llvm: Vec<String>,
+    /// Whether it names a pass by a flag that `opt` 22 takes only for a module with a target.
+    pub needs_target_in_llvm: bool,
+}
+
+impl Request {
+    /// An error is all that the tool has to say.
+    pub fn parse(words: &[String], host: &mut dyn Host) -> Result<Self, Box<Output<Record>>> {
+        let args = COMMAND.parse(words, host).map_err(Output::from)?;
+        let pipeline = pipeline(&args)?;
+        if let Some(word) = args.unknown.first() {
+            let flag = word.split('=').next().unwrap_or(word);
+            return Err(Output::lacking("opt", format!("flag '{flag}'")).into());
+        }
+        if let Some(query @ ("native" | "help")) = args.value(CPU) {
+            return Err(Output::lacking("opt", format!("flag '-mcpu={query}'")).into());
+        }
+        let own_passes = pipeline.passes.iter().filter(|pass| !pass.in_llvm);
+        let mut not_in_llvm: Vec<_> = own_passes.map(|pass| format!("pass '{}'", pass.name)).collect();
+        not_in_llvm.extend(args.is_on(EXPANDVP).then(|| "flag '--expandvp'".into()));
+        let text = |flag| args.value(flag).unwrap_or_default();
+        Ok(Self {
+            input: args.positionals.first().map_or("-", String::as_str).into(),
+            destination: destination(&args),
+            pipeline,
+            options: Options { vp_override: vp_override(&args) },
+            target: TargetFlags::new(text(TRIPLE), text(LAYOUT), text(CPU), args.values(FEATURES)),
+            verifies: !args.is_on(NO_VERIFY),
+            verifies_each: args.is_on(VERIFY_EACH),
+            not_in_llvm,
+            needs_target_in_llvm: args.is_on(LEGACY_LOWERING),
+        })
+    }
+}
+
+fn pipeline(args: &Args) -> Result<Pipeline, Box<Output<Record>>> {
+    let is_pipeline = |name: &str| name == PASSES.name || name == P.name;
+    let text = args.given.iter().rfind(|(name, _)| is_pipeline(name)).map(|(_, text)| text.as_str());
+    if args.is_on(EXPANDVP) || args.is_on(LEGACY_LOWERING) {
+        if text.is_some() {
+            return Err(Output::failure(1, "opt: name passes with -passes= or with flags, not both").into());
+        }
+        return Ok(Pipeline { passes: Pass::named(PRE_ISEL_LOWERING).into_iter().collect() });
+    }
+    Pipeline::parse(text.unwrap_or_default()).map_err(|error| match error {
+        PipelineError::Invalid(message) => Output::failure(1, format_args!("opt: {message}")).into(),
+        PipelineError::Unavailable { name, nearest } => {
+            let mut output = Output::lacking("opt", format!("pass '{name}'"));
+            output.stderr.extend(
+                nearest.iter().flat_map(|name| format!("opt: Did you mean '{name}'?\n").into_bytes()),
+            );
+            output.into()
+        }
+    })
+}
+
+fn destination(args: &Args) -> Destination {
+    match args.value(OUTPUT) {
+        _ if args.is_on(NO_OUTPUT) => Destination::Nowhere,
+        Some("/dev/null") => Destination::Nowhere,
+        _ if !args.is_on(TEXT) => Destination::Bitcode,
+        None | Some("" | "-") => Destination::Stdout,
+        Some(path) => Destination::File(path.into()),
+    }
+}
+
+fn vp_override(args: &Args) -> Option<Strategy> {
+    let given = [EVL_OVERRIDE, MASK_OVERRIDE].map(|flag| args.value(flag));
+    let [evl, operation] = given.map(|word| match word {
+        Some("Convert") => Transform::Convert,
+        Some("Discard") => Transform::Discard,
+        _ => Transform::Legal,
+    });
+    (given != [None; 2]).then_some(Strategy { evl, operation })
+}
