@@ -135,15 +135,15 @@ impl Printer<'_> {
     fn function(&mut self, id: GlobalId) {
         let function = self.module.function(id);
         self.text("\n");
-        if function.intrinsic.is_none() && self.module.name_bytes(id.into()).starts_with(b"llvm.") {
-            self.text("; Unknown intrinsic\n");
-        }
         let attributes = &self.module.attributes[function.attributes.function];
         let mut named = attributes.iter().filter(|attribute| attribute.kind().is_some()).peekable();
         if named.peek().is_some() {
             self.text("; Function Attrs: ");
             self.separated(" ", named, |printer, attribute| printer.attribute(attribute, false));
             self.text("\n");
+        }
+        if function.intrinsic.is_none() && self.module.name_bytes(id.into()).starts_with(b"llvm.") {
+            self.text("; Unknown intrinsic\n");
         }
         self.mapped(id, |printer| printer.function_header(id, function));
         if function.blocks.is_empty() {

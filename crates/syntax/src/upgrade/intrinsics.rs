@@ -1,7 +1,7 @@
 //! Bringing one declaration of an intrinsic, and its calls, up to date.
 
 use irpad_ir::intrinsics::Catalog;
-use irpad_ir::{GlobalId, InstId, Intrinsic, Module, Op, Value};
+use irpad_ir::{FunctionType, GlobalId, InstId, Intrinsic, Module, Op, Value};
 use irpad_source::Diagnostic;
 
 use super::rule::{Declaration, Rewrite, Rule, convert};
@@ -116,12 +116,17 @@ fn find_rule(name: &str, declaration: &Declaration) -> Option<(&'static Rule, Ve
 
 /// Several results used to come in any struct, named or packed.
 fn with_literal_result(module: &mut Module, old: GlobalId, intrinsic: Intrinsic) -> Option<GlobalId> {
-    let signature = module.types.signature(module[old].value_type).clone();
-    let fields =
-        module.types.structure(signature.ret).filter(|_| intrinsic.has_several_results())?.fields.clone();
-    let ret = module.types.literal_struct(&fields, false);
-    let signature = module.types.function(ret, &signature.params, signature.variadic);
-    module.declare_intrinsic_as(intrinsic, signature).ok()
+    let FunctionType { ret: old_ret, params, variadic } =
+        module.types.signature(module[old].value_type).clone();
+    let fields = module.types.structure(old_ret).filter(|_| intrinsic.has_several_results())?.fields.clone();
+    let ret = Some(module.types.literal_struct(&fields, false)).filter(|&ret| ret != old_ret)?;
+    let signature = module.types.function(ret, &params, variadic);
+    // A declaration that fits nothing is still replaced, and is valid as long as nothing calls it.
+    Some(module.declare_intrinsic_as(intrinsic, signature).unwrap_or_else(|_| {
+        let new = module.declare_function("", signature);
+        module.take_name(new.into(), old.into());
+        new
+    }))
 }
 
 fn rebuild_result(site: &mut Site) -> Option<Value> {
