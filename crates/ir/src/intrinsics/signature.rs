@@ -236,7 +236,8 @@ mod tests {
         let mut types = Types::default();
         let overloads = [types.vector(TypeId::I64, Lanes { min: 840, scalable: true }); 16];
         for intrinsic in Catalog::complete().intrinsics() {
-            let signature = intrinsic.signature(&mut types, &overloads).expect(intrinsic.name());
+            let signature =
+                intrinsic.signature(&mut types, &overloads).unwrap_or_else(|| panic!("{intrinsic:?}"));
             if !intrinsic.is_overloaded() {
                 assert_eq!(
                     intrinsic.match_signature(&types, signature),

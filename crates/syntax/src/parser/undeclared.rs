@@ -46,21 +46,15 @@ impl Parser<'_> {
             self.module.replace_all_uses(stand_in, declared.into());
             return Ok(());
         }
-        for call in calls {
-            match upgrade::resolve_call(&mut self.module, self.catalog, call.user, name) {
-                Ok(true) => {}
-                Ok(false) if lookup.found().is_some() => {
-                    return self.fail_at(span, "invalid intrinsic signature");
-                }
-                Ok(false) => {
-                    let error = Diagnostic::error(span, format!("unknown intrinsic '{name}'"));
-                    let nearest =
-                        self.catalog.suggest(name).map(|nearest| format!("did you mean '{nearest}'?"));
-                    return Err(self.report(nearest.into_iter().fold(error, Diagnostic::with_note)));
-                }
-                Err(error) => return Err(self.report(error)),
+        match upgrade::resolve_calls(&mut self.module, self.catalog, calls.iter().map(|at| at.user), name) {
+            Ok(true) => Ok(()),
+            Ok(false) if lookup.found().is_some() => self.fail_at(span, "invalid intrinsic signature"),
+            Ok(false) => {
+                let error = Diagnostic::error(span, format!("unknown intrinsic '{name}'"));
+                let nearest = self.catalog.suggest(name).map(|nearest| format!("did you mean '{nearest}'?"));
+                Err(self.report(nearest.into_iter().fold(error, Diagnostic::with_note)))
             }
+            Err(error) => Err(self.report(error)),
         }
-        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use irpad_ir::metadata::Field;
 use irpad_ir::{AttrKind, Attribute, CallingConv, GlobalId, MetadataId, Module};
 use rustc_hash::FxHashSet;
 
-use super::{field_int, field_text};
+use super::fields::{field_int, field_text};
 
 pub fn upgrade(module: &mut Module) {
     let Some(name) =

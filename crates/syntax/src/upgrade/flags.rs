@@ -1,11 +1,10 @@
 //! Old entries of `!llvm.module.flags`. Each is a way to merge, a key and a value.
 
-use irpad_ir::metadata::Field;
 use irpad_ir::{Attribute, GlobalId, MetadataId, Module, TypeId};
 use irpad_source::Span;
 use irpad_target::{Arch, Triple};
 
-use super::{field_int, field_text, int_field};
+use super::fields::{field_int, field_text, int_field, text_field};
 
 const FLAGS: &str = "llvm.module.flags";
 
@@ -126,8 +125,4 @@ fn add(module: &mut Module, merge: i64, key: &str, ty: TypeId, value: i64) {
 fn flags_mut(module: &mut Module) -> &mut Vec<MetadataId> {
     let name = module.names.intern(FLAGS);
     &mut module.metadata.named.entry(name).or_default().nodes
-}
-
-fn text_field(module: &mut Module, text: &str) -> Field {
-    Field::Ref(module.add_metadata_string(text))
 }

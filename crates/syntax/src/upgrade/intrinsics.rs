@@ -1,141 +1,84 @@
-//! Bringing one declaration of an intrinsic, and its calls, up to date.
+//! Goes through a module's intrinsics in LLVM's order, which decides the order of the new declarations.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use irpad_ir::intrinsics::Catalog;
-use irpad_ir::{FunctionType, GlobalId, InstId, Intrinsic, Module, Op, Value};
+use irpad_ir::{GlobalId, InstId, Module, Value};
 use irpad_source::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rule::{Declaration, Rewrite, Rule, convert};
-use super::site::{Site, Subject};
-use super::{amdgcn, arm, generic, pattern, small_targets, x86};
+use super::plan::Plan;
 
-/// When only the suffixes of one of these change, LLVM still makes its calls anew, without their attributes.
-const REBUILT: &str = "llvm.{bitreverse,ctpop,objectsize,thread.pointer} llvm.arm.neon.vst{1,2,3,4}{,lane}
-    llvm.{arm,aarch64}.neon.bfdot";
-
-/// How the calls of an outdated declaration change.
-pub struct Plan<'a> {
-    subject: Subject<'a>,
-    rewrite: Option<Rewrite>,
+/// Gives callees to the calls of the undeclared intrinsic `name`, or replaces them if that is an old one.
+/// `Ok(false)` means that LLVM has never had such an intrinsic with a call's signature.
+pub fn resolve_calls(
+    module: &mut Module,
+    catalog: &Catalog,
+    calls: impl Iterator<Item = InstId>,
+    name: &str,
+) -> Result<bool, Diagnostic> {
+    let mut plans = FxHashMap::default();
+    for call in calls {
+        let signature = module[call].op.as_call().expect("a call").signature;
+        let plan = match plans.entry(signature) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(entry) => {
+                let Some(plan) = Plan::for_undeclared(module, catalog, signature, name) else {
+                    return Ok(false);
+                };
+                entry.insert(plan)
+            }
+        };
+        plan.apply(module, call)?;
+    }
+    Ok(true)
 }
 
-impl<'a> Plan<'a> {
-    /// For a function that is called `name`, if it is outdated. Declares its successor, which may take the name.
-    pub fn new(module: &mut Module, catalog: &'a Catalog, old: GlobalId, name: &str) -> Option<Self> {
-        let intrinsic = catalog.lookup(name).found();
-        let overloads =
-            intrinsic.and_then(|found| found.match_signature(&module.types, module[old].value_type).ok());
-        let signature = module.types.signature(module[old].value_type);
-        let declaration = Declaration {
-            types: &module.types,
-            ret: signature.ret,
-            params: &signature.params,
-            is_valid: overloads.is_some(),
+/// Returns the errors.
+pub fn upgrade(module: &mut Module, catalog: &Catalog) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    let held = OnceCell::new();
+    // The names are taken first, as a successor pushes aside an old declaration that has its name.
+    let named =
+        |id: GlobalId| module.name_bytes(id.into()).starts_with(b"llvm.").then(|| (id, name_of(module, id)));
+    let mut pending: VecDeque<_> = module.functions().filter_map(named).collect();
+    let mut seen: FxHashSet<_> = pending.iter().map(|&(id, _)| id).collect();
+    while let Some((old, name)) = pending.pop_front() {
+        let plan = if module[old].is_declaration() { Plan::new(module, catalog, old, &name) } else { None };
+        let Some(plan) = plan else {
+            if let Some(intrinsic) = catalog.lookup(&name).found() {
+                module.mark_intrinsic(old, intrinsic);
+            }
+            continue;
         };
-        if let Some((rule, words)) = find_rule(name, &declaration) {
-            return Self::by_rule(
-                module,
-                old,
-                rule,
-                Subject { catalog, words, successor: rule.successor, declared: None },
-            );
+        // A few successors are themselves misnamed.
+        pending
+            .extend(plan.successor().filter(|&new| seen.insert(new)).map(|new| (new, name_of(module, new))));
+        errors.extend(calls_of(module, old).into_iter().filter_map(|call| plan.apply(module, call).err()));
+        // Any other use is invalid, and the verifier needs the declaration to say so.
+        if !module.is_used(old.into()) && !held.get_or_init(|| held_by_constants(module)).contains(&old) {
+            module.erase_global(old);
         }
-        let (declared, rewrite) = match overloads {
-            Some(overloads)
-                if module.intrinsic_name(intrinsic?, &overloads, module[old].value_type)
-                    == name.as_bytes() =>
-            {
-                return None;
-            }
-            Some(overloads) => {
-                let is_rebuilt = pattern::captures(REBUILT, intrinsic?.name()).is_some();
-                (module.declare_overload(intrinsic?, &overloads)?, is_rebuilt.then_some(convert as Rewrite))
-            }
-            None => (with_literal_result(module, old, intrinsic?)?, Some(rebuild_result as Rewrite)),
-        };
-        module.function_mut(declared).convention = module.function(old).convention;
-        let words = vec![name.trim_start_matches("llvm.").to_owned()];
-        Some(Self { subject: Subject { catalog, words, successor: "", declared: Some(declared) }, rewrite })
     }
-
-    fn by_rule(module: &mut Module, old: GlobalId, rule: &Rule, mut subject: Subject<'a>) -> Option<Self> {
-        if let Some(positions) = rule.overloads {
-            let types: Vec<_> = module.types.parts(module[old].value_type).collect();
-            let overloads: Vec<_> =
-                positions.iter().map(|&at| types.get(at).copied()).collect::<Option<_>>()?;
-            let successor = subject.candidates(rule.successor).next()?;
-            subject.declared = Some(module.declare_overload(successor, &overloads)?);
-        }
-        Some(Self { subject, rewrite: rule.rewrite })
-    }
-
-    pub fn successor(&self) -> Option<GlobalId> {
-        self.subject.declared
-    }
-
-    pub fn apply(&self, module: &mut Module, call: InstId) -> Result<(), Diagnostic> {
-        let outcome = match (self.rewrite, self.subject.declared) {
-            (None, Some(successor)) => {
-                set_callee(module, call, successor);
-                Ok(())
-            }
-            (Some(rewrite), _) if matches!(module[call].op, Op::Call(_)) => {
-                Site::replace(module, call, &self.subject, rewrite)
-            }
-            _ => Err(Some("an intrinsic in an old form can only be upgraded in a 'call'")),
-        };
-        outcome.map_err(|reason| {
-            let unfit =
-                || format!("this call does not fit the old intrinsic 'llvm.{}'", self.subject.words[0]);
-            Diagnostic::error(module.source_span(call), reason.map_or_else(unfit, str::to_owned))
-        })
-    }
+    errors
 }
 
-pub fn set_callee(module: &mut Module, call: InstId, callee: GlobalId) {
-    module.set_operand(call, module.operands(call).len() - 1, callee.into());
+fn name_of(module: &Module, function: GlobalId) -> String {
+    String::from_utf8_lossy(module.name_bytes(function.into())).into_owned()
 }
 
-/// The rule, with the words that its templates and its rewrite refer to.
-fn find_rule(name: &str, declaration: &Declaration) -> Option<(&'static Rule, Vec<String>)> {
-    let name = name.strip_prefix("llvm.")?;
-    let (tables, rest): (&[&[Rule]], _) = match name.split_once('.') {
-        Some(("aarch64", rest)) => (&[arm::SHARED_RULES, arm::AARCH64_RULES], rest),
-        Some(("amdgcn", rest)) => (&[amdgcn::RULES], rest),
-        Some(("arm", rest)) => (&[arm::SHARED_RULES, arm::ARM_RULES], rest),
-        Some(("nvvm", rest)) => (&[super::nvvm::RULES], rest),
-        Some(("riscv", rest)) => (&[small_targets::RISCV_RULES], rest),
-        Some(("wasm", rest)) => (&[small_targets::WASM_RULES], rest),
-        Some(("x86", rest)) => (x86::TABLES, rest),
-        _ => (&[generic::RULES], name),
-    };
-    tables.iter().copied().flatten().filter(|rule| (rule.is_old)(declaration)).find_map(|rule| {
-        let captures = pattern::captures(rule.names, rest)?;
-        Some((rule, [name].into_iter().chain(captures).map(str::to_owned).collect()))
-    })
+fn calls_of(module: &Module, function: GlobalId) -> Vec<InstId> {
+    let is_callee = |user, index| module.callee(user).is_some() && index + 1 == module.operands(user).len();
+    module.uses(function.into()).filter(|at| is_callee(at.user, at.index)).map(|at| at.user).collect()
 }
 
-/// Several results used to come in any struct, named or packed.
-fn with_literal_result(module: &mut Module, old: GlobalId, intrinsic: Intrinsic) -> Option<GlobalId> {
-    let FunctionType { ret: old_ret, params, variadic } =
-        module.types.signature(module[old].value_type).clone();
-    let fields = module.types.structure(old_ret).filter(|_| intrinsic.has_several_results())?.fields.clone();
-    let ret = Some(module.types.literal_struct(&fields, false)).filter(|&ret| ret != old_ret)?;
-    let signature = module.types.function(ret, &params, variadic);
-    // A declaration that fits nothing is still replaced, and is valid as long as nothing calls it.
-    Some(module.declare_intrinsic_as(intrinsic, signature).unwrap_or_else(|_| {
-        let new = module.declare_function("", signature);
-        module.take_name(new.into(), old.into());
-        new
-    }))
-}
-
-fn rebuild_result(site: &mut Site) -> Option<Value> {
-    let call = site.call_declared(&site.args(..)?)?;
-    let attributes = site.module()[site.old].op.as_call()?.attributes.clone();
-    site.module_mut()[call.as_inst()?].op.as_call_mut()?.attributes = attributes;
-    let (count, empty) = (site.module().types.structure(site.ty)?.fields.len() as u32, site.poison(site.ty));
-    (0..count).try_fold(empty, |result, index| {
-        let member = site.extract_value(call, index)?;
-        site.insert_value(result, member, index)
-    })
+/// Use lists leave these out.
+pub fn held_by_constants(module: &Module) -> FxHashSet<GlobalId> {
+    let in_constants = module.constant_ids().flat_map(|id| module[id].operands().iter().copied());
+    in_constants
+        .chain(module.globals().flat_map(|id| module[id].operands()))
+        .filter_map(Value::as_global)
+        .collect()
 }

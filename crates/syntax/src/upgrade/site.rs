@@ -11,7 +11,9 @@ use irpad_ir::{
     IntPredicate, Intrinsic, Lanes, Module, Op, RmwOp, Type, TypeId, Value,
 };
 
+use super::fields::int_field;
 use super::pattern;
+use super::rule::Rewrite;
 
 /// No old intrinsic has more lanes than a 512-bit vector has bytes.
 const MOST_LANES: u32 = 64;
@@ -52,7 +54,7 @@ impl<'a> Site<'a> {
         module: &'a mut Module,
         old: InstId,
         subject: &'a Subject<'a>,
-        rewrite: super::rule::Rewrite,
+        rewrite: Rewrite,
     ) -> Result<(), Option<&'static str>> {
         let (ty, successor) = (module[old].ty, subject.successor);
         let builder = Builder::before(module, old, "upgrade");
@@ -363,8 +365,7 @@ impl Site<'_> {
     pub fn attach(&mut self, inst: Value, kind: &str, numbers: &[i64]) -> Option<Value> {
         let span = self.module().source_span(self.old);
         let module = self.module_mut();
-        let fields: Vec<_> =
-            numbers.iter().map(|&number| super::int_field(module, TypeId::I32, number)).collect();
+        let fields: Vec<_> = numbers.iter().map(|&number| int_field(module, TypeId::I32, number)).collect();
         let (kind, node) = (module.metadata.kind(kind.as_bytes()), module.metadata.add_tuple(fields, span));
         module[inst.as_inst()?].attachments.set(kind, node);
         Some(inst)

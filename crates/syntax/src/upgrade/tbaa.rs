@@ -3,6 +3,8 @@
 use irpad_ir::metadata::Field;
 use irpad_ir::{MdKind, MetadataId, Module, TypeId};
 
+use super::fields::int_field;
+
 pub fn upgrade(module: &mut Module) {
     let insts = module.functions().flat_map(|function| module.function_insts(function));
     let tagged = insts.filter_map(|inst| Some((inst, module[inst].attachments.get(MdKind::TBAA)?)));
@@ -29,6 +31,6 @@ fn access_tag(module: &mut Module, old: MetadataId) -> MetadataId {
         }
         _ => (old, None),
     };
-    let offset = super::int_field(module, TypeId::I64, 0);
+    let offset = int_field(module, TypeId::I64, 0);
     module.metadata.add_tuple([Field::Ref(ty), Field::Ref(ty), offset].into_iter().chain(is_constant), span)
 }
