@@ -72,6 +72,10 @@ impl System for Machine<'_> {
         self.programs.replacement(program).is_some()
     }
 
+    fn has_program(&self, name: &str, folder: &str) -> bool {
+        self.programs.find(name, Path::new(folder)).is_some()
+    }
+
     fn run(&mut self, call: &Call) -> Option<Finished> {
         Some(programs::run(&self.programs.find(&call.argv[0], Path::new(call.folder))?, call, self.deadline))
     }

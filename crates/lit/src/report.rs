@@ -49,6 +49,8 @@ pub struct CommandResult {
     pub stderr: Rc<[u8]>,
     /// The files that a built-in tool wrote itself, as with `-o`.
     pub written: Vec<(String, Rc<[u8]>)>,
+    /// The IR that it wrote as a stand-in for bitcode.
+    pub assembled: Option<Rc<[u8]>>,
     pub record: Record,
 }
 
@@ -94,10 +96,10 @@ impl CommandResult {
         self.inputs.last()
     }
 
-    /// What the command made: the file that it wrote, or else its standard output.
+    /// What the command made: the file that it wrote, or else its standard output. Bitcode comes as text.
     pub fn output(&self) -> &Rc<[u8]> {
-        match &self.written[..] {
-            [(_, bytes)] => bytes,
+        match (&self.assembled, &self.written[..]) {
+            (Some(bytes), _) | (_, [(_, bytes)]) => bytes,
             _ => &self.stdout,
         }
     }

@@ -33,6 +33,11 @@ pub trait System {
         false
     }
 
+    /// Whether [`System::run`] would find this program from `folder`.
+    fn has_program(&self, _name: &str, _folder: &str) -> bool {
+        false
+    }
+
     /// Runs a program that is not built in. None if there is no such program.
     fn run(&mut self, _call: &Call) -> Option<Finished> {
         None

@@ -68,6 +68,7 @@ fn what_is_lacking_is_never_a_pass() {
         ("not split-file --new %s %t", "flag '--new'"),
         ("not --crash count", "a crash of 'count'"),
         ("echo > %t\necho $(date) >> %t\ncount 1 < %t", "shell syntax '$('"),
+        ("opt %s | not count 9", "checking bitcode (pass -S for text)"),
         ("not %{undefined}", "substitution '%{undefined}'"),
     ] {
         assert_eq!(last_verdict(lines), lacks(&[name]), "{lines}");

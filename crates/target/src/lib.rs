@@ -3,6 +3,7 @@
 mod arch;
 mod layout;
 mod normalize;
+mod old_layout;
 mod target;
 mod triple;
 

@@ -38,6 +38,8 @@ pub const TOOLS: &[Tool] = &[
         command: Some(("filecheck", "Check a text against directives, as LLVM's FileCheck does")),
         run: crate::filecheck,
     },
+    Tool { program: Some("llvm-as"), command: None, run: crate::opt::llvm_as },
+    Tool { program: Some("llvm-dis"), command: None, run: crate::opt::llvm_dis },
     Tool { program: Some("count"), command: None, run: crate::count::count },
     Tool { program: Some("split-file"), command: None, run: crate::split_file::split_file },
 ];

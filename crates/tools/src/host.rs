@@ -16,6 +16,11 @@ pub trait Host {
         false
     }
 
+    /// Whether the host can deal with a [stand-in](crate::stand_in) for bitcode, wherever that goes next.
+    fn takes_stand_ins(&self) -> bool {
+        false
+    }
+
     fn ir_settings(&self) -> IrSettings {
         IrSettings::default()
     }

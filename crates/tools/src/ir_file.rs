@@ -8,6 +8,8 @@ pub(crate) struct IrFile {
     /// For messages and `; ModuleID`.
     pub name: String,
     pub text: Vec<u8>,
+    /// Whether the text came as a stand-in for bitcode.
+    pub was_assembled: bool,
 }
 
 impl IrFile {
@@ -21,8 +23,11 @@ impl IrFile {
             let limit = settings.size_limit >> 20;
             return Err(format!("{name}: error: the input is larger than the limit of {limit} MiB"));
         }
+        if let Some(text) = crate::stand_in::to_text(&bytes) {
+            return Ok(Self { name, text, was_assembled: true });
+        }
         let text = (settings.decode)(bytes).map_err(unreadable)?;
-        Ok(Self { name, text })
+        Ok(Self { name, text, was_assembled: false })
     }
 
     pub fn is_bitcode(&self) -> bool {

@@ -10,6 +10,7 @@ mod ir_file;
 mod ir_settings;
 mod opt;
 mod split_file;
+pub mod stand_in;
 
 pub use builtin::{Record, TOOLS, Tool};
 pub use filecheck::{Checked, filecheck};

@@ -52,6 +52,16 @@ fn what_irpad_lacks_comes_from_the_path_but_never_from_irpad() {
 }
 
 #[test]
+fn a_program_gets_real_bitcode_or_does_not_run() {
+    let test = "; RUN: llvm-as %s -o %t && llvm-as < %s | show %t | FileCheck %s\n; CHECK-COUNT-2: real: @g =\n@g = global i8 0\n";
+    let desk = Desk::with(&[("a.ll", test)]);
+    desk.program("bin/show", r#"cat - "$1""#);
+    desk.run("irpad lit a.ll").expect(0, &["UNSUPPORTED:", "bitcode from LLVM's llvm-as"]);
+    desk.program("bin/llvm-as", "sed 's/^/real: /'");
+    desk.run("irpad lit a.ll").expect(0, &["PASS:"]);
+}
+
+#[test]
 fn programs_get_their_streams_and_environment() {
     let test = "; RUN: echo in | env A=b not tool 2>&1 | FileCheck %s\n; RUN: not --crash crash\n\
                 ; CHECK: in\n; CHECK-NEXT: b\n; CHECK-NEXT: end\n";

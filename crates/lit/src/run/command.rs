@@ -3,13 +3,13 @@
 use std::io;
 use std::rc::Rc;
 
-use irpad_tools::{Record, Tool};
+use irpad_tools::{Record, Tool, stand_in};
 
 use super::files::{Data, Origin, add_new};
 use super::host::ToolHost;
 use super::invocation::{Invocation, Sink};
 use super::{Runner, utilities};
-use crate::{Call, CommandResult, Exit, Ran};
+use crate::{Call, CommandResult, Exit, Finished, Ran};
 
 /// The tools that give a verdict on their input.
 const JUDGES: [&str; 2] = ["FileCheck", "count"];
@@ -37,6 +37,7 @@ impl Runner<'_> {
             stdout: Rc::default(),
             stderr: Rc::default(),
             written: Vec::new(),
+            assembled: None,
             record: Record::default(),
         };
         if let Err((path, error)) = self.run_redirected(invocation, step, pipe, &mut result) {
@@ -44,6 +45,7 @@ impl Runner<'_> {
             result.exit = Exit::NotStarted;
             result.stderr = format!("{path}: {error}\n").into_bytes().into();
         }
+        result.assembled = stand_in::to_text(result.output()).map(Rc::from);
         result.failure = invocation.failure(&result);
         result
     }
@@ -132,21 +134,60 @@ impl Runner<'_> {
         let (inputs, outputs) = self.guess_files(invocation);
         origin.add(&stdin.origin);
         inputs.iter().filter_map(|path| self.files.origin(path)).for_each(|input| origin.add(input));
-        let call = Call {
-            argv: &invocation.argv,
-            folder: &self.files.folder,
-            env: &invocation.env,
-            stdin: &stdin.bytes,
-            joins_streams: invocation.sinks[0] == invocation.sinks[1],
+        let finished = match origin.is_known()
+            && self.files.system.has_program(&invocation.argv[0], &self.files.folder)
+        {
+            true => self
+                .call(invocation, stdin, &inputs)
+                .ok_or_else(|| vec!["bitcode from LLVM's llvm-as".into()]),
+            false => Err(lacks),
         };
-        if let Some(finished) = origin.is_known().then(|| self.files.system.run(&call)).flatten() {
-            (result.ran, result.exit) = (Ran::Program(finished.program), finished.exit);
-            (result.stdout, result.stderr) = (finished.stdout.into(), finished.stderr.into());
-        } else {
-            add_new(&mut origin.lacks, &lacks);
-            result.ran = Ran::No(origin.lacks.clone());
-            self.files.skip(origin, &outputs);
+        match finished {
+            Ok(finished) => {
+                (result.ran, result.exit) = (Ran::Program(finished.program), finished.exit);
+                (result.stdout, result.stderr) = (finished.stdout.into(), finished.stderr.into());
+            }
+            Err(lacks) => {
+                add_new(&mut origin.lacks, &lacks);
+                result.ran = Ran::No(origin.lacks.clone());
+                self.files.skip(origin, &outputs);
+            }
         }
+    }
+
+    fn call(&mut self, invocation: &Invocation, stdin: &Data, inputs: &[String]) -> Option<Finished> {
+        let stdin = &self.with_real_bitcode(stdin, inputs)?;
+        let Invocation { argv, env, sinks: [out, err], .. } = invocation;
+        self.files.system.run(&Call {
+            argv,
+            folder: &self.files.folder,
+            env,
+            stdin,
+            joins_streams: out == err,
+        })
+    }
+
+    /// A real program cannot read a stand-in for bitcode, so the real `llvm-as` replaces each that it is given.
+    /// Gives its standard input, or nothing if that cannot be done.
+    fn with_real_bitcode(&mut self, stdin: &Data, paths: &[String]) -> Option<Rc<[u8]>> {
+        for path in paths {
+            if self.files.origin(path).is_some()
+                && let Ok(data) = self.files.read(path)
+                && let Some(text) = stand_in::to_text(&data.bytes)
+            {
+                let bytes = self.assemble(&text)?;
+                self.files.write(path, &Data { bytes, ..data }).ok()?;
+            }
+        }
+        stand_in::to_text(&stdin.bytes).map_or(Some(stdin.bytes.clone()), |text| self.assemble(&text))
+    }
+
+    fn assemble(&mut self, text: &[u8]) -> Option<Rc<[u8]>> {
+        let argv = &["llvm-as", "-disable-verify"].map(String::from);
+        let call =
+            Call { argv, folder: &self.files.folder, env: &self.env, stdin: text, joins_streams: false };
+        let finished = self.files.system.run(&call).filter(|finished| finished.exit == Exit::SUCCESS)?;
+        Some(finished.stdout.into())
     }
 
     /// The files that a program of unknown habits may read, and those that it may write.

@@ -4,7 +4,7 @@ use std::io;
 use std::rc::Rc;
 
 use irpad_tools::flags::undashed;
-use irpad_tools::{Host, IrSettings};
+use irpad_tools::{Host, IrSettings, stand_in};
 
 use super::Runner;
 use super::files::{Data, Origin};
@@ -39,6 +39,9 @@ impl ToolHost<'_, '_> {
 
     /// `file` is where the bytes lie, unless they come through a pipe.
     fn receive(&mut self, path: &str, file: Option<&str>, mut data: Data) -> io::Result<Vec<u8>> {
+        if self.takes_recordings && stand_in::to_text(&data.bytes).is_some() {
+            data.origin.lacks.push("checking bitcode (pass -S for text)".into());
+        }
         let is_made = !data.origin.steps.is_empty() || !data.origin.is_known();
         let slot = (self.takes_recordings && is_made).then(|| self.slot(&data.origin, file));
         if let Some(Slot { recorded: Recorded::Fresh(index), .. }) = slot {
@@ -90,6 +93,10 @@ impl Host for ToolHost<'_, '_> {
         self.runner.files.write(path, &data)?;
         self.written.push((path.into(), data.bytes));
         Ok(())
+    }
+
+    fn takes_stand_ins(&self) -> bool {
+        true
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {

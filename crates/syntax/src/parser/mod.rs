@@ -49,11 +49,13 @@ pub struct ParseOptions<'a> {
     pub catalog: &'a Catalog,
     /// Given the text's triple and data layout, the layout to use in place of that.
     pub data_layout: &'a dyn Fn(&str, &str) -> Option<String>,
+    /// Whether debug-info types with the same `identifier:` become one, as in `opt` but not in `llvm-as`.
+    pub merges_types: bool,
 }
 
 impl<'a> ParseOptions<'a> {
     pub fn new(id: &'a str, catalog: &'a Catalog) -> Self {
-        Self { id, catalog, data_layout: &|_, _| None }
+        Self { id, catalog, data_layout: &|_, _| None, merges_types: true }
     }
 }
 
@@ -89,6 +91,7 @@ pub fn parse(text: &[u8], options: &ParseOptions) -> Parsed {
         previous: Span::at(0),
         depth: 0,
         catalog: options.catalog,
+        merges_types: options.merges_types,
         module,
         layout: DataLayout::default(),
         diagnostics: Vec::new(),
@@ -130,6 +133,7 @@ struct Parser<'a> {
     previous: Span,
     depth: u32,
     catalog: &'a Catalog,
+    merges_types: bool,
     module: Module,
     layout: DataLayout,
     diagnostics: Vec<Diagnostic>,

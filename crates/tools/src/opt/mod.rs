@@ -2,6 +2,7 @@
 
 mod record;
 mod request;
+mod round_trip;
 mod target;
 
 use irpad_ir::intrinsics::{Catalog, Lookup};
@@ -9,33 +10,36 @@ use irpad_ir::{DataLayout, Module};
 use irpad_passes::{Context, PRE_ISEL_LOWERING, Pass};
 use irpad_source::Diagnostic;
 use irpad_syntax::{ParseOptions, Parsed};
+use irpad_target::Triple;
 pub use record::Optimized;
-use request::{Destination, Request};
+use request::{Destination, Program, Request};
+pub use round_trip::{llvm_as, llvm_dis};
 
 use crate::ir_file::IrFile;
-use crate::{Host, IrSettings, Output, Record};
+use crate::{Host, IrSettings, Output, Record, stand_in};
 
 pub fn opt(args: &[String], host: &mut dyn Host) -> Output<Record> {
-    let request = match Request::parse(args, host) {
-        Ok(request) => request,
-        Err(output) => return *output,
-    };
+    Request::parse(args, host).map_or_else(|output| *output, |request| run(&request, host))
+}
+
+fn run(request: &Request, host: &mut dyn Host) -> Output<Record> {
+    let name = request.program.name();
     let file = match IrFile::read(host, &request.input) {
         Ok(file) => file,
-        Err(message) => return Output::failure(1, format_args!("opt: {message}")),
+        Err(message) => return Output::failure(1, format_args!("{name}: {message}")),
     };
     let record = Optimized { not_in_llvm: request.not_in_llvm.clone(), ..Optimized::default() };
-    let mut run = Run { request: &request, settings: host.ir_settings(), record };
+    let mut run = Run { request, settings: host.ir_settings(), record };
     let outcome = run.read(&file).and_then(|module| run.transform(module)).and_then(|module| {
-        let stdout = write(&module, &request.destination, host);
+        let stdout = write(&module, request, host);
         run.record.module = Some(module);
         stdout
     });
     let mut output = match outcome {
         Ok(stdout) => Output { stdout, ..Output::default() },
         Err(Stop::Diagnosed) => Output { status: 1, ..Output::default() },
-        Err(Stop::Failed(message)) => Output::failure(1, format_args!("opt: {message}")),
-        Err(Stop::Lacks(what)) => Output::lacking("opt", what),
+        Err(Stop::Failed(message)) => Output::failure(1, format_args!("{name}: {message}")),
+        Err(Stop::Lacks(what)) => Output::lacking(name, what),
     };
     output.stderr.splice(..0, file.render(&run.record.diagnostics).into_bytes());
     Output { record: Record::Opt(Box::new(run.record)), ..output }
@@ -57,21 +61,27 @@ struct Run<'a> {
 impl Run<'_> {
     fn read(&mut self, file: &IrFile) -> Result<Module, Stop> {
         let (target, catalog) = (&self.request.target, &self.settings.catalog);
-        if file.is_bitcode() {
-            return Err(Stop::Lacks("reading bitcode (convert it with llvm-dis)".into()));
-        }
+        let is_opt = self.request.program == Program::Opt;
+        check_format(self.request.program, file)?;
         DataLayout::parse(&target.layout).map_err(|cause| Stop::Failed(format!("-data-layout: {cause}")))?;
-        let data_layout = &|triple: &str, layout: &str| target.data_layout(triple, layout);
-        let options = ParseOptions { data_layout, ..ParseOptions::new(&file.name, catalog) };
+        let data_layout = &|triple: &str, layout: &str| {
+            let upgraded = file.was_assembled.then(|| Triple::new(triple).upgraded_layout(layout));
+            let of_target = target.data_layout(triple, upgraded.as_deref().unwrap_or(layout));
+            of_target.filter(|_| is_opt).or(upgraded)
+        };
+        let options =
+            ParseOptions { data_layout, merges_types: is_opt, ..ParseOptions::new(&file.name, catalog) };
         let Parsed { mut module, diagnostics } = irpad_syntax::parse(&file.text, &options);
         self.record.missing_tables = missing_tables(&module, catalog);
         if let Some(table) = self.record.missing_tables.first() {
             return Err(Stop::Lacks(format!("the table of llvm.{table}.* intrinsics")));
         }
         self.report(diagnostics)?;
-        let triple = target.apply(&mut module).map_err(Stop::Failed)?;
-        if self.request.needs_target_in_llvm && triple.back_end().is_none() {
-            self.record.not_in_llvm.push(format!("flag '-{PRE_ISEL_LOWERING}' without a target"));
+        if is_opt {
+            let triple = target.apply(&mut module).map_err(Stop::Failed)?;
+            if self.request.needs_target_in_llvm && triple.back_end().is_none() {
+                self.record.not_in_llvm.push(format!("flag '-{PRE_ISEL_LOWERING}' without a target"));
+            }
         }
         if self.request.verifies {
             self.verify(&mut module)?;
@@ -124,14 +134,39 @@ fn missing_tables(module: &Module, catalog: &Catalog) -> Vec<&'static str> {
 }
 
 /// Gives what goes to standard output.
-fn write(module: &Module, destination: &Destination, host: &mut dyn Host) -> Result<Vec<u8>, Stop> {
-    match destination {
+fn write(module: &Module, request: &Request, host: &mut dyn Host) -> Result<Vec<u8>, Stop> {
+    let text = || irpad_syntax::print(module).into_bytes();
+    let bytes = || if request.writes_bitcode { stand_in::of_text(&text()) } else { text() };
+    match &request.destination {
         Destination::Nowhere => Ok(Vec::new()),
-        Destination::Stdout => Ok(irpad_syntax::print(module).into_bytes()),
-        Destination::File(path) => match host.write(path, irpad_syntax::print(module).as_bytes()) {
+        _ if request.writes_bitcode && !host.takes_stand_ins() => {
+            Err(Stop::Lacks("writing bitcode (pass -S for text)".into()))
+        }
+        Destination::Stdout => Ok(bytes()),
+        Destination::File(path) => match host.write(path, &bytes()) {
             Ok(()) => Ok(Vec::new()),
             Err(error) => Err(Stop::Failed(format!("cannot write '{path}': {error}"))),
         },
-        Destination::Bitcode => Err(Stop::Lacks("writing bitcode (pass -S for text)".into())),
+    }
+}
+
+fn check_format(program: Program, file: &IrFile) -> Result<(), Stop> {
+    let is_summary = |line: &[u8]| matches!(line.trim_ascii_start(), [b'^', b'0'..=b'9', ..]);
+    match program {
+        Program::Opt if file.is_bitcode() => {
+            Err(Stop::Lacks("reading bitcode (convert it with llvm-dis)".into()))
+        }
+        _ if file.is_bitcode() => Err(Stop::Lacks("reading bitcode".into())),
+        Program::Assembler if file.was_assembled => {
+            Err(Stop::Failed("error: the input is bitcode already".into()))
+        }
+        // `opt` skips a summary, but a round trip has to keep it.
+        Program::Assembler if file.text.split(|&byte| byte == b'\n').any(is_summary) => {
+            Err(Stop::Lacks("assembling a ThinLTO summary".into()))
+        }
+        Program::Disassembler if !file.was_assembled => {
+            Err(Stop::Failed("error: file doesn't start with bitcode header".into()))
+        }
+        _ => Ok(()),
     }
 }

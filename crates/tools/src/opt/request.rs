@@ -61,18 +61,49 @@ const COMMAND: Command = Command {
     keeps_unknown: true,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Program {
+    #[default]
+    Opt,
+    Assembler,
+    Disassembler,
+}
+
+impl Program {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Opt => "opt",
+            Self::Assembler => "llvm-as",
+            Self::Disassembler => "llvm-dis",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Destination {
+    #[default]
     Nowhere,
     Stdout,
     File(String),
-    /// What LLVM writes without `-S`.
-    Bitcode,
 }
 
+impl Destination {
+    /// From the value of `-o`.
+    pub fn named(path: Option<&str>) -> Self {
+        match path {
+            Some("/dev/null") => Self::Nowhere,
+            None | Some("" | "-") => Self::Stdout,
+            Some(path) => Self::File(path.into()),
+        }
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Request {
+    pub program: Program,
     pub input: String,
     pub destination: Destination,
+    pub writes_bitcode: bool,
     pub pipeline: Pipeline,
     pub options: Options,
     pub target: TargetFlags,
@@ -100,8 +131,14 @@ impl Request {
         not_in_llvm.extend(args.is_on(EXPANDVP).then(|| "flag '--expandvp'".into()));
         let text = |flag| args.value(flag).unwrap_or_default();
         Ok(Self {
+            program: Program::Opt,
             input: args.positionals.first().map_or("-", String::as_str).into(),
-            destination: destination(&args),
+            destination: if args.is_on(NO_OUTPUT) {
+                Destination::Nowhere
+            } else {
+                Destination::named(args.value(OUTPUT))
+            },
+            writes_bitcode: !args.is_on(TEXT),
             pipeline,
             options: Options { vp_override: vp_override(&args) },
             target: TargetFlags::new(text(TRIPLE), text(LAYOUT), text(CPU), args.values(FEATURES)),
@@ -132,16 +169,6 @@ fn pipeline(args: &Args) -> Result<Pipeline, Box<Output<Record>>> {
             output.into()
         }
     })
-}
-
-fn destination(args: &Args) -> Destination {
-    match args.value(OUTPUT) {
-        _ if args.is_on(NO_OUTPUT) => Destination::Nowhere,
-        Some("/dev/null") => Destination::Nowhere,
-        _ if !args.is_on(TEXT) => Destination::Bitcode,
-        None | Some("" | "-") => Destination::Stdout,
-        Some(path) => Destination::File(path.into()),
-    }
 }
 
 fn vp_override(args: &Args) -> Option<Strategy> {

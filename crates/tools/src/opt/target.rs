@@ -4,6 +4,7 @@ use irpad_ir::{Attribute, Module};
 use irpad_target::Triple;
 
 /// An empty text means that the flag was not given.
+#[derive(Default)]
 pub(super) struct TargetFlags {
     triple: String,
     pub layout: String,
