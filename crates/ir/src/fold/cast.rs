@@ -1,6 +1,6 @@
 use crate::CastOp::{self, *};
 use crate::arith::Float;
-use crate::{Flags, FloatKind, Int, Lanes, Module, Op, Type, TypeId, Value};
+use crate::{ConstExpr, Flags, FloatKind, Int, Lanes, Module, Op, Type, TypeId, Value};
 
 impl Module {
     pub(super) fn fold_cast(&mut self, op: CastOp, ty: TypeId, value: Value) -> Option<Value> {
@@ -16,13 +16,11 @@ impl Module {
         if self.is_zero(value) && op != AddrSpaceCast && self.types[ty] != Type::X86Amx {
             return Some(self.zero(ty));
         }
-        if let Some(expr) = self.as_expr(value) {
-            let (Op::Cast(first), &[inner]) = (&expr.op, &*expr.operands) else { return None };
-            let joined = match (*first, op) {
-                (Trunc | PtrToInt, Trunc) | (BitCast, BitCast) | (AddrSpaceCast, AddrSpaceCast) => *first,
-                _ => return None,
-            };
-            return self.fold(&Op::Cast(joined), Flags::empty(), ty, &[inner]);
+        if let Some(ConstExpr { op: Op::Cast(first), operands, .. }) = self.as_expr(value)
+            && let (Trunc | PtrToInt, Trunc) | (BitCast, BitCast) | (AddrSpaceCast, AddrSpaceCast) =
+                (*first, op)
+        {
+            return self.fold(&Op::Cast(*first), Flags::empty(), ty, &[operands[0]]);
         }
         if self.types.is_vector(ty) && self.types.lanes(from) == self.types.lanes(ty) {
             return self.fold_lanes(&Op::Cast(op), ty, &[value]);

@@ -34,7 +34,8 @@ impl Function {
         }
         args.extend((args.len()..=intrinsic.evl).map(|_| self.evl()).collect::<Vec<_>>());
         let is_float = |ty: &str| !ty.starts_with('{') && FLOATS.iter().any(|float| ty.contains(float));
-        let flags = if is_float(&ty) { self.pick(&["", "", "nnan", "ninf", "nnan ninf", "nsz", "fast"]) } else { "" };
+        let flags =
+            if is_float(&ty) { self.pick(&["", "", "nnan", "ninf", "nnan ninf", "nsz", "fast"]) } else { "" };
         let strict = self.pick(&["", "", "", "strictfp"]);
         let (name, params, args) = (intrinsic.name, self.params.join(", "), args.join(", "));
         let (define, result) = if ty == "void" { ("", "") } else { ("%r = ", "%r") };
@@ -54,13 +55,17 @@ impl Function {
             VpOp::Binary(_) => (int, self.vectors(int, 2)),
             VpOp::Cast(op) => self.cast(op, int, float),
             VpOp::ICmp => ("i1", self.comparison(int, IntPredicate::ALL.iter().map(|it| it.keyword()))),
-            VpOp::FCmp => ("i1", self.comparison(float, FloatPredicate::ALL[1..15].iter().map(|it| it.keyword()))),
+            VpOp::FCmp => {
+                ("i1", self.comparison(float, FloatPredicate::ALL[1..15].iter().map(|it| it.keyword())))
+            }
             VpOp::Call(name) => self.plain_call(&name["llvm.".len()..], int, float, flag),
             VpOp::Reduce(reduction) => {
                 let lane = if reduction >= Reduction::FAdd { float } else { int };
                 return (lane.into(), vec![self.scalar(lane), self.vector(lane)]);
             }
-            VpOp::CountTrailingZeros => return (self.pick(&["i8", "i32", "i64"]).into(), vec![self.vector(int), flag]),
+            VpOp::CountTrailingZeros => {
+                return (self.pick(&["i8", "i32", "i64"]).into(), vec![self.vector(int), flag]);
+            }
             VpOp::Select | VpOp::Merge => (any, vec![self.mask(), self.vector(any), self.vector(any)]),
             VpOp::Reverse => (any, self.vectors(any, 1)),
             VpOp::Splice => {
@@ -86,12 +91,22 @@ impl Function {
         (to, self.vectors(from, 1))
     }
 
-    fn comparison(&mut self, lane: &str, predicates: impl ExactSizeIterator<Item = &'static str>) -> Vec<String> {
+    fn comparison(
+        &mut self,
+        lane: &str,
+        predicates: impl ExactSizeIterator<Item = &'static str>,
+    ) -> Vec<String> {
         let predicate = self.rng.choice(predicates).unwrap();
         vec![self.vector(lane), self.vector(lane), format!("metadata !\"{predicate}\"")]
     }
 
-    fn plain_call(&mut self, name: &str, int: &'static str, float: &'static str, flag: String) -> (&'static str, Vec<String>) {
+    fn plain_call(
+        &mut self,
+        name: &str,
+        int: &'static str,
+        float: &'static str,
+        flag: String,
+    ) -> (&'static str, Vec<String>) {
         let (lane, count) = match name {
             "abs" | "ctlz" | "cttz" => return (int, vec![self.vector(int), flag]),
             "is.fpclass" => return ("i1", vec![self.vector(float), format!("i32 {}", self.rng.u32(..1024))]),
@@ -172,7 +187,10 @@ impl Function {
             _ => {
                 let mut member = || {
                     let is_blank = self.rng.usize(..6) == 0;
-                    format!("{lane} {}", if is_blank { self.pick(&["undef", "poison"]) } else { self.number(lane) })
+                    format!(
+                        "{lane} {}",
+                        if is_blank { self.pick(&["undef", "poison"]) } else { self.number(lane) }
+                    )
                 };
                 let members: Vec<_> = (0..lanes).map(|_| member()).collect();
                 format!("<{}>", members.join(", "))

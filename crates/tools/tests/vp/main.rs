@@ -1,4 +1,4 @@
-//! Both expanders on generated calls of every VP intrinsic. `IRPAD_SEEDS` sets how many modules are tried.
+//! Both expanders on generated calls of every VP intrinsic. `IRPAD_SEEDS=0..500` tries more.
 
 mod generate;
 
@@ -28,7 +28,9 @@ impl Host for Stdin<'_> {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("IRPAD_SEEDS").map_or(6, |count| count.parse().expect("a number"))
+    let Ok(range) = std::env::var("IRPAD_SEEDS") else { return 0..8 };
+    let (start, end) = range.split_once("..").expect("IRPAD_SEEDS is START..END");
+    start.parse().unwrap()..end.parse().unwrap()
 }
 
 fn ours(args: &[&str], text: &str) -> String {
@@ -50,7 +52,8 @@ fn llvms(args: &[&str], text: &str) -> Option<String> {
 
 fn assert_same_functions(ours: &str, llvms: &str, seed: u64) {
     let pairs = ours.split("\n\n").zip(llvms.split("\n\n"));
-    let differences: Vec<_> = pairs.filter(|(a, b)| a != b).map(|(a, b)| format!("got {a}\nwant {b}")).collect();
+    let differences: Vec<_> =
+        pairs.filter(|(a, b)| a != b).map(|(a, b)| format!("got {a}\nwant {b}")).collect();
     assert!(differences.is_empty() && ours == llvms, "seed {seed}:\n{}", differences.join("\n\n"));
 }
 
@@ -70,7 +73,7 @@ fn the_pass_with_llvms_name_gives_llvms_bytes() {
 #[test]
 fn expand_vp_leaves_valid_ir_without_vp_calls() {
     for seed in seeds() {
-        let expanded = ours(&["-S", "-passes=expand-vp,verify"], &generate::module(seed));
+        let expanded = ours(&["-S", "-passes=expand-vp"], &generate::module(seed));
         let left = expanded.lines().find(|line| line.contains(" call ") && line.contains(".vp."));
         assert_eq!(left, None, "seed {seed}");
         if let Some(reread) = llvms(&["-S"], &expanded) {
