@@ -355,7 +355,25 @@ impl Types {
             &Type::Named(id) => self.named[id].body.is_none(),
             Type::Target(target) => !target.properties().sized,
             _ => false,
-        })
+        } || self.mixes_scalable_fields(part))
+    }
+
+    /// A struct of scalable vectors has a size only if they are all its fields, and all of one type.
+    fn mixes_scalable_fields(&self, ty: TypeId) -> bool {
+        let is_scalable_vector = |ty| self.lanes(ty).is_some_and(|lanes| lanes.scalable);
+        let is_tuple = |fields: &[TypeId]| {
+            fields
+                .first()
+                .is_some_and(|&first| is_scalable_vector(first) && fields.iter().all(|&f| f == first))
+        };
+        let is_scalable = |mut field: TypeId| {
+            while let Type::Array { element, .. } = self[field] {
+                field = element;
+            }
+            self.structure(field).map_or_else(|| self.is_scalable(field), |body| is_tuple(&body.fields))
+        };
+        self.structure(ty)
+            .is_some_and(|body| !is_tuple(&body.fields) && body.fields.iter().any(|&f| is_scalable(f)))
     }
 
     /// Whether its size depends on `vscale`.

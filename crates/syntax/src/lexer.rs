@@ -140,7 +140,9 @@ impl<'a> Lexer<'a> {
             return Kind::Label;
         }
         match self.text[start..self.at] {
-            [b'u' | b's', b'0', b'x', _, ..] => Kind::Int,
+            [b'u' | b's', b'0', b'x', ref digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => {
+                Kind::Int
+            }
             [b'f', b'0', b'x', _, ..] => Kind::Float,
             _ => Kind::Word,
         }

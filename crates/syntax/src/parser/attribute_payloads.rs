@@ -71,6 +71,7 @@ impl Parser<'_> {
     }
 
     fn allocation_kind(&mut self) -> Result<u64> {
+        self.require(self.token.kind == Kind::String, self.token.span, "expected allockind value")?;
         let text = self.string()?;
         String::from_utf8_lossy(&text).split(',').try_fold(0, |kinds, word| {
             match bits_named(ALLOC_KINDS, word) {

@@ -77,20 +77,8 @@ impl Parser<'_> {
         let defined = match self.globals.ahead.remove(&id) {
             Some((Value::Global(stand_in), first_use)) => {
                 if self.module[stand_in].ty != global.ty {
-                    let error = Diagnostic::error(
-                        span,
-                        "forward reference and definition of global have different types",
-                    );
-                    let note = format!(
-                        "it is first used here, as '{}'",
-                        self.module.type_text(self.module[stand_in].ty)
-                    );
-                    let in_llvm_place = if is_function {
-                        Diagnostic { span: first_use, ..error }
-                    } else {
-                        error.with_note_at(first_use, note)
-                    };
-                    return Err(self.report(in_llvm_place));
+                    let error = self.address_space_mismatch(id, &global, self.module[stand_in].ty, first_use);
+                    return Err(self.report(error));
                 }
                 self.module.define_global(stand_in, global);
                 // LLVM replaces its stand-in, which reverses the uses.
@@ -107,6 +95,26 @@ impl Parser<'_> {
             Id::Number(number) => self.globals.number(number, defined.into()),
         }
         Ok(defined)
+    }
+
+    fn address_space_mismatch(&self, id: Id, global: &Global, used: TypeId, first_use: Span) -> Diagnostic {
+        let [used, defined] = [used, global.ty].map(|ty| self.module.type_text(ty));
+        let what = match global.kind {
+            GlobalKind::Function(_) => {
+                let name = &self.id_text('@', id)[1..];
+                let message = format!(
+                    "invalid forward reference to function '{name}' with wrong type: expected '{defined}' but was '{used}'"
+                );
+                return Diagnostic::error(first_use, message).with_note_at(global.span, "it is defined here");
+            }
+            GlobalKind::Variable(_) => "global",
+            _ => "alias",
+        };
+        Diagnostic::error(
+            global.span,
+            format!("forward reference and definition of {what} have different types"),
+        )
+        .with_note_at(first_use, format!("it is first used here, as '{used}'"))
     }
 
     fn variable(&mut self, id: Id, is_declaration: bool, mut global: Global) -> Result {
@@ -143,6 +151,7 @@ impl Parser<'_> {
 
     fn variable_property(&mut self, id: Id, global: &mut Global, variable: &mut Variable) -> Result {
         if self.eat_word("section") {
+            self.require(self.token.kind == Kind::String, self.token.span, "expected global section string")?;
             global.section = self.optional_name()?;
         } else if self.eat_word("partition") {
             global.partition = self.optional_name()?;

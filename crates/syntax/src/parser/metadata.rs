@@ -178,7 +178,7 @@ impl Parser<'_> {
     }
 
     fn wrapped_value(&mut self, may_be_local: bool) -> Result<MetadataId> {
-        if matches!(self.token.kind, Kind::Int | Kind::String | Kind::Punct(b',' | b')' | b'}')) {
+        if matches!(self.token.kind, Kind::Int | Kind::String | Kind::End | Kind::Punct(b',' | b')' | b'}')) {
             return self.fail("expected metadata operand");
         }
         let (span, ty) = (self.token.span, self.ty()?);

@@ -152,32 +152,37 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn report(&mut self, diagnostic: Diagnostic) -> Failed {
-        self.error_count += 1;
-        if self.error_count <= MAX_ERRORS {
-            let cause = self.lexical_cause(diagnostic.span);
-            self.diagnostics.push(cause.unwrap_or(diagnostic));
-        } else if self.error_count == MAX_ERRORS + 1 {
+    fn report(&mut self, error: Diagnostic) -> Failed {
+        if self.has_given_up() {
+            return Failed;
+        }
+        let span = error.span;
+        let cause = self.foreign_cause(&error);
+        // Going on would only report the same cause again, in disguise.
+        self.error_count = if cause.is_some() { usize::MAX } else { self.error_count + 1 };
+        self.diagnostics.push(cause.unwrap_or(error));
+        if self.error_count == MAX_ERRORS {
             let message = format!("stopped after {MAX_ERRORS} errors");
-            self.diagnostics.push(Diagnostic::new(Severity::Remark, diagnostic.span, message));
+            self.diagnostics.push(Diagnostic::new(Severity::Remark, span, message));
         }
         Failed
     }
 
     fn has_given_up(&self) -> bool {
-        self.error_count > MAX_ERRORS
+        self.error_count >= MAX_ERRORS
     }
 
-    /// What is really wrong, when the error is at a token that the text's journey here has damaged.
-    fn lexical_cause(&self, span: Span) -> Option<Diagnostic> {
-        let start = Span::new(span.start as usize, span.start as usize + 1);
+    /// What is really wrong, when the error is at a token that is no part of IR.
+    fn foreign_cause(&self, error: &Diagnostic) -> Option<Diagnostic> {
+        let opening = Span { end: error.span.start + 1, ..error.span };
         match self.token.kind {
-            _ if span != self.token.span => None,
+            _ if error.span != self.token.span => None,
             Kind::Invalid(Flaw::OpenString) => {
-                Some(Diagnostic::error(start, "end of file in string constant"))
+                Some(Diagnostic::error(opening, "end of file in string constant"))
             }
-            Kind::Invalid(Flaw::OpenComment) => Some(Diagnostic::error(start, "unterminated comment")),
-            _ => mishaps::of_character(self.text, span).or_else(|| mishaps::of_line(self.text, span)),
+            Kind::Invalid(Flaw::OpenComment) => Some(Diagnostic::error(opening, "unterminated comment")),
+            _ => mishaps::of_characters(self.text, error.span)
+                .or_else(|| mishaps::of_line(self.text, error, self.body.function.is_some())),
         }
     }
 

@@ -105,6 +105,11 @@ impl Parser<'_> {
 
     fn module_assembly(&mut self) -> Result {
         self.bump();
+        if self.at(b'{') || self.word() == "attributes" {
+            return self.fail(
+                "expected 'module asm'; this looks like MLIR, which mlir-translate turns into LLVM IR",
+            );
+        }
         self.expect_word("asm", "expected 'module asm'")?;
         let text = self.string()?;
         self.module.assembly.extend_from_slice(&text);

@@ -150,7 +150,7 @@ impl Parser<'_> {
             }
         };
         if self.module.names[name].len() > MAX_LOCAL_NAME {
-            return self.fail_at(span, format!("name is longer than the limit of {MAX_LOCAL_NAME} bytes"));
+            return self.fail_at(span, format!("name is too long which can result in name collisions: the limit is {MAX_LOCAL_NAME} bytes"));
         }
         self.module.claim_name(value, name).map_err(|holder| {
             let message = taken.replace("{}", &self.module.names.text(name));

@@ -75,6 +75,9 @@ fn address_type(module: &mut Module, source: TypeId, operands: &[Value]) -> Type
     if operands.len() > 1 && !types.is_sized(source) {
         return Err("base element of getelementptr must be sized");
     }
+    if types.is_struct(source) && types.is_scalable(source) {
+        return Err("getelementptr cannot target structure that contains scalable vector type");
+    }
     let member =
         |ty, &index| types.member(ty, if types.is_struct(ty) { field_index(module, index)? } else { 0 });
     operands.iter().skip(2).try_fold(source, member).ok_or("invalid getelementptr indices")?;
