@@ -138,10 +138,8 @@ impl Parser<'_> {
                 AttrKind::ALL.iter().map(|kind| kind.keyword()),
             );
         }
-        let group = self.groups.defined.entry(number).or_default();
-        *group = self.module.attributes.union(*group, set);
-        let is_empty = group.is_empty();
-        self.require(!is_empty, start, "attribute group has no attributes")
+        self.groups.defined.insert(number, set);
+        self.require(!set.is_empty(), start, "attribute group has no attributes")
     }
 
     /// As in LLVM, a group that is never defined is empty: people paste functions without them.

@@ -4,6 +4,7 @@ use irpad_ir::Int;
 use irpad_ir::metadata::vocabulary::{self, Vocabulary};
 use irpad_ir::metadata::{Field, FieldType, Key, Node, NodeKind};
 use irpad_source::Span;
+use num_bigint::BigInt;
 
 use super::{Parser, Result};
 use crate::lexer::Kind;
@@ -11,6 +12,7 @@ use crate::lexer::Kind;
 const VIRTUALITY: u64 = 3;
 const DEFINITION: u64 = 1 << 3;
 const RATIONAL: u64 = 2;
+const SIGNED_FIXED: u64 = 0x0d;
 const OP_CONSTS: u64 = 0x11;
 
 impl Parser<'_> {
@@ -107,7 +109,7 @@ impl Parser<'_> {
                     .then(|| self.module.add_metadata_string(text))
                     .into());
             }
-            FieldType::Wide => return self.wide_field(),
+            FieldType::Wide => return self.big_int().map(|value| self.wide_field(&value)),
             FieldType::Bool => {
                 self.keyword(|word| word.parse::<bool>().ok(), "expected 'true' or 'false'")?.into()
             }
@@ -147,10 +149,9 @@ impl Parser<'_> {
         }
     }
 
-    fn wide_field(&mut self) -> Result<Field> {
-        let value = self.big_int()?;
-        let constant = self.module.int_constant(Int::from_big(value.bits().max(63) as u32 + 1, &value));
-        Ok(Field::Ref(self.module.metadata.add_value(constant)))
+    fn wide_field(&mut self, value: &BigInt) -> Field {
+        let constant = self.module.int_constant(Int::from_big(value.bits().max(63) as u32 + 1, value));
+        Field::Ref(self.module.metadata.add_value(constant))
     }
 
     fn named_number(&mut self, vocabulary: &Vocabulary) -> Result<u64> {
@@ -215,18 +216,7 @@ impl Parser<'_> {
                 return self.require(by_name || node.int(Key::SourceLanguageVersion) == 0, span, message);
             }
             NodeKind::DerivedType => settle_derived_type(node),
-            NodeKind::FixedPointType => {
-                let is_rational = node.int(Key::Kind) == RATIONAL;
-                for key in [Key::Numerator, Key::Denominator].into_iter().filter(|_| is_rational) {
-                    let zero = self.module.zero(irpad_ir::TypeId::I64);
-                    node.set(
-                        key,
-                        Field::Ref(
-                            node.reference(key).unwrap_or_else(|| self.module.metadata.add_value(zero)),
-                        ),
-                    );
-                }
-            }
+            NodeKind::FixedPointType => self.settle_fraction(node),
             NodeKind::GenericSubrange => {
                 for field in &mut node.fields {
                     let expression = field.as_ref().and_then(|id| self.module.metadata.node(id));
@@ -238,6 +228,19 @@ impl Parser<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// LLVM keeps each number in as few bits as it can, and then reads them by the type's sign: 1 becomes -1.
+    fn settle_fraction(&mut self, node: &mut Node) {
+        for key in [Key::Numerator, Key::Denominator] {
+            let written = node.reference(key).and_then(|id| self.module.metadata_int(id)).map(Int::signed);
+            let written = written.unwrap_or_default();
+            let bits = if written < BigInt::ZERO { (!&written).bits() + 1 } else { written.bits().max(1) };
+            let kept = Int::from_big(bits as u32, &written);
+            let value = if node.int(Key::Encoding) == SIGNED_FIXED { kept.signed() } else { kept.unsigned() };
+            let is_shown = node.int(Key::Kind) == RATIONAL;
+            node.set(key, if is_shown { self.wide_field(&value) } else { Field::Null });
+        }
     }
 }
 

@@ -9,6 +9,9 @@ use crate::upgrade;
 
 const NOT_CALLED: &str = "intrinsic can only be used as callee";
 
+/// The intrinsics of LLVM 23 and 24 that people paste. To LLVM 22 they are ordinary, unknown ones.
+const NEWER: [&str; 4] = ["llvm.masked.udiv", "llvm.masked.sdiv", "llvm.masked.urem", "llvm.masked.srem"];
+
 impl Parser<'_> {
     /// Declares them in the order of their names, as LLVM does.
     pub(super) fn declare_used_intrinsics(&mut self) {
@@ -35,9 +38,14 @@ impl Parser<'_> {
         };
         let only_called = calls.iter().all(is_callee);
         self.require(only_called, span, NOT_CALLED)?;
-        // These leave no declaration behind, and one that is not loaded yet cannot be judged.
+        let is_newer =
+            NEWER.iter().any(|base| name.strip_prefix(base).is_some_and(|rest| rest.starts_with('.')));
+        if is_newer {
+            self.newer_form(span, "an undeclared call of masked division");
+        }
+        // Debug intrinsics become records later, and the other two kinds have no row to be judged by.
         let lookup = self.catalog.lookup(name);
-        if debug_records::is_debug_intrinsic(name) || matches!(lookup, Lookup::NotLoaded(_)) {
+        if debug_records::is_debug_intrinsic(name) || is_newer || matches!(lookup, Lookup::NotLoaded(_)) {
             let Some(call) = calls.first().and_then(|at| self.module[at.user].op.as_call()) else {
                 return Ok(());
             };

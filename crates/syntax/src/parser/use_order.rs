@@ -66,18 +66,25 @@ impl Parser<'_> {
         // LLVM does not count a phi's blocks as uses.
         let counts = |edge: &Use| !(value.as_block().is_some() && self.module[edge.user].op == Op::Phi);
         let uses: Vec<Use> = self.module.uses(value).filter(counts).collect();
-        if uses.len() == positions.len() {
-            let mut ordered: Vec<_> = positions.into_iter().zip(uses).collect();
-            ordered.sort_by_key(|&(position, _)| position);
-            self.module.reorder_uses(&ordered.into_iter().map(|(_, edge)| edge).collect::<Vec<_>>());
-            return Ok(());
-        }
-        match uses.len() + self.uses_by_constants(value) {
-            // Where these uses stand among the others is not kept, so their order stays as it is.
-            count if count == positions.len() || value.as_const().is_some() => Ok(()),
+        let count = if uses.len() == positions.len() {
+            uses.len()
+        } else {
+            uses.len() + self.uses_by_constants(value)
+        };
+        match count {
+            _ if value.as_const().is_some() => Ok(()),
             0 => self.fail_at(directive, "value has no uses"),
             1 => self.fail_at(directive, "value only has one use"),
-            count => self.fail_at(directive, format!("wrong number of indexes, expected {count}")),
+            _ if count != positions.len() => {
+                self.fail_at(directive, format!("wrong number of indexes, expected {count}"))
+            }
+            _ => {
+                // Uses by constants are in no list, and count as the oldest.
+                let mut ordered: Vec<_> = positions.into_iter().zip(uses).collect();
+                ordered.sort_by_key(|&(position, _)| position);
+                self.module.reorder_uses(&ordered.into_iter().map(|(_, edge)| edge).collect::<Vec<_>>());
+                Ok(())
+            }
         }
     }
 

@@ -57,7 +57,11 @@ impl Printer<'_> {
                 });
             }),
             Attribute::String(ref key, ref value) => {
-                self.quoted("", key);
+                // LLVM escapes only the value. A key that is not text cannot go into the output as it is.
+                match str::from_utf8(key) {
+                    Ok(key) => ["\"", key, "\""].into_iter().for_each(|part| self.text(part)),
+                    Err(_) => self.quoted("", key),
+                }
                 if !value.is_empty() {
                     self.quoted("=", value);
                 }
