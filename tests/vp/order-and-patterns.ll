@@ -40,6 +40,13 @@ define <2 x i8> @constants(<2 x i8> %a, i32 %n) {
   ret <2 x i8> %s
 }
 
+define <1 x i1> @remainder_of_one_bit(i32 %n) {
+; CHECK-LABEL: @remainder_of_one_bit(
+; CHECK-NEXT: ret <1 x i1> zeroinitializer
+  %r = call <1 x i1> @llvm.vp.srem(<1 x i1> <i1 true>, <1 x i1> <i1 true>, <1 x i1> <i1 true>, i32 1)
+  ret <1 x i1> %r
+}
+
 ; Every new instruction has the call's location, and the call's debug record moves to the first of them.
 define float @debug(<2 x float> %v, <2 x i1> %m) !dbg !3 {
 ; CHECK-LABEL: @debug(

@@ -33,6 +33,10 @@ impl Module {
         if !self.is_fixed_vector(ty) && (self.is_undef_or_poison(left) || self.is_undef_or_poison(right)) {
             return Some(self.fold_with_undef(op, ty, left, right));
         }
+        // Even in `i1`, where one is also minus one and could overflow.
+        if matches!(op, URem | SRem) && self.as_u64(right) == Some(1) {
+            return Some(self.zero(ty));
+        }
         if let (Some(left), Some(right)) = (self.as_int(left), self.as_int(right)) {
             return Some(match left.binary(op, Flags::empty(), right) {
                 Ok(result) => self.int_constant(result),
@@ -84,11 +88,8 @@ impl Module {
             module.fold(&Op::Binary(op), Flags::empty(), ty, &operands)
         };
         if let Some(number) = self.as_int(right) {
-            match op {
-                And | Mul if number.is_zero() => return Some(right),
-                Or if number.is_all_ones() => return Some(right),
-                URem | SRem if number.to_u64() == Some(1) => return Some(self.zero(ty)),
-                _ => {}
+            if (matches!(op, And | Mul) && number.is_zero()) || (op == Or && number.is_all_ones()) {
+                return Some(right);
             }
         } else if self.as_int(left).is_some() && commutes(op) {
             return fold(self, op, [right, left]);
