@@ -6,7 +6,7 @@ use std::process::Command;
 const CPU_TARGETS: [&str; 5] = [
     "--target=x86_64-linux-gnu -march=x86-64-v4",
     "--target=x86_64-windows-msvc",
-    "--target=arm64-apple-macos",
+    "--target=arm64-apple-macos14",
     "--target=riscv64-linux-gnu -march=rv64gcv",
     "--target=wasm32 -fwasm-exceptions",
 ];

@@ -273,6 +273,8 @@ impl Parser<'_> {
             self.expect(b']', "expected ']' in phi value list")?;
             more = self.eat_operand_comma();
         }
+        // LLVM 22 loses the flags of a phi that has attachments.
+        let flags = if self.at(b',') && !operands.is_empty() { Flags::empty() } else { flags };
         self.with_fast_math(Read::new(Op::Phi, ty, operands), flags, span)
     }
 
