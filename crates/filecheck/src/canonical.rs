@@ -9,6 +9,11 @@ pub fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 
+/// As PowerShell writes it. FileCheck does not decode such a text.
+pub fn is_utf16(text: &[u8]) -> bool {
+    matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
 pub fn canonical(original: &[u8], strict_whitespace: bool) -> Vec<u8> {
     let mut text = Vec::with_capacity(original.len() + 1);
     let mut copied = 0;

@@ -131,10 +131,21 @@ pub(crate) enum Capture {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct VariableId {
-    pub index: u32,
+pub(crate) struct VariableId(u32);
+
+impl VariableId {
+    pub fn new(index: usize, is_global: bool) -> Self {
+        Self((index as u32) << 1 | u32::from(is_global))
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
+
     /// Its name starts with `$`, so it outlives a scope.
-    pub is_global: bool,
+    pub fn is_global(self) -> bool {
+        self.0 & 1 == 1
+    }
 }
 
 /// A string variable and a numeric one of the same name are two variables.
@@ -198,7 +209,7 @@ impl Checks {
     }
 
     pub(crate) fn variable(&self, id: VariableId) -> &Variable {
-        &self.variables[id.index as usize]
+        &self.variables[id.index()]
     }
 
     pub(crate) fn variable_name(&self, id: VariableId) -> String {

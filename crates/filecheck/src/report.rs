@@ -40,7 +40,8 @@ pub struct DirectiveReport {
     /// For a directive that is not reached: how it would fare if the failures before it were mended. The
     /// fields below then describe that attempt.
     pub provisional: Option<Verdict>,
-    /// In the input. A `COUNT` has several. A failed `NOT`, or a `NEXT` on the wrong line, has the offending one.
+    /// In the input. A `COUNT` has several. A failed `NOT`, or a `NEXT` on the wrong line, has the offending
+    /// one.
     pub matches: Vec<Span>,
     /// The range of the input that it could match in or, for a `NOT`, had to be absent from.
     pub searched: Option<Span>,

@@ -52,7 +52,7 @@ pub struct Event {
 }
 
 pub trait Observer {
-    /// A match is seen twice: here, before its variables are set.
+    /// Called for each match before it sets its variables, and so before [`Self::see`].
     fn before_binding(&mut self, _searcher: &Searcher) {}
 
     fn see(&mut self, event: Event, searcher: &mut Searcher);
@@ -111,16 +111,13 @@ impl<O: Observer> Run<'_, O> {
     fn blocks(&mut self) -> Result<(), Stop> {
         let (count, end) = (self.searcher.checks.directives.len(), self.searcher.input.len());
         let (mut first, mut start) = (self.implicit_nots().end, 0);
-        for label in first..count {
-            if self.kind(label) != Kind::Label {
-                continue;
+        for label in 0..count {
+            if self.kind(label) == Kind::Label
+                && let Some(found) = self.expect(label, start..end, 1)?
+            {
+                self.block(first..label + 1, start..found.end)?;
+                (first, start) = (label + 1, found.end);
             }
-            let found = match self.expect(label, start..end, 1)? {
-                Some(found) => found,
-                None => continue,
-            };
-            self.block(first..label + 1, start..found.end)?;
-            (first, start) = (label + 1, found.end);
         }
         self.block(first..count, start..end)
     }

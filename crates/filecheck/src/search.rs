@@ -112,7 +112,11 @@ impl<'a> Searcher<'a> {
         match piece.body {
             Body::Regex(index) => regex.push(&self.checks.regexes[index as usize].1),
             Body::BackReference(_, group) => regex.push_back_reference(group),
-            _ => regex.push_text(&self.text_of(piece)?),
+            Body::Text => regex.push_text(self.checks.bytes(piece.span)),
+            Body::Expression(index) => {
+                regex.push_text(&self.checks.expressions[index as usize].text(&self.values)?)
+            }
+            Body::Variable(_) | Body::Nothing => regex.push_text(&self.text_of(piece)?),
         }
         Ok(())
     }
@@ -126,7 +130,7 @@ impl<'a> Searcher<'a> {
                 None => return Err(vec![Fault::Undefined(piece.inside())]),
             },
             Body::Expression(index) => {
-                self.checks.expressions[index as usize].text(&self.values)?.into_bytes().into()
+                self.checks.expressions[index as usize].text(&self.values)?.into_vec().into()
             }
             Body::Nothing | Body::Regex(_) | Body::BackReference(..) => Cow::default(),
         })

@@ -1,9 +1,9 @@
 //! What variables hold while the checks run.
 
 use irpad_source::Span;
-use num_bigint::BigInt;
 
 use crate::checks::VariableId;
+use crate::numeric::Number;
 
 #[derive(Clone, Debug)]
 pub struct Value {
@@ -11,7 +11,7 @@ pub struct Value {
     pub definition: Span,
     pub text: Text,
     /// Only a numeric variable has one.
-    pub number: Option<BigInt>,
+    pub number: Option<Number>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,16 +35,16 @@ pub struct Values {
 
 impl Values {
     pub fn get(&self, variable: VariableId) -> Option<&Value> {
-        self.values.get(variable.index as usize)?.as_ref()
+        self.values.get(variable.index())?.as_ref()
     }
 
     pub fn set(&mut self, variable: VariableId, value: Value) {
-        let index = variable.index as usize;
+        let index = variable.index();
         if index >= self.values.len() {
             self.values.resize(index + 1, None);
         }
         let previous = self.values[index].replace(value);
-        if previous.is_none() && !variable.is_global {
+        if previous.is_none() && !variable.is_global() {
             self.locals.push(variable);
         }
         if let Some(undo) = &mut self.undo {
@@ -55,7 +55,7 @@ impl Values {
     pub fn end_scope(&mut self) {
         self.line = None;
         for variable in self.locals.drain(..) {
-            self.values[variable.index as usize] = None;
+            self.values[variable.index()] = None;
         }
     }
 
@@ -66,7 +66,7 @@ impl Values {
 
     pub fn end_trial(&mut self) {
         for (variable, previous) in self.undo.take().into_iter().flatten().rev() {
-            self.values[variable.index as usize] = previous;
+            self.values[variable.index()] = previous;
         }
     }
 }

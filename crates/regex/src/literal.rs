@@ -14,10 +14,15 @@ pub fn starts_with(text: &[u8], prefix: &[u8], case: Case) -> bool {
     }
 }
 
+/// Which byte of `needle` to look for. A space is the likeliest first byte and the least telling.
+#[inline]
+pub fn key_byte(needle: &[u8]) -> Option<usize> {
+    needle.iter().position(|&byte| byte != b' ')
+}
+
 /// Where `needle` first occurs in `text`. Takes linear time.
 pub fn find_literal(text: &[u8], needle: &[u8], case: Case) -> Option<usize> {
-    // A space is the likeliest first byte and the least telling.
-    let Some(key) = needle.iter().position(|&byte| byte != b' ') else {
+    let Some(key) = key_byte(needle) else {
         return memchr::memmem::find(text, needle);
     };
     let mut from = 0;

@@ -3,7 +3,7 @@
 use irpad_source::{Fuel, OutOfFuel};
 
 use crate::byte_set::ByteSet;
-use crate::literal::starts_with;
+use crate::literal::{key_byte, starts_with};
 use crate::program::Step;
 use crate::visited::Visited;
 use crate::{Case, Mark, Regex};
@@ -182,13 +182,15 @@ impl<'a> Attempt<'a> {
         Ok(None)
     }
 
-    /// Where a text follows, only positions that hold its first byte are worth a try.
+    /// Where a text follows, only positions that suit its key byte are worth a try.
     fn last_promising(&self, step: usize, first: usize, last: usize) -> Option<usize> {
         match self.regex.steps[step..].iter().take(4).find(|step| !step.is_mark()) {
             Some(&Step::Text { start, end }) if self.regex.case == Case::Exact => {
                 let expected = self.regex.text(start, end);
                 let last = last.min(self.text.len().checked_sub(expected.len())?);
-                memchr::memrchr(expected[0], self.text.get(first..=last)?).map(|found| first + found)
+                let key = key_byte(expected).unwrap_or(0);
+                memchr::memrchr(expected[key], self.text.get(first + key..=last + key)?)
+                    .map(|found| first + found)
             }
             _ => Some(last),
         }
@@ -205,7 +207,7 @@ impl<'a> Attempt<'a> {
         self.text.get(start..end)
     }
 
-    /// Takes as many bytes as it can, and leaves each shorter run as a choice.
+    /// Gives the end of the run if there is just one. Otherwise its ends become a choice, longest first.
     fn run(
         &mut self,
         step: usize,
@@ -242,9 +244,9 @@ impl<'a> Attempt<'a> {
         };
         self.fuel.burn(((last - at) / 4) as u64)?;
         if last > first {
-            self.offer(Choice::Resume { step: step as u32 + 1, first: first as u32, last: last as u32 - 1 })?;
+            self.offer(Choice::Resume { step: step as u32 + 1, first: first as u32, last: last as u32 })?;
         }
-        Ok((last >= first).then_some(last))
+        Ok((last == first).then_some(last))
     }
 
     fn fork(&mut self, step: usize, at: usize, otherwise: usize) -> Result<Option<usize>, OutOfFuel> {

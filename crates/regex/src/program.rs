@@ -28,7 +28,8 @@ pub(crate) enum Step {
     /// Goes on with the next step or, failing that, this far ahead.
     Fork(u32),
     Skip(u32),
-    /// Goes back this far, to the `Mark` that starts a loop, if the round took any text; failing that, goes on.
+    /// Goes back this far, to the `Mark` that starts a loop, if the round took any text; failing that, goes
+    /// on.
     Loop(u32),
     /// Starts an element with choices, which ends at the `Gather` this far ahead. All its ends are found
     /// first and then tried longest first, which is how POSIX differs from Perl.
@@ -116,7 +117,8 @@ impl Regex {
         }
     }
 
-    /// Appends `part`. As when pattern texts are joined, its groups are renumbered and its back-references not.
+    /// Appends `part`. As when pattern texts are joined, its groups are renumbered and its back-references
+    /// not.
     pub fn push(&mut self, part: &Regex) {
         let (steps, bytes, sets) = (self.steps.len() as u32, self.bytes.len() as u32, self.sets.len() as u32);
         let moved = |group: &Range<Mark>| Mark(group.start.0 + steps)..Mark(group.end.0 + steps);

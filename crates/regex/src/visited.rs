@@ -16,8 +16,9 @@ pub struct Visited {
     steps: usize,
     /// The position of the first row.
     base: usize,
-    /// Once a path has entered a group that is repeated later, its fate depends on that group's marks too. Each
-    /// setting of such a mark opens a new context, and a visit counts only within its own. Before any, this is 0.
+    /// Once a path has entered a group that is repeated later, its fate depends on that group's marks too.
+    /// Each setting of such a mark opens a new context, and a visit counts only within its own. Before any,
+    /// this is 0.
     pub context: u32,
     last_context: u32,
     in_context: FxHashSet<(u32, u32, u32)>,

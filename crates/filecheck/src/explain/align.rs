@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-/// Any edit costs more than all that holes could take, so their cost only breaks ties.
-const EDIT: u32 = 1 << 12;
-/// Starting a run of edits costs a little extra, which keeps a missing word in one piece.
-const NEW_RUN: u32 = EDIT / 2;
+/// The cost of a byte of the pattern that the line lacks or has changed. A byte in a hole costs 1, which
+/// only breaks ties.
+const LOST: u32 = 1 << 12;
+/// A byte that only the line has costs less: a new flag or attribute is the commonest change of all.
+const ADDED: u32 = LOST / 6;
+/// Starting a run of edits costs extra, which keeps a word in one piece.
+const NEW_RUN: u32 = LOST;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -42,8 +45,8 @@ impl Cell {
         self.edited.min(self.clean)
     }
 
-    fn after_edit(self) -> u32 {
-        self.edited.min(self.clean + NEW_RUN) + EDIT
+    fn after_edit(self, cost: u32) -> u32 {
+        self.edited.min(self.clean + NEW_RUN) + cost
     }
 }
 
@@ -60,7 +63,7 @@ pub fn align(
     table[0].clean = 0;
     for column in 1..width {
         match is_whole_line {
-            true => table[column].edited = table[column - 1].after_edit(),
+            true => table[column].edited = table[column - 1].after_edit(ADDED),
             false => table[column].clean = 0,
         }
     }
@@ -73,10 +76,12 @@ pub fn align(
                     above[column].best().min(before.map_or(u32::MAX, |before| here[before].clean + 1));
                 continue;
             };
-            here[column].edited = above[column].after_edit();
+            here[column].edited = above[column].after_edit(LOST);
             if let Some(before) = before {
-                here[column].edited =
-                    here[column].edited.min(above[before].after_edit()).min(here[before].after_edit());
+                here[column].edited = here[column]
+                    .edited
+                    .min(above[before].after_edit(LOST))
+                    .min(here[before].after_edit(ADDED));
                 if same(byte, line[before]) {
                     here[column].clean = above[before].best();
                 }
@@ -98,7 +103,7 @@ fn trace(symbols: &[Symbol], cell: impl Fn(usize, usize) -> Cell, end: usize) ->
         let here = cell(row, column);
         let (relation, (up, left)) = if is_edited {
             let leads_here = |&(up, left): &(usize, usize)| {
-                up <= row && left <= column && cell(row - up, column - left).after_edit() == here.edited
+                up <= row && left <= column && cell(row - up, column - left).after_edit(LOST) == here.edited
             };
             (Relation::Differs, [(1, 1), (1, 0)].into_iter().find(leads_here).unwrap_or((0, 1)))
         } else if symbols[row - 1] == Symbol::Hole {
@@ -144,7 +149,7 @@ mod tests {
     #[test]
     fn edits_are_few_and_stay_together() {
         assert_eq!(marked("= udiv *, 1", "%a = sdiv i32 %b, 1 ; c", false), "= [s]div {i32 %b}, 1");
-        assert_eq!(marked("load i32, ptr", "load volatile i32, ptr", false), "load [volatile ]i32, ptr");
+        assert_eq!(marked("load i32, ptr", "load volatile i32, ptr", false), "load[ volatile] i32, ptr");
         assert_eq!(marked("s0, s1", "s0 s1", false), "s0[] s1");
         assert_eq!(marked("ret", "a ret b", true), "[a ]ret[ b]");
     }

@@ -136,7 +136,7 @@ impl<'a> Template<'a> {
                 Relation::Hole if self.fill(&pairing, &mut comparison, searcher, effort) => continue,
                 Relation::Hole => edits += 2,
                 // Text that was only added leaves the pattern easy to recognise.
-                Relation::Differs => edits += pairing.symbols.len().max(pairing.text.len().div_ceil(2)),
+                Relation::Differs => edits += pairing.symbols.len().max(pairing.text.len().div_ceil(3)),
             }
             self.claim_neighbour(&mut pairing, &mut comparison, searcher.input);
             comparison.differences.push(self.difference(pairing, searcher));
@@ -193,7 +193,8 @@ impl<'a> Template<'a> {
         true
     }
 
-    /// A mismatch at an end of the pattern lines up with as little text as it can, but the word there is to blame.
+    /// A mismatch at an end of the pattern lines up with as little text as it can, but the word there is to
+    /// blame.
     fn claim_neighbour(&self, pairing: &mut Pairing, comparison: &mut Comparison, input: &[u8]) {
         let Comparison { line, aligned, captures, .. } = comparison;
         if pairing.symbols.start == 0 {

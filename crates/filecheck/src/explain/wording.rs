@@ -9,7 +9,9 @@ use crate::search::Searcher;
 const MAX_QUOTED_BYTES: usize = 60;
 
 pub fn quoted(text: &[u8]) -> String {
-    let shown = String::from_utf8_lossy(&text[..text.len().min(MAX_QUOTED_BYTES)]).replace('\n', "\\n");
+    let shown = String::from_utf8_lossy(&text[..text.len().min(MAX_QUOTED_BYTES)]);
+    // A no-break space would look just like the space that it fails to match.
+    let shown = shown.replace('\n', "\\n").replace('\u{a0}', "\\u{a0}");
     format!("`{shown}{}`", if text.len() > MAX_QUOTED_BYTES { "…" } else { "" })
 }
 

@@ -8,7 +8,7 @@ use irpad_source::{Diagnostic, Span};
 use prefixes::Prefixes;
 pub use prefixes::run_lines;
 
-use crate::canonical::{Origins, canonical};
+use crate::canonical::{Origins, canonical, is_utf16};
 use crate::run::{Event, Observer, run};
 use crate::search::Searcher;
 use crate::{Checks, Kind, Status};
@@ -16,6 +16,12 @@ use crate::{Checks, Kind, Status};
 /// Warnings about a check file, in the order of the text. `commands` are all of its `RUN:` commands, which
 /// say what prefixes are in use; without any, that is `CHECK`.
 pub fn lint(text: &[u8], commands: &[impl AsRef<str>]) -> Vec<Diagnostic> {
+    if is_utf16(text) {
+        return vec![Diagnostic::warning(
+            Span::at(0),
+            "FileCheck finds no directives in UTF-16; write this file as UTF-8",
+        )];
+    }
     let mut lints = spelling::lint(text, &Prefixes::of(commands));
     lints.sort_by_key(|lint| lint.span);
     lints
@@ -37,7 +43,7 @@ impl Checks {
         let passes = self.errors.is_empty()
             && run(Searcher::new(self, &canonical(untransformed, strict)), &mut Silent) == Status::Passed;
         passes.then(|| {
-            let span: Span = Origins::new(&self.original, strict).span(first.span());
+            let span = Origins::new(&self.original, strict).span(first.span());
             Diagnostic::warning(span, "these checks also pass on the untransformed input").with_note(
                 "unless the test is that nothing changes, check something that the pass adds or removes",
             )

@@ -1,20 +1,22 @@
 use irpad_source::Span;
-use num_bigint::{BigInt, Sign};
+use smallvec::SmallVec;
 
-use super::Format;
+use super::{Digits, Format, Number};
 use crate::checks::VariableId;
 use crate::values::Values;
 
 #[derive(Debug)]
 pub struct Expression {
     /// In postfix order, so that a long sum needs no recursion.
-    pub terms: Vec<Term>,
+    pub terms: Terms,
     pub format: Format,
 }
 
+pub type Terms = SmallVec<[Term; 3]>;
+
 #[derive(Debug)]
 pub enum Term {
-    Literal(BigInt),
+    Literal(Number),
     Variable(VariableId, Span),
     Line(Span),
     Apply(Operator),
@@ -48,8 +50,8 @@ impl Expression {
     }
 
     /// The value, or every reason why there is none.
-    pub fn evaluate(&self, values: &Values) -> Result<BigInt, Vec<Fault>> {
-        let (mut stack, mut faults) = (Vec::<Option<BigInt>>::new(), Vec::new());
+    pub fn evaluate(&self, values: &Values) -> Result<Number, Vec<Fault>> {
+        let (mut stack, mut faults) = (SmallVec::<[Option<Number>; 4]>::new(), Vec::new());
         for term in &self.terms {
             let (value, fault) = match *term {
                 Term::Literal(ref number) => (Some(number.clone()), None),
@@ -57,9 +59,11 @@ impl Expression {
                     values.get(variable).and_then(|value| value.number.clone()),
                     Some(Fault::Undefined(span)),
                 ),
-                Term::Line(span) => (values.line.map(BigInt::from), Some(Fault::Undefined(span))),
+                Term::Line(span) => {
+                    (values.line.map(|line| Number::Small(line.into())), Some(Fault::Undefined(span)))
+                }
                 Term::Apply(operator) => match (stack.pop().flatten(), stack.pop().flatten()) {
-                    (Some(right), Some(left)) => (operator.apply(left, right), Some(Fault::Overflow)),
+                    (Some(right), Some(left)) => (left.apply(operator, right), Some(Fault::Overflow)),
                     _ => (None, None),
                 },
             };
@@ -70,7 +74,7 @@ impl Expression {
     }
 
     /// The text that the input must hold.
-    pub fn text(&self, values: &Values) -> Result<String, Vec<Fault>> {
+    pub fn text(&self, values: &Values) -> Result<Digits, Vec<Fault>> {
         self.format.write(&self.evaluate(values)?).ok_or_else(|| vec![Fault::Overflow])
     }
 }
@@ -85,18 +89,6 @@ impl Operator {
             b"min" => Self::Min,
             b"max" => Self::Max,
             _ => return None,
-        })
-    }
-
-    fn apply(self, left: BigInt, right: BigInt) -> Option<BigInt> {
-        Some(match self {
-            Self::Add => left + right,
-            Self::Sub => left - right,
-            Self::Mul => left * right,
-            Self::Div if right.sign() == Sign::NoSign => return None,
-            Self::Div => left / right,
-            Self::Min => left.min(right),
-            Self::Max => left.max(right),
         })
     }
 }

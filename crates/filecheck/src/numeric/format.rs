@@ -1,6 +1,6 @@
-use num_bigint::{BigInt, BigUint, Sign};
+use super::{Digits, Number};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Notation {
     #[default]
     Unsigned,
@@ -28,7 +28,7 @@ impl Notation {
 }
 
 /// As in `%#.8x`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Format {
     pub notation: Notation,
     /// The least number of digits.
@@ -56,23 +56,27 @@ impl Format {
     }
 
     /// Only the signed notation can write a negative number.
-    pub fn write(self, number: &BigInt) -> Option<String> {
-        let sign = match (number.sign(), self.notation) {
-            (Sign::Minus, Notation::Signed) => "-",
-            (Sign::Minus, _) => return None,
-            _ => "",
-        };
-        let mut digits = number.magnitude().to_str_radix(self.notation.radix());
-        if self.notation == Notation::UpperHex {
-            digits.make_ascii_uppercase();
+    pub fn write(self, number: &Number) -> Option<Digits> {
+        if number.is_negative() && self.notation != Notation::Signed {
+            return None;
         }
-        let zeros = "0".repeat(usize::from(self.precision).saturating_sub(digits.len()));
-        Some([sign, self.prefix(), &zeros, &digits].concat())
+        let alphabet =
+            if self.notation == Notation::UpperHex { b"0123456789ABCDEF" } else { b"0123456789abcdef" };
+        // Built from the right.
+        let mut text = number.digits(self.notation.radix());
+        text.resize(text.len().max(self.precision.into()), 0);
+        text.iter_mut().for_each(|digit| *digit = alphabet[usize::from(*digit)]);
+        text.extend(self.prefix().bytes().rev().chain(number.is_negative().then_some(b'-')));
+        text.reverse();
+        Some(text)
     }
 
-    pub fn read(self, text: &[u8]) -> Option<BigInt> {
-        let (sign, text) = text.strip_prefix(b"-").map_or((Sign::Plus, text), |rest| (Sign::Minus, rest));
-        let magnitude = BigUint::parse_bytes(text.get(self.prefix().len()..)?, self.notation.radix())?;
-        Some(BigInt::from_biguint(sign, magnitude))
+    pub fn read(self, text: &[u8]) -> Option<Number> {
+        let is_negative = text.starts_with(b"-");
+        Number::parse(
+            is_negative,
+            text.get(usize::from(is_negative) + self.prefix().len()..)?,
+            self.notation.radix(),
+        )
     }
 }

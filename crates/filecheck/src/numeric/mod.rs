@@ -2,6 +2,8 @@
 
 mod expression;
 mod format;
+mod number;
 
-pub use expression::{Expression, Fault, Operator, Term};
+pub use expression::{Expression, Fault, Operator, Term, Terms};
 pub use format::{Format, Notation};
+pub use number::{Digits, Number};

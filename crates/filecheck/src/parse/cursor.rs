@@ -27,10 +27,12 @@ impl<'a> Cursor<'a> {
         self.rest.iter().position(|&other| other == byte)
     }
 
+    #[inline]
     pub fn starts_with(self, prefix: &str) -> bool {
         self.rest.starts_with(prefix.as_bytes())
     }
 
+    #[inline]
     pub fn take(&mut self, length: usize) -> Self {
         let taken = Self { rest: &self.rest[..length], at: self.at };
         *self = Self { rest: &self.rest[length..], at: self.at + length };
@@ -48,6 +50,7 @@ impl<'a> Cursor<'a> {
         Some(before)
     }
 
+    #[inline]
     pub fn eat(&mut self, prefix: &str) -> bool {
         let is_there = self.starts_with(prefix);
         if is_there {

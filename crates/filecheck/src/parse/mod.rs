@@ -17,7 +17,7 @@ use symbols::Symbols;
 
 use crate::canonical::canonical;
 use crate::checks::{Body, Buffer, Capture, Directive, IMPLICIT_PREFIX, Piece, Problem};
-use crate::numeric::Expression;
+use crate::numeric::{Expression, Format};
 use crate::values::Values;
 use crate::{Checks, Kind, Options};
 
@@ -125,7 +125,8 @@ struct Tables<'a> {
     pieces: Vec<Piece>,
     regexes: Vec<(Vec<u8>, Regex)>,
     /// A generated test has thousands of regexes and only a few different ones.
-    regex_numbers: FxHashMap<Vec<u8>, u32>,
+    known_regexes: FxHashMap<&'a [u8], Body>,
+    wildcards: FxHashMap<Format, Body>,
     expressions: Vec<Expression>,
     symbols: Symbols<'a>,
     predefined: Values,

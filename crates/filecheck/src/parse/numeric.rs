@@ -1,11 +1,9 @@
 //! What stands in a `[[#%fmt,NAME:expression]]`. Each of the three parts is optional.
 
-use num_bigint::{BigInt, BigUint, Sign};
-
 use super::symbols::{Symbols, variable_name};
 use super::{Cursor, Parsed};
 use crate::checks::{Problem, VariableId};
-use crate::numeric::{Expression, Format, Notation, Operator, Term};
+use crate::numeric::{Expression, Format, Notation, Number, Operator, Term, Terms};
 
 const MAX_DEPTH: usize = 100;
 
@@ -30,7 +28,7 @@ pub fn block<'a>(
     };
     let name = text.take_through(b':');
     let mut parser =
-        ExpressionParser { text, line, symbols, terms: Vec::new(), conflicts: Vec::new(), depth: 0 };
+        ExpressionParser { text, line, symbols, terms: Terms::new(), conflicts: Vec::new(), depth: 0 };
     let implicit = parser.constrained_expression(dialect)?;
     let ExpressionParser { terms, conflicts, .. } = parser;
     let format = match (explicit, implicit) {
@@ -105,7 +103,8 @@ enum Implicit {
 /// A parsed part of an expression. Its terms are already in the list.
 #[derive(Clone, Copy)]
 struct Operand<'a> {
-    /// What FileCheck quotes for it in a conflict, which for a call or inside parentheses is not quite its text.
+    /// What FileCheck quotes for it in a conflict, which for a call or inside parentheses is not quite its
+    /// text.
     quote: Cursor<'a>,
     format: Implicit,
 }
@@ -114,7 +113,7 @@ struct ExpressionParser<'a, 's> {
     text: Cursor<'a>,
     line: Option<u32>,
     symbols: &'s mut Symbols<'a>,
-    terms: Vec<Term>,
+    terms: Terms,
     /// They are errors only if the block has no format of its own.
     conflicts: Vec<Problem>,
     depth: usize,
@@ -287,7 +286,7 @@ impl<'a> ExpressionParser<'a, '_> {
 
     fn literal(&mut self, dialect: Dialect, alternative: &str) -> Result<Operand<'a>, Problem> {
         let mut text = self.text;
-        let sign = if text.eat("-") { Sign::Minus } else { Sign::Plus };
+        let is_negative = text.eat("-");
         let (skipped, radix) = match text.rest {
             _ if dialect == Dialect::Line => (0, 10),
             [b'0', b'x' | b'X', ..] => (2, 16),
@@ -298,12 +297,12 @@ impl<'a> ExpressionParser<'a, '_> {
         };
         text.take(skipped);
         // FileCheck reads a radix prefix that something other than a digit follows as zero.
-        let zero = (skipped > 0 && !text.is_empty()).then_some(BigUint::ZERO);
+        let zero = (skipped > 0 && !text.is_empty()).then_some(Number::Small(0));
         let digits = text.take_while(|byte| char::from(byte).is_digit(radix));
-        let Some(magnitude) = BigUint::parse_bytes(digits.rest, radix).or(zero) else {
+        let Some(number) = Number::parse(is_negative, digits.rest, radix).or(zero) else {
             return self.fail(format!("invalid {alternative}operand format"));
         };
-        self.terms.push(Term::Literal(BigInt::from_biguint(sign, magnitude)));
+        self.terms.push(Term::Literal(number));
         Ok(Operand { quote: self.text.take(text.at - self.text.at), format: Implicit::Free })
     }
 }

@@ -1,14 +1,17 @@
 //! A directive's pattern to pieces.
 
+use std::collections::hash_map::Entry;
+
 use irpad_regex::Regex;
 use irpad_source::Span;
 
 use super::numeric::{self, Dialect};
 use super::symbols::{StringSymbol, variable_name};
 use super::{Cursor, Parsed, Parser};
-use crate::Kind;
 use crate::canonical::is_blank;
 use crate::checks::{Body, Capture, Directive, Piece, Problem};
+use crate::numeric::Format;
+use crate::{Kind, Options};
 
 impl<'a> Parser<'a> {
     pub(super) fn pattern(
@@ -59,23 +62,32 @@ impl<'a> Parser<'a> {
         self.tables.pieces.push(Piece { span: text.into(), body: Body::Text, capture: Capture::None });
     }
 
-    fn implied(&mut self, regex: &str, place: Cursor) -> Parsed<()> {
+    fn implied(&mut self, regex: &'static str, place: Cursor) -> Parsed<()> {
         let span = Span::at(place.at);
         let body = self.regex(regex.as_bytes(), span)?;
         self.tables.pieces.push(Piece { span, body, capture: Capture::None });
         Ok(())
     }
 
-    fn regex(&mut self, source: &[u8], place: Span) -> Result<Body, Problem> {
-        if let Some(&index) = self.tables.regex_numbers.get(source) {
-            return Ok(Body::Regex(index));
+    fn regex(&mut self, source: &'a [u8], place: Span) -> Result<Body, Problem> {
+        match self.tables.known_regexes.entry(source) {
+            Entry::Occupied(known) => Ok(*known.get()),
+            Entry::Vacant(new) => {
+                Ok(*new.insert(compile(source, place, self.options, &mut self.tables.regexes)?))
+            }
         }
-        let regex = Regex::new(source, self.options.case())
-            .map_err(|error| Problem::at(place, format!("invalid regex: {error}")))?;
-        let index = self.tables.regexes.len() as u32;
-        self.tables.regexes.push((source.to_vec(), regex));
-        self.tables.regex_numbers.insert(source.to_vec(), index);
-        Ok(Body::Regex(index))
+    }
+
+    fn wildcard(&mut self, format: Format, place: Span) -> Result<Body, Problem> {
+        match self.tables.wildcards.entry(format) {
+            Entry::Occupied(known) => Ok(*known.get()),
+            Entry::Vacant(new) => Ok(*new.insert(compile(
+                format.wildcard().as_bytes(),
+                place,
+                self.options,
+                &mut self.tables.regexes,
+            )?)),
+        }
     }
 
     fn regex_block(&mut self, text: &mut Cursor<'a>) -> Parsed<Piece> {
@@ -147,13 +159,25 @@ impl<'a> Parser<'a> {
     ) -> Parsed<(Body, Capture)> {
         let (expression, defined) = numeric::block(content, dialect, line, &mut self.tables.symbols)?;
         let body = if expression.terms.is_empty() {
-            self.regex(expression.format.wildcard().as_bytes(), content.into())?
+            self.wildcard(expression.format, content.into())?
         } else {
             self.tables.expressions.push(expression);
             Body::Expression(self.tables.expressions.len() as u32 - 1)
         };
         Ok((body, defined.map_or(Capture::None, Capture::Variable)))
     }
+}
+
+fn compile(
+    source: &[u8],
+    place: Span,
+    options: &Options,
+    regexes: &mut Vec<(Vec<u8>, Regex)>,
+) -> Result<Body, Problem> {
+    let regex = Regex::new(source, options.case())
+        .map_err(|error| Problem::at(place, format!("invalid regex: {error}")))?;
+    regexes.push((source.to_vec(), regex));
+    Ok(Body::Regex(regexes.len() as u32 - 1))
 }
 
 fn inside(block: Cursor) -> Cursor {

@@ -53,7 +53,7 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn format(&self, variable: VariableId) -> Option<Format> {
-        self.variables[variable.index as usize].format
+        self.variables[variable.index()].format
     }
 
     pub fn string(&mut self, name: Cursor<'a>) -> &mut StringSymbol {
@@ -94,5 +94,5 @@ impl<'a> Symbols<'a> {
 
 fn add(variables: &mut Vec<Variable>, name: Cursor, format: Option<Format>) -> VariableId {
     variables.push(Variable { name: name.into(), format });
-    VariableId { index: variables.len() as u32 - 1, is_global: name.starts_with("$") }
+    VariableId::new(variables.len() - 1, name.starts_with("$"))
 }

@@ -30,7 +30,7 @@ impl<'a> Source<'a> {
         Self { name, text, base, lines: OnceCell::new() }
     }
 
-    pub fn holding<'s>(sources: &'s [Self], span: Span) -> &'s Self {
+    pub fn holding(sources: &[Self], span: Span) -> &Self {
         &sources[sources.partition_point(|source| source.base <= span.start as usize) - 1]
     }
 

@@ -77,7 +77,8 @@ impl Distances {
         self.slopes.fill((!0, 0));
         let (mut distance, last_row) = (self.length, (self.length + 63) % 64);
         for &byte in other {
-            // Where a row grows or shrinks from the last column to this one. The row above the first always grows.
+            // Where a row grows or shrinks from the last column to this one. The row above the first always
+            // grows.
             let (mut grows, mut shrinks) = (1 << 63, 0);
             for (rows, (rises, falls)) in self.rows_of.iter().zip(&mut self.slopes) {
                 let (grew, shrank) = (grows >> 63, shrinks >> 63);

@@ -140,7 +140,8 @@ pub fn presentation<'a>(
     Presentation { check_name, input_name, verbosity, dump, dump_filter, dump_context, has_colour }
 }
 
-/// Of the values given, the one that shows most wins, so that `FILECHECK_OPTS` and a test cannot mute each other.
+/// Of the values given, the one that shows most wins, so that `FILECHECK_OPTS` and a test cannot mute each
+/// other.
 fn strongest(args: &Args, flag: Flag) -> Option<&'static str> {
     let Kind::Choice(words) = flag.kind else { return None };
     words.iter().copied().find(|word| args.values(flag).any(|value| value == *word))
