@@ -3,7 +3,7 @@ typedef __builtin_va_list va_list;
 struct __attribute__((packed)) Header { char tag; _BitInt(77) size; long double scale; } header = {'h', -5, 0.1L};
 const char *const names[] = {"a\n\"b\"", "é", (const char *)&header + 1};
 
-__attribute__((section("hot"), weak)) long sum(int count, ...) {
+__attribute__((section("code,hot"), weak)) long sum(int count, ...) {
   va_list args;
   __builtin_va_start(args, count);
   long total = 0, kept[count];
