@@ -58,7 +58,7 @@ impl Kind {
         [Self::Next, Self::Same, Self::Not, Self::Dag, Self::Label, Self::Empty];
 
     /// What follows the prefix and a dash.
-    pub(crate) fn suffix(self) -> &'static str {
+    pub fn suffix(self) -> &'static str {
         match self {
             Self::Plain => "",
             Self::Next => "NEXT",

@@ -20,7 +20,8 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn checks(&self) -> Vec<&str> {
+    /// The check prefixes in force.
+    pub fn checks(&self) -> Vec<&str> {
         given_or(&self.check_prefixes, &["CHECK"])
     }
 

@@ -26,6 +26,16 @@ const EFFORT: u64 = 50_000_000;
 impl Checks {
     /// Runs the checks and explains the result. This costs several times what [`Self::check`] does.
     pub fn report(&self, input: &[u8]) -> Report {
+        self.report_on(Some(input))
+    }
+
+    /// The directives and what is wrong with them, for when there is no input. Nothing counts as passed.
+    pub fn listing(&self) -> Report {
+        self.report_on(None)
+    }
+
+    fn report_on(&self, given: Option<&[u8]>) -> Report {
+        let input = given.unwrap_or_default();
         let strict = self.options.strict_whitespace;
         let text = canonical(input, strict);
         let places = Places {
@@ -48,7 +58,7 @@ impl Checks {
         let status = if self.errors.is_empty() {
             let mut searcher = Searcher::new(self, &text);
             searcher.locates_uses = true;
-            run(searcher, &mut reporter)
+            given.map_or(Status::Failed, |_| run(searcher, &mut reporter))
         } else {
             reporter.blame_malformed();
             Status::Malformed

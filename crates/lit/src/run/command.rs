@@ -114,12 +114,15 @@ impl Runner<'_> {
             host.offer_unread_input();
         }
         (*origin, result.inputs, result.written) = (host.origin, host.inputs, host.written);
+        if origin.is_known() {
+            // Even a tool that lacks something has a record, which may say what to fetch.
+            result.record = output.record;
+        }
         if output.unavailable.is_some() || !origin.is_known() {
             return Err(output.unavailable.into_iter().collect());
         }
         result.exit = Exit::Status(output.status.into());
-        (result.stdout, result.stderr, result.record) =
-            (output.stdout.into(), output.stderr.into(), output.record);
+        (result.stdout, result.stderr) = (output.stdout.into(), output.stderr.into());
         Ok(())
     }
 
