@@ -1,0 +1,79 @@
+//! What `opt`'s record adds to a report.
+
+use irpad_lit::{CommandResult, Ran, Script, run_in_memory};
+use irpad_passes::PASSES;
+use irpad_protocol::message::{Pass, Rewrite};
+use irpad_protocol::report::{Notice, Severity};
+use irpad_tools::{Optimized, Record};
+
+use crate::line::Line;
+use crate::test::Test;
+use crate::{MissingTable, view};
+
+pub fn passes() -> Vec<Pass> {
+    let listed = PASSES.iter().filter(|pass| !pass.description.is_empty());
+    listed
+        .map(|pass| Pass { name: pass.name.into(), summary: pass.description.into(), in_llvm: pass.in_llvm })
+        .collect()
+}
+
+pub fn record(command: &CommandResult) -> Option<&Optimized> {
+    if let Record::Opt(record) = &command.record { Some(record) } else { None }
+}
+
+pub fn require_tables(command: &CommandResult) -> Result<(), MissingTable> {
+    let missing = record(command).and_then(|record| record.missing_tables.first());
+    missing.map_or(Ok(()), |target| Err(MissingTable(target)))
+}
+
+/// What the selected line's output is compared with: the IR as it prints before any pass.
+pub fn untransformed(test: &Test) -> Result<Option<String>, MissingTable> {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let line = test.selected_line();
+    if !view::output(test).is_some_and(is_ir) {
+        return Ok(None);
+    }
+    if line.focus().and_then(|run| line.slot(run)).is_none() {
+        let mut records = line.result.commands.iter().filter_map(record);
+        return Ok(records.find_map(|record| record.before.as_deref()).map(text));
+    }
+    let printed = run_in_memory(test.text, &Script::parse("RUN: opt -S < %s"), &[], test.settings);
+    let Some(command) = printed[0].commands.first() else { return Ok(None) };
+    require_tables(command)?;
+    Ok(Some(text(&command.stdout)).filter(|printed| !printed.is_empty()))
+}
+
+pub fn is_ir(output: &[u8]) -> bool {
+    let starts = ["; ModuleID", "define ", "declare ", "target triple"];
+    output
+        .split(|&byte| byte == b'\n')
+        .any(|line| starts.iter().any(|start| line.starts_with(start.as_bytes())))
+}
+
+pub fn notices(line: &Line) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    for record in line.result.commands.iter().filter_map(record) {
+        notices.extend(record.remarks.iter().map(|remark| {
+            Notice {
+                severity: Severity::Remark,
+                message: remark.message.clone(),
+                offer: (!remark.flags.is_empty())
+                    .then(|| ("Expand anyway".into(), Rewrite::AddFlags(remark.flags.clone()))),
+            }
+        }));
+    }
+    notices
+}
+
+/// What the line uses that `opt` 22 would refuse. `None` if irpad's `opt` did not run.
+pub fn not_in_llvm(line: &Line) -> Option<Vec<String>> {
+    let mut records = line
+        .result
+        .commands
+        .iter()
+        .filter(|command| command.ran == Ran::BuiltIn)
+        .filter_map(record)
+        .peekable();
+    records.peek()?;
+    Some(view::plainly(&records.flat_map(|record| record.not_in_llvm.clone()).collect::<Vec<_>>()))
+}

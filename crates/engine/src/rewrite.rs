@@ -1,0 +1,71 @@
+//! Changes to the test that the page asks for. Each gives edits, or a sentence on why it cannot.
+
+use irpad_filecheck::Kind;
+use irpad_lit::{Matched, Script, update_checks_in_memory};
+use irpad_protocol::message::{Rewrite, Rewritten};
+use irpad_source::{Fix, Span};
+
+use crate::line::FileCheckRun;
+use crate::places::Places;
+use crate::test::Test;
+use crate::{diff, view};
+
+pub fn rewrite(test: &Test, wanted: &Rewrite) -> Result<Rewritten, String> {
+    let (fixes, warnings) = match wanted {
+        Rewrite::SetPasses(passes) => (vec![set_passes(test, passes.trim())?], Vec::new()),
+        Rewrite::AddFlags(flags) => (vec![add_flags(test, flags)?], Vec::new()),
+        Rewrite::AddCheck { output_line } => (Vec::from_iter(add_check(test, *output_line)?), Vec::new()),
+        Rewrite::UpdateChecks => {
+            let runnable =
+                test.implied_passes.as_deref().map(Script::new_run_line).unwrap_or_default() + test.text;
+            let updated = update_checks_in_memory(&runnable, &test.recordings, test.settings)
+                .map_err(|cause| format!("The checks are unchanged: {cause}"))?;
+            (diff::edits(test.text, &updated.text), updated.warnings)
+        }
+    };
+    Ok(Rewritten { edits: fixes.iter().map(|fix| test.places.edit(fix)).collect(), warnings })
+}
+
+fn set_passes(test: &Test, passes: &str) -> Result<Fix, String> {
+    match test.implied_passes {
+        Some(_) => Ok(Fix { span: Span::at(0), replacement: Script::new_run_line(passes) }),
+        None => test
+            .selected_line()
+            .run
+            .set_passes(passes)
+            .ok_or("The selected RUN line does not run opt.".into()),
+    }
+}
+
+/// Writes the flags after `-passes=`, which is a place that is known to be among `opt`'s arguments.
+fn add_flags(test: &Test, flags: &[String]) -> Result<Fix, String> {
+    let mut fix = set_passes(test, &test.selected_line().run.passes().unwrap_or_default())?;
+    let end = fix.replacement.find(" < %s").unwrap_or(fix.replacement.len());
+    fix.replacement.insert_str(end, &format!(" {}", flags.join(" ")));
+    Ok(fix)
+}
+
+/// `None` for a line that is blank, or that a directive matches already.
+fn add_check(test: &Test, output_line: u32) -> Result<Option<Fix>, String> {
+    let run =
+        test.selected_line().focus().ok_or("This RUN line has no FileCheck. End it with | FileCheck %s.")?;
+    let excerpt = run.excerpt.ok_or("This RUN line reads its directives from another file.")?;
+    let output =
+        view::output(test).filter(|_| run.had_input).ok_or("There is no current output to check.")?;
+    let output = str::from_utf8(output).or(Err("The output is not text."))?;
+    let Some(line) = Places::new(output.as_bytes()).line_span(output_line) else { return Ok(None) };
+    let mut matched = Vec::new();
+    for directive in run.report.directives.iter().filter(|directive| directive.kind != Kind::Not) {
+        let Some(span) = directive.span else { continue };
+        matched
+            .extend(directive.matches.iter().map(|&found| Matched { directive: excerpt.span(span), found }));
+    }
+    Ok(irpad_lit::add_check(test.text, own_prefix(test, run), &matched, output, line.start as usize))
+}
+
+/// The prefix that the fewest other runs share, so that a new check is least likely to break them.
+fn own_prefix<'a>(test: &Test, run: &'a FileCheckRun) -> &'a str {
+    let runs = || test.lines.iter().flat_map(|line| &line.filechecks);
+    let users = |prefix: &&String| runs().filter(|other| other.prefixes.contains(prefix)).count();
+    run.prefixes.iter().min_by_key(users).map_or("CHECK", String::as_str)
+}

@@ -1,0 +1,142 @@
+//! The selected line in full: its output, its checks, and what it lacks.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use irpad_lit::{self as lit, Memory, Ran, Recorded};
+use irpad_protocol::TEST_FILE;
+use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Verdict, View};
+
+use crate::checks::Checked;
+use crate::line::Line;
+use crate::places::Places;
+use crate::test::Test;
+use crate::{diff, opt};
+
+/// The log is for messages; the output has a pane of its own.
+const MAX_LOGGED_BYTES: usize = 20_000;
+
+/// `untransformed` is what the line would print if its passes did nothing.
+pub fn view(test: &Test, untransformed: Option<&str>) -> View {
+    let line = test.selected_line();
+    let bytes = output(test);
+    let mut view = View {
+        output: bytes.map(|bytes| compared(String::from_utf8_lossy(bytes), untransformed)),
+        notices: notices(test),
+        foreign: foreign(line),
+        passes: line.run.passes(),
+        not_in_llvm: opt::not_in_llvm(line),
+        log: log(line),
+        ..View::default()
+    };
+    if let Some(run) = line.focus() {
+        let output = Places::new(bytes.unwrap_or_default());
+        let checked =
+            Checked { report: &run.report, test: &test.places, excerpt: run.excerpt, output: &output };
+        (view.checks, view.variables) = (checked.checks(), checked.variables());
+        if let Some(output) = &mut view.output {
+            output.uncovered = checked.uncovered_lines();
+        }
+    }
+    view
+}
+
+/// What the selected line's FileCheck read or, without one, what its last command made.
+pub fn output<'a>(test: &'a Test) -> Option<&'a [u8]> {
+    let line = test.selected_line();
+    let broke_early = line.culprit().is_some_and(|culprit| culprit.program() != "FileCheck");
+    let Some(run) = line.focus() else {
+        let last = line.result.commands.iter().rfind(|command| !command.output().is_empty());
+        return (!broke_early && !line.lacks_something()).then(|| last.map_or(&[][..], |last| last.output()));
+    };
+    match line.slot(run).map(|slot| slot.recorded) {
+        Some(Recorded::Nothing) => None,
+        Some(Recorded::OutOfDate(index)) => Some(test.recordings[index].output.as_bytes()),
+        _ => line.input(run).map(|input| &*input.bytes).filter(|bytes| !(broke_early && bytes.is_empty())),
+    }
+}
+
+fn compared(text: Cow<str>, untransformed: Option<&str>) -> Output {
+    let changed = untransformed.map_or_else(Vec::new, |before| diff::changed_lines(before, &text));
+    Output { is_ir: opt::is_ir(text.as_bytes()), text: text.into(), changed, uncovered: Vec::new() }
+}
+
+fn foreign(line: &Line) -> Option<Foreign> {
+    let Some(slot) = line.focus().and_then(|run| line.slot(run)) else {
+        let lit::Verdict::Unavailable(lacks) = &line.result.verdict else { return None };
+        return Some(Foreign {
+            needs: plainly(lacks),
+            script: String::new(),
+            key: None,
+            recording: RecordingState::Missing,
+        });
+    };
+    Some(Foreign {
+        needs: plainly(&slot.lacks),
+        script: slot.command.replace("%s", TEST_FILE).replace("%t", "test.tmp"),
+        key: Some((slot.command.clone(), slot.input.clone())),
+        recording: match slot.recorded {
+            Recorded::Nothing => RecordingState::Missing,
+            Recorded::Fresh(index) => RecordingState::Current(index as u32),
+            Recorded::OutOfDate(index) => RecordingState::OutOfDate(index as u32),
+        },
+    })
+}
+
+/// "tool 'llc'" reads better as "llc", and "pass 'licm'" as "the pass licm".
+pub fn plainly(lacks: &[String]) -> Vec<String> {
+    let plain = |lack: &String| match lack.strip_suffix('\'').and_then(|lack| lack.split_once(" '")) {
+        Some(("tool", name)) => name.into(),
+        Some((kind, name)) => format!("the {kind} {name}"),
+        None => lack.clone(),
+    };
+    lacks.iter().map(plain).collect()
+}
+
+fn notices(test: &Test) -> Vec<Notice> {
+    let (line, verdict) = (test.selected_line(), test.verdicts[test.selected]);
+    let mut notices = opt::notices(line);
+    let mut note = |severity, message: String| notices.push(Notice { severity, message, offer: None });
+    let is_recorded = line.focus().is_some_and(|run| line.recording(run).is_some());
+    match &line.result.verdict {
+        lit::Verdict::Fail(cause) if verdict == Verdict::Fail && !line.failed_on_a_directive() => {
+            note(Severity::Error, format!("This line fails: {cause}."));
+        }
+        lit::Verdict::Unavailable(lacks) if is_recorded => {
+            note(
+                Severity::Warning,
+                format!("The rest of this line was not run: it needs {}.", plainly(lacks).join(", ")),
+            );
+        }
+        _ => {}
+    }
+    if line.focus().is_some_and(|run| line.command(run).negated) {
+        note(
+            Severity::Remark,
+            "This line has 'not' before FileCheck, so it passes when a directive fails.".into(),
+        );
+    }
+    if test.script.should_fail(&Memory::has_feature) {
+        note(Severity::Remark, "This test is marked XFAIL, so lit expects one of its lines to fail.".into());
+    }
+    notices
+}
+
+fn log(line: &Line) -> String {
+    let mut log = String::new();
+    for command in &line.result.commands {
+        _ = writeln!(log, "$ {}", command.text);
+        if let Ran::No(lacks) = &command.ran {
+            _ = writeln!(log, "(not run: needs {})", plainly(lacks).join(", "));
+        }
+        let (shown, rest) = command.stderr.split_at(command.stderr.len().min(MAX_LOGGED_BYTES));
+        log += &String::from_utf8_lossy(shown);
+        if !rest.is_empty() {
+            _ = writeln!(log, "\n(and {} more bytes)", rest.len());
+        }
+    }
+    if let lit::Verdict::Fail(cause) | lit::Verdict::Error(cause) = &line.result.verdict {
+        log += cause;
+    }
+    log
+}

@@ -1,0 +1,152 @@
+//! Whole tests through the engine: what the page would be told.
+
+use irpad_engine::{Engine, MissingTable};
+use irpad_protocol::message::{Answer, Query, Request, Rewrite};
+use irpad_protocol::permalink::{Recording, Work};
+use irpad_protocol::report::{Range, RecordingState, Report, Severity, Status, Verdict};
+
+const FUNCTION: &str = "define i8 @f(i8 %a) {\n  ret i8 %a\n}\n";
+
+/// The answer has been through the wire format.
+fn ask(work: &Work, query: Query) -> Answer {
+    let answer = Engine::default().answer(&Request { work: work.clone(), query }).unwrap();
+    Answer::from_bytes(&answer.to_bytes()).unwrap()
+}
+
+fn report_on(work: &Work) -> Report {
+    let Answer::Report(report) = ask(work, Query::Report) else { panic!("no report") };
+    *report
+}
+
+fn report(text: &str) -> Report {
+    report_on(&Work::new(text))
+}
+
+fn rewritten(text: &str, rewrite: Rewrite) -> Result<String, String> {
+    let Answer::Rewritten(result) = ask(&Work::new(text), Query::Rewrite(rewrite)) else {
+        panic!("no edits")
+    };
+    let mut units: Vec<u16> = text.encode_utf16().collect();
+    for edit in result?.edits.iter().rev() {
+        units.splice(edit.range.from as usize..edit.range.to as usize, edit.insert.encode_utf16());
+    }
+    Ok(String::from_utf16(&units).unwrap())
+}
+
+fn slice(text: &str, range: Range) -> String {
+    String::from_utf16(&text.encode_utf16().collect::<Vec<_>>()[range.from as usize..range.to as usize])
+        .unwrap()
+}
+
+#[test]
+fn each_way_for_a_line_to_end_has_its_verdict() {
+    use Verdict::*;
+    for (command, directive, verdict) in [
+        ("opt -S %s | FileCheck %s", "CHECK: ret i8", Pass),
+        ("opt -S %s | FileCheck %s", "CHECK: ret i9", Fail),
+        ("opt -S %s | FileCheck %s", "CHECK: [[UNDEFINED]]", Fail),
+        ("opt -S %s | FileCheck %s", "CHECK: {{(}}", Error),
+        ("opt -S %s | FileCheck %s", "", NoChecks),
+        ("opt -S %s | FileCheck %s --check-prefixes=CHECK,UNUSED", "CHECK: ret", Error),
+        ("opt -S %s | FileCheck %s --no-such-flag", "CHECK: ret", Error),
+        ("opt -S %s | not FileCheck %s", "CHECK: ret i9", Pass),
+        ("opt -S %s | not FileCheck %s", "CHECK: ret i8", Fail),
+        ("opt -disable-output %s | FileCheck %s", "CHECK-NOT: x", Error),
+        ("opt -S %s", "", NoChecks),
+        ("not opt -S %s", "", Fail),
+        ("opt -S %s | count 1", "", Fail),
+        ("opt -S %s | FileCheck '%s", "CHECK: ret", Error),
+        ("opt -S -passes=loop-vectorize %s | FileCheck %s", "CHECK-NOT: x", Unavailable),
+        ("llc %s -o - | FileCheck %s --allow-empty", "CHECK-NOT: x", Unavailable),
+        ("llc %s -o - | FileCheck %s", "", Unavailable),
+    ] {
+        let report = report(&format!("; RUN: {command}\n; {directive}\n{FUNCTION}"));
+        assert_eq!(report.verdict(), verdict, "{command}, {directive}");
+        let has_error = report.problems.iter().any(|problem| problem.severity == Severity::Error);
+        assert_eq!(has_error, verdict == Error, "{command}, {directive}");
+        assert!(
+            verdict != Unavailable
+                || report.view.checks.iter().all(|check| check.status == Status::NotReached)
+        );
+    }
+}
+
+#[test]
+fn a_line_that_prepares_for_a_later_check_passes() {
+    let report =
+        report(&format!("; RUN: opt -S %s -o %t\n; RUN: FileCheck %s < %t\n; CHECK: ret\n{FUNCTION}"));
+    assert_eq!((report.summary().as_str(), report.selected), ("2 passed", 1));
+}
+
+#[test]
+fn an_error_that_every_line_meets_is_listed_once_at_its_place() {
+    let text =
+        format!("; RUN: opt -S %s\n; RUN: opt -S < %s\n; 😀\n{}", FUNCTION.replace("ret i8 %a", "ret i8 %b"));
+    let report = report(&text);
+    let [problem] = &report.problems[..] else { panic!("{:?}", report.problems) };
+    assert_eq!(slice(&text, problem.place.unwrap().range), "%b");
+    assert_eq!(report.view.output, None);
+}
+
+#[test]
+fn places_in_a_split_file_are_places_in_the_test() {
+    let text = "; RUN: split-file %s %t\n; RUN: FileCheck %t/checks < %t/input\n;--- input\none\n;--- checks\nCHECK: two\n";
+    let report = report(text);
+    assert_eq!(
+        report.directives.iter().map(|it| (it.line, it.status)).collect::<Vec<_>>(),
+        [(6, Status::Failed)]
+    );
+}
+
+#[test]
+fn a_recording_keeps_its_place_while_the_directives_are_missing_or_malformed() {
+    let line = "; RUN: llc < %s | FileCheck %s\n";
+    let (command, input) = report(line).view.foreign.clone().unwrap().key.unwrap();
+    let recordings = vec![Recording { command, input, output: "ret\n".into(), failure: None }];
+    for (directive, verdict) in
+        [("", Verdict::NoChecks), ("; CHECK: {{", Verdict::Error), ("; CHECK: ret", Verdict::Pass)]
+    {
+        let report =
+            report_on(&Work { recordings: recordings.clone(), ..Work::new(format!("{line}{directive}")) });
+        assert_eq!(report.verdict(), verdict);
+        assert_eq!(report.view.foreign.as_ref().unwrap().recording, RecordingState::Current(0));
+        assert_eq!(report.view.output.as_ref().unwrap().text, "ret\n");
+    }
+}
+
+#[test]
+fn a_link_chooses_the_pipeline_only_of_a_text_without_run_lines() {
+    let with_passes =
+        |text: &str| report_on(&Work { passes: Some("no-op-module".into()), ..Work::new(text) });
+    assert_eq!(with_passes(FUNCTION).view.passes.as_deref(), Some("no-op-module"));
+    assert_eq!(with_passes("; RUN: opt -S %s").implied_passes, None);
+}
+
+#[test]
+fn a_targets_table_is_asked_for() {
+    let request = Request { work: Work::new("declare i64 @llvm.bpf.pseudo(i64, i64)"), query: Query::Report };
+    let mut engine = Engine::default();
+    assert_eq!(engine.answer(&request).err(), Some(MissingTable("bpf")));
+    engine.add_table("bpf", include_str!("../../ir/src/intrinsics/tables/bpf.txt").into()).unwrap();
+    assert!(engine.answer(&request).is_ok());
+}
+
+#[test]
+fn checks_are_written_for_a_text_without_run_lines() {
+    let text = rewritten(&format!("; é\n{FUNCTION}"), Rewrite::UpdateChecks).unwrap();
+    assert_eq!((report(&text).verdict(), text.matches("RUN:").count()), (Verdict::Pass, 1));
+}
+
+#[test]
+fn a_new_check_takes_the_prefix_that_other_lines_do_not_share() {
+    let text = "; RUN: echo a | FileCheck %s --check-prefixes=ALL,A --allow-unused-prefixes\n\
+                ; RUN: echo b | FileCheck %s --check-prefix=ALL\n; ALL-NOT: c\n";
+    assert_eq!(rewritten(text, Rewrite::AddCheck { output_line: 1 }).unwrap(), format!("{text}; A: a\n"));
+}
+
+#[test]
+fn a_rewrite_that_cannot_be_made_says_why() {
+    let text = "; RUN: llc %s\n";
+    assert!(rewritten(text, Rewrite::SetPasses("x".into())).unwrap_err().contains("does not run opt"));
+    assert!(rewritten(text, Rewrite::AddCheck { output_line: 1 }).unwrap_err().contains("no FileCheck"));
+}

@@ -1,0 +1,87 @@
+//! The page asks, and the worker answers, one request at a time.
+//!
+//! A request is JSON, because it carries the work in its stored form. An answer, which is larger and is
+//! read on the page's own thread, is postcard. Both ends come from one build, so these types change freely.
+
+use serde::{Deserialize, Serialize};
+
+use crate::permalink::Work;
+use crate::report::{Edit, Report};
+
+/// What an unreadable message means: the site was updated while the page was open.
+pub const VERSION_MISMATCH: &str = "the page and its worker are of different versions, so reload the page";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub work: Work,
+    pub query: Query,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Query {
+    Report,
+    Passes,
+    Rewrite(Rewrite),
+    Link,
+}
+
+/// A change to the test that takes knowledge of `RUN:` lines or IR. It concerns the selected line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rewrite {
+    SetPasses(String),
+    /// Gives `opt` more flags.
+    AddFlags(Vec<String>),
+    UpdateChecks,
+    AddCheck {
+        output_line: u32,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Answer {
+    /// Sent once, unasked, when the worker has loaded.
+    Ready,
+    Report(Box<Report>),
+    Passes(Vec<Pass>),
+    /// An error says why the test stays as it is.
+    Rewritten(Result<Rewritten, String>),
+    /// The link's fragment, or why there is none.
+    Link(Result<String, String>),
+    /// The worker cannot go on.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rewritten {
+    /// In the order of the text.
+    pub edits: Vec<Edit>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pass {
+    pub name: String,
+    pub summary: String,
+    /// Whether `opt` 22 has it too.
+    pub in_llvm: bool,
+}
+
+impl Request {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("strings and numbers always serialise")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_slice(bytes).ok()
+    }
+}
+
+impl Answer {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("strings and numbers always serialise")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}

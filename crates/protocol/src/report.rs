@@ -1,0 +1,276 @@
+//! All that the page shows after a keystroke. Offsets count UTF-16 units, as editors do; lines count from 1.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::message::Rewrite;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    /// One for each `RUN:` line. A text without any has one, for the default pass.
+    pub runs: Vec<Run>,
+    /// The run that `view` shows.
+    pub selected: u32,
+    pub view: Rc<View>,
+    pub problems: Vec<Problem>,
+    /// Each line that holds a directive, with its worst result in any run.
+    pub directives: Vec<Directive>,
+    /// The check and comment prefixes that some `RUN:` line uses.
+    pub prefixes: Vec<String>,
+    /// The pipeline that stands in when there is no `RUN:` line.
+    pub implied_passes: Option<String>,
+}
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    Pass,
+    #[default]
+    NoChecks,
+    Unavailable,
+    GaveUp,
+    Fail,
+    Error,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    /// `None` for the implied run.
+    pub line: Option<u32>,
+    pub command: String,
+    /// A word or two that tell it from the others: its prefixes, or its tool.
+    pub label: String,
+    pub verdict: Verdict,
+    /// Whether the verdict rests on recorded output.
+    pub recorded: bool,
+}
+
+/// One run in full.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct View {
+    /// What FileCheck read or, without FileCheck, what the line printed. `None` if it did not get that far.
+    pub output: Option<Output>,
+    pub checks: Vec<Check>,
+    pub variables: Vec<Variable>,
+    pub notices: Vec<Notice>,
+    /// Present when the output has to come from a tool that irpad lacks.
+    pub foreign: Option<Foreign>,
+    /// The pipeline of the line's `opt`, if it has one.
+    pub passes: Option<String>,
+    /// If irpad's `opt` made the output: what the line uses that `opt` 22 would refuse.
+    pub not_in_llvm: Option<Vec<String>>,
+    /// What a terminal would show.
+    pub log: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Output {
+    pub text: String,
+    pub is_ir: bool,
+    /// Lines that the input, printed the same way, does not have.
+    pub changed: Vec<u32>,
+    /// Lines that are not blank and that no directive matched.
+    pub uncovered: Vec<u32>,
+}
+
+/// Something to know about a run, and perhaps a way to act on it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notice {
+    pub severity: Severity,
+    pub message: String,
+    /// A button's title, and what it does.
+    pub offer: Option<(String, Rewrite)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Foreign {
+    /// What irpad lacks: "llc", "pass 'licm'".
+    pub needs: Vec<String>,
+    /// The commands that make the output, for the user to run.
+    pub script: String,
+    /// The `command` and `input` of a recording made now. `None` if no FileCheck reads the output.
+    pub key: Option<(String, String)>,
+    pub recording: RecordingState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RecordingState {
+    Missing,
+    /// The index is into the work's recordings.
+    Current(u32),
+    OutOfDate(u32),
+}
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Status {
+    NotReached,
+    Matched,
+    /// FileCheck stopped before this directive. Had it gone on, this would have been the result.
+    WouldMatch,
+    WouldFail,
+    GaveUp,
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    /// `None` for a directive that is not in the test, such as `--implicit-check-not`'s.
+    pub line: Option<u32>,
+    /// "NEXT", "COUNT-3", or "CHECK" for a plain one.
+    pub kind: String,
+    pub pattern: String,
+    pub status: Status,
+    /// Where it matched in the output; for a failed `NOT` or `NEXT`, where it should not have.
+    pub found: Option<Range>,
+    pub explanation: Option<Box<Explanation>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub cause: String,
+    pub searched: Option<Lines>,
+    pub nearest: Option<Nearest>,
+    pub bindings: Vec<Binding>,
+}
+
+/// The line of output that comes closest to a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Nearest {
+    pub line: u32,
+    pub expected: Vec<Piece>,
+    pub found: Vec<Piece>,
+    /// The differing pieces, as places in the output and in the test.
+    pub in_output: Vec<Range>,
+    pub in_test: Vec<Range>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Piece {
+    pub text: String,
+    pub differs: bool,
+}
+
+/// A variable that a failed pattern uses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Binding {
+    pub name: String,
+    pub value: String,
+    /// The line of the directive that bound it.
+    pub line: Option<u32>,
+}
+
+/// One definition of a variable, with the uses that see it. The definition comes first in each list.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+    pub in_test: Vec<Range>,
+    pub in_output: Vec<Range>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Directive {
+    pub line: u32,
+    pub status: Status,
+    /// The run that had this result.
+    pub run: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    Remark,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub severity: Severity,
+    pub place: Option<Place>,
+    pub message: String,
+    pub notes: Vec<(Option<Place>, String)>,
+    pub fix: Option<Edit>,
+}
+
+/// A range of the test, and where it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub range: Range,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Range {
+    pub from: u32,
+    pub to: u32,
+}
+
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lines {
+    pub first: u32,
+    pub last: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub range: Range,
+    pub insert: String,
+}
+
+impl Report {
+    pub fn verdict(&self) -> Verdict {
+        self.runs.iter().map(|run| run.verdict).max().unwrap_or_default()
+    }
+
+    /// "2 passed, 1 not run".
+    pub fn summary(&self) -> String {
+        use Verdict::*;
+        if self.runs.iter().all(|run| run.verdict == NoChecks) {
+            return "No checks".into();
+        }
+        let part = |verdict: Verdict| {
+            let count = self.runs.iter().filter(|run| run.verdict == verdict).count();
+            (count > 0).then(|| format!("{count} {}", verdict.phrase()))
+        };
+        [Pass, Fail, Error, GaveUp, Unavailable, NoChecks]
+            .into_iter()
+            .filter_map(part)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+impl Verdict {
+    /// The value of the page's `data-verdict`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::NoChecks => "no-checks",
+            Self::Unavailable => "unavailable",
+            Self::GaveUp => "gave-up",
+            Self::Fail => "fail",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Pass => "passed",
+            Self::NoChecks => "without checks",
+            Self::Unavailable => "not run",
+            Self::GaveUp => "gave up",
+            Self::Fail => "failed",
+            Self::Error => "in error",
+        }
+    }
+}
+
+impl Range {
+    pub fn contains(self, offset: u32) -> bool {
+        self.from <= offset && offset < self.to
+    }
+}

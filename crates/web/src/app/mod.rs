@@ -1,0 +1,378 @@
+//! The page's state, and what each message does to it.
+
+mod results;
+mod view;
+
+use std::rc::Rc;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use irpad_protocol::message::{Answer, Pass, Query, Rewrite, Rewritten};
+use irpad_protocol::permalink::{LinkError, Recording, Work};
+use irpad_protocol::report::{Edit, RecordingState};
+use web_sys::EventTarget;
+use yew::html::Scope;
+use yew::prelude::*;
+
+use self::results::Results;
+use crate::components::{Toast, clipboard, files};
+use crate::editor::{Editor, EditorEvent};
+use crate::engine::{Engine, Heard};
+use crate::keep::{Keeper, KeeperEvent, Link, Opened, drafts};
+use crate::marks::{self, Side};
+use crate::worker::Signal;
+
+/// How long typing must pause before the draft and the address follow.
+const PAUSE_MS: u32 = 300;
+
+/// A longer text takes over a frame to hand to the worker, so that too waits for a pause.
+const LONG_TEXT: u32 = 2_000_000;
+
+pub enum Msg {
+    /// The address names other work.
+    Navigated,
+    /// Opens work in the current history entry.
+    Arrived(Opened),
+    /// Opens work in a new history entry.
+    Open(Opened),
+    Editor(Side, EditorEvent),
+    Engine(Signal),
+    Keeper(KeeperEvent),
+    Paused,
+    /// The page is hidden or about to close. Cancelling the event asks the user to stay.
+    Leaving(Event),
+    Retry,
+    SelectRun(u32),
+    SelectCheck(usize),
+    /// Puts the cursor at an offset of the test.
+    GoTo(u32),
+    RevealLine(Side, u32),
+    ShowPane(Pane),
+    Ask(Query),
+    Fix(Edit),
+    Undo,
+    /// Sets or removes the recording for the selected run.
+    Record(Option<String>),
+    Share,
+    Download,
+    Toast(Option<Toast>),
+    DismissBadLink,
+}
+
+/// What components tell the app with.
+pub type Sender = Callback<Msg>;
+
+/// The one pane that a narrow screen shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    Before,
+    After,
+    Checks,
+}
+
+pub struct App {
+    send: Sender,
+    /// The text lives in this editor alone; `attachments` is the rest of the work.
+    test: Editor,
+    attachments: Work,
+    results: Results,
+    engine: Engine,
+    keeper: Keeper,
+    passes: Rc<Vec<Pass>>,
+    pane: Pane,
+    toast: Option<Toast>,
+    bad_link: Option<LinkError>,
+    /// Share was pressed before the link was ready.
+    sharing: bool,
+    /// Runs out when typing pauses.
+    pause: Option<Timeout>,
+    _listeners: [EventListener; 3],
+}
+
+impl Component for App {
+    type Message = Msg;
+    type Properties = ();
+
+    fn create(ctx: &Context<Self>) -> Self {
+        let link = ctx.link();
+        link.send_message(Msg::Navigated);
+        let test = editor(link, Side::Test, "Before");
+        Self {
+            send: link.callback(|message| message),
+            results: Results::new(test.clone(), editor(link, Side::Output, "Output")),
+            test,
+            attachments: Work::default(),
+            engine: Engine::new(link.callback(Msg::Engine)),
+            keeper: Keeper::new(link.callback(Msg::Keeper)),
+            passes: Rc::default(),
+            pane: Pane::Before,
+            toast: None,
+            bad_link: None,
+            sharing: false,
+            pause: None,
+            _listeners: listen_to_browser(link),
+        }
+    }
+
+    fn update(&mut self, ctx: &Context<Self>, message: Msg) -> bool {
+        match message {
+            Msg::Navigated => {
+                self.keeper.save(&self.work());
+                ctx.link().send_future(async { Msg::Arrived(Opened::from_address().await) });
+            }
+            Msg::Arrived(opened) => self.open(opened),
+            Msg::Open(opened) => {
+                self.keeper.save(&self.work());
+                self.keeper.turn_page();
+                self.open(opened);
+            }
+            Msg::Editor(side, EditorEvent::Hovered(offset)) => {
+                self.results.hover(side, offset);
+                return false;
+            }
+            Msg::Editor(_, EditorEvent::Edited) => self.edited(),
+            Msg::Editor(_, EditorEvent::CursorOnLine(line)) => self.cursor_moved(line),
+            Msg::Editor(_, EditorEvent::PickedLine(line)) => self.picked_output(line),
+            Msg::Engine(signal) => self.engine.hear(signal).into_iter().for_each(|heard| self.heard(heard)),
+            Msg::Keeper(event) => {
+                self.keeper.hear(event, || work(&self.test, &self.attachments));
+                self.finish_sharing();
+            }
+            Msg::Paused => self.keep(),
+            Msg::Leaving(event) => self.leave(&event),
+            Msg::Retry => self.rerun(),
+            Msg::SelectRun(run) => self.select_run(run),
+            Msg::SelectCheck(index) => self.results.select_check(index),
+            Msg::GoTo(offset) => {
+                self.pane = Pane::Before;
+                self.once_drawn(move |test, _| test.focus_at(offset));
+            }
+            Msg::RevealLine(side, line) => {
+                self.pane = if side == Side::Test { Pane::Before } else { Pane::After };
+                self.once_drawn(move |test, output| {
+                    if side == Side::Test { test } else { output }.reveal(line)
+                });
+            }
+            Msg::ShowPane(pane) => self.pane = pane,
+            Msg::Ask(query) => self.engine.want(query),
+            Msg::Fix(edit) if self.results.current => self.test.apply(&[edit]),
+            Msg::Fix(_) => {}
+            Msg::Undo => self.test.undo(),
+            Msg::Record(output) => self.record(output),
+            Msg::Share => self.share(),
+            Msg::Download => files::download(irpad_protocol::TEST_FILE, &self.test.text()),
+            Msg::Toast(toast) => self.toast = toast,
+            Msg::DismissBadLink => self.bad_link = None,
+        }
+        if self.pause.is_none() || self.test.length() < LONG_TEXT {
+            self.engine.ask_next(|| work(&self.test, &self.attachments));
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        self.page()
+    }
+}
+
+impl App {
+    fn work(&self) -> Work {
+        work(&self.test, &self.attachments)
+    }
+
+    fn open(&mut self, Opened { mut work, draft, bad_link }: Opened) {
+        self.test.open(&std::mem::take(&mut work.text));
+        self.attachments = work;
+        self.bad_link = bad_link;
+        self.toast = None;
+        self.keeper.opened(draft);
+        self.engine.forget();
+        self.results.clear();
+        self.rerun();
+        // A damaged link stays in the address until there is new work, for the visitor to compare.
+        self.pause = None;
+        if bad_link.is_none() {
+            self.keep_after_pause();
+        }
+    }
+
+    fn edited(&mut self) {
+        // An offer to undo holds only for the edit that it came with.
+        self.toast = self.toast.take().and_then(Toast::after_edit);
+        self.keeper.edited();
+        self.rerun();
+        self.keep_after_pause();
+    }
+
+    fn rerun(&mut self) {
+        self.results.current = false;
+        self.engine.work_changed();
+    }
+
+    fn keep_after_pause(&mut self) {
+        let send = self.send.clone();
+        self.pause = Some(Timeout::new(PAUSE_MS, move || send.emit(Msg::Paused)));
+    }
+
+    fn keep(&mut self) {
+        self.pause = None;
+        let work = self.work();
+        self.keeper.save(&work);
+        self.keeper.update_link(work);
+    }
+
+    fn leave(&mut self, event: &Event) {
+        if self.pause.is_some() {
+            self.keep();
+        }
+        if drafts::rescue().is_err() {
+            event.prevent_default();
+        }
+    }
+
+    fn heard(&mut self, Heard { query, answer, current }: Heard) {
+        match answer {
+            Answer::Report(report) => {
+                if current && self.attachments.passes != report.implied_passes {
+                    self.attachments.passes = report.implied_passes.clone();
+                    self.keeper.changed();
+                    self.keep_after_pause();
+                }
+                self.results.show(*report, current);
+            }
+            Answer::Passes(passes) => self.passes = Rc::new(passes),
+            Answer::Rewritten(_) if !current => self.engine.want(query),
+            Answer::Rewritten(Ok(rewritten)) => self.rewritten(&query, rewritten),
+            Answer::Rewritten(Err(reason)) => self.toast = Some(Toast::problem(reason)),
+            Answer::Failed(cause) if query != Query::Report => {
+                self.toast = Some(Toast::problem(format!("The engine stopped: {cause}")));
+            }
+            Answer::Failed(cause) if current => self.results.fail(cause),
+            Answer::Failed(_) | Answer::Ready | Answer::Link(_) => {}
+        }
+    }
+
+    fn rewritten(&mut self, query: &Query, Rewritten { edits, warnings }: Rewritten) {
+        let Some(first) = edits.first() else {
+            return self.toast = Some(Toast::info("There is nothing to change."));
+        };
+        self.test.apply(&edits);
+        self.toast = match query {
+            Query::Rewrite(Rewrite::UpdateChecks) => {
+                let warning =
+                    warnings.first().map(|warning| format!(" Note: {warning}.")).unwrap_or_default();
+                Some(Toast::undoable(format!("The checks are updated.{warning}")))
+            }
+            Query::Rewrite(Rewrite::AddCheck { .. }) => {
+                self.test.reveal(self.test.line_at(first.range.from));
+                Some(Toast::undoable("A check is added."))
+            }
+            _ => None,
+        };
+    }
+
+    fn select_run(&mut self, run: u32) {
+        self.attachments.run = Some(run);
+        self.results.start_over();
+        self.keeper.changed();
+        self.rerun();
+        self.keep_after_pause();
+    }
+
+    /// The view follows the cursor to a directive of another run.
+    fn cursor_moved(&mut self, line: u32) {
+        if let Some(run) = self.results.other_run_at(line) {
+            self.select_run(run);
+        }
+        self.results.select_line(line);
+    }
+
+    fn picked_output(&mut self, line: u32) {
+        match self.results.check_on_output_line(line) {
+            Some(index) => self.results.select_check(index),
+            None if self.results.stale => {}
+            None => self.engine.want(Query::Rewrite(Rewrite::AddCheck { output_line: line })),
+        }
+    }
+
+    fn record(&mut self, output: Option<String>) {
+        let Some(foreign) = &self.results.report.view.foreign else { return };
+        let Some((command, input)) = foreign.key.clone() else { return };
+        let recordings = &mut self.attachments.recordings;
+        let shown = match foreign.recording {
+            RecordingState::Current(index) | RecordingState::OutOfDate(index) if self.results.current => {
+                recordings.get(index as usize).map(|recording| recording.command.clone())
+            }
+            _ => None,
+        };
+        recordings.retain(|old| old.command != command && Some(&old.command) != shown.as_ref());
+        recordings.extend(output.map(|output| Recording { command, input, output, failure: None }));
+        self.keeper.edited();
+        // The view stays on this run, even if it now passes and another does not.
+        self.select_run(self.results.report.selected);
+    }
+
+    fn share(&mut self) {
+        self.sharing = true;
+        if self.pause.is_some() || self.keeper.link == Link::Pending {
+            self.keeper.link = Link::Pending;
+            self.keep();
+        }
+        self.finish_sharing();
+    }
+
+    fn finish_sharing(&mut self) {
+        match &self.keeper.link {
+            Link::Ready(url) if self.sharing => clipboard::copy(
+                url,
+                "The link is copied. It holds the whole test: nothing was uploaded.",
+                "The browser refused to copy. The link is in the address bar.",
+                &self.send,
+            ),
+            Link::Unavailable(reason) if self.sharing => {
+                self.toast = Some(Toast::problem(format!("There is no link: {reason}.")));
+            }
+            _ => return,
+        }
+        self.sharing = false;
+    }
+
+    /// An editor can take the focus and scroll only when its pane is in sight.
+    fn once_drawn(&self, act: impl FnOnce(&Editor, &Editor) + 'static) {
+        let (test, output) = (self.test.clone(), self.results.output.clone());
+        Timeout::new(0, move || act(&test, &output)).forget();
+    }
+}
+
+fn work(test: &Editor, attachments: &Work) -> Work {
+    Work { text: test.text(), ..attachments.clone() }
+}
+
+fn editor(link: &Scope<App>, side: Side, label: &str) -> Editor {
+    let (listener, describer) = (link.clone(), link.clone());
+    let describe = move |offset| {
+        let app = describer.get_component()?;
+        marks::describe(&app.results.report, side, offset).filter(|_| app.results.current)
+    };
+    Editor::new(
+        label,
+        side == Side::Test,
+        move |event| listener.send_message(Msg::Editor(side, event)),
+        describe,
+    )
+}
+
+fn listen_to_browser(link: &Scope<App>) -> [EventListener; 3] {
+    let listen = |target: &EventTarget, name, message: fn(Event) -> Msg| {
+        let (link, cancellable) = (link.clone(), EventListenerOptions::enable_prevent_default());
+        EventListener::new_with_options(target, name, cancellable, move |event| {
+            link.send_message(message(event.clone()))
+        })
+    };
+    [
+        listen(&window(), "popstate", |_| Msg::Navigated),
+        listen(&window(), "beforeunload", Msg::Leaving),
+        listen(&document(), "visibilitychange", Msg::Leaving),
+    ]
+}

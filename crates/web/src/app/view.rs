@@ -1,0 +1,102 @@
+//! The page's layout.
+
+use irpad_protocol::report::{Severity, Verdict};
+use yew::prelude::*;
+
+use super::{App, Msg, Pane};
+use crate::components::{
+    After, Banner, Before, Checks, DraftsMenu, ExamplesMenu, Icon, Panel, PassPicker, RunBar, Splitter,
+    StatusPill, Tab, Tabs, ToastView,
+};
+use crate::keep::Link;
+use crate::preferences;
+
+impl App {
+    pub(super) fn page(&self) -> Html {
+        let (send, report) = (&self.send, &self.results.report);
+        html! {
+            <div class="app">
+                { self.header() }
+                <div>{ self.banners() }</div>
+                <RunBar report={report} {send} />
+                <main>
+                    { self.pane_switcher() }
+                    { self.panes() }
+                    <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
+                    <Panel report={report} {send} />
+                </main>
+                <ToastView toast={self.toast.clone()} {send} />
+            </div>
+        }
+    }
+
+    fn header(&self) -> Html {
+        let (send, results) = (&self.send, &self.results);
+        let (verdict, summary) = match &results.failure {
+            Some(_) => (Some(Verdict::Error), "The engine stopped".into()),
+            None if results.report.runs.is_empty() => (None, "Working…".into()),
+            None => (Some(results.report.verdict()), results.report.summary()),
+        };
+        html! {
+            <header class="header">
+                <h1><Icon name="logo" />{ "irpad" }</h1>
+                <nav>
+                    <ExamplesMenu {send} />
+                    <DraftsMenu current={self.keeper.draft_id().map(String::from)} {send} />
+                    <PassPicker pipeline={results.report.view.passes.clone()} passes={&self.passes} {send} />
+                </nav>
+                <StatusPill {verdict} {summary} working={!results.current} />
+                <button class="quiet theme" aria-label="Switch between light and dark" title="Switch between light and dark"
+                    onclick={|_| preferences::toggle_theme()}><Icon name="theme" /></button>
+                <button class="primary" onclick={send.reform(|_| Msg::Share)}><Icon name="link" />{ "Share" }</button>
+            </header>
+        }
+    }
+
+    fn banners(&self) -> Html {
+        let send = &self.send;
+        let instead = if self.keeper.draft_id().is_some() { "your last draft" } else { "an example" };
+        html! {
+            <>
+                if let Some(error) = self.bad_link {
+                    <Banner severity={Severity::Error} text={format!("Could not open this address: {error}. Below is {instead}.")}>
+                        <button onclick={send.reform(|_| Msg::DismissBadLink)}>{ "Dismiss" }</button>
+                    </Banner>
+                }
+                if let Some(cause) = &self.results.failure {
+                    <Banner severity={Severity::Error}
+                        text={format!("The engine stopped: {cause}. Your text is safe, and the next edit starts a new engine.")}>
+                        <button onclick={send.reform(|_| Msg::Retry)}>{ "Try again" }</button>
+                    </Banner>
+                }
+                if let (Link::Unavailable(reason), None) = (&self.keeper.link, &self.results.failure) {
+                    <Banner severity={Severity::Warning} text={format!("The address is no longer a link to this work: {reason}.")} />
+                }
+                if self.keeper.cannot_save {
+                    <Banner severity={Severity::Warning} text="This browser did not let irpad save a draft. Keep the link, or download the test." />
+                }
+            </>
+        }
+    }
+
+    fn pane_switcher(&self) -> Html {
+        const PANES: [Pane; 3] = [Pane::Before, Pane::After, Pane::Checks];
+        let tabs = ["Before", "After", "Checks"].map(Tab::new).to_vec();
+        let onselect = self.send.reform(|index: usize| Msg::ShowPane(PANES[index]));
+        html! { <div class="pane-switcher"><Tabs {tabs} selected={Some(self.pane as usize)} {onselect} /></div> }
+    }
+
+    fn panes(&self) -> Html {
+        let (send, results) = (&self.send, &self.results);
+        let report = &results.report;
+        html! {
+            <div class="panes" data-shown={["before", "after", "checks"][self.pane as usize]}>
+                <Before editor={self.test.clone()} {send} />
+                <Splitter label="Width of the test" />
+                <After editor={results.output.clone()} {report} shown={&results.shown} stale={results.stale} {send} />
+                <Splitter label="Width of the directives" sizes_next=true />
+                <Checks {report} selected={results.selected} {send} />
+            </div>
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The pane that holds the selected run's output.
+
+use std::rc::Rc;
+
+use irpad_protocol::message::{Query, Rewrite};
+use irpad_protocol::report::{Notice, RecordingState, Report, Verdict, View};
+use wasm_bindgen::JsCast;
+use web_sys::ClipboardEvent;
+use yew::prelude::*;
+
+use super::widgets::{Banner, when};
+use super::{files, recording};
+use crate::app::{Msg, Sender};
+use crate::editor::Editor;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub editor: Editor,
+    pub report: Rc<Report>,
+    /// The view that the editor's text is from.
+    pub shown: Rc<View>,
+    pub stale: bool,
+    pub send: Sender,
+}
+
+#[function_component]
+pub fn After(Props { editor, report, shown, stale, send }: &Props) -> Html {
+    let foreign = report.view.foreign.as_ref();
+    let takes_recording = foreign.is_some_and(|foreign| foreign.key.is_some());
+    let out_of_date =
+        foreign.is_some_and(|foreign| matches!(foreign.recording, RecordingState::OutOfDate(_)));
+    let has_text = shown.output.as_ref().is_some_and(|output| !output.text.is_empty());
+    let onpaste = takes_recording.then(|| when(send, pasted_recording));
+    let ondrop = takes_recording.then(|| files::on_drop(recording::record, send));
+    let ondragover = takes_recording.then(|| Callback::from(|event: DragEvent| event.prevent_default()));
+    html! {
+        <section class={classes!("pane", "after", (*stale || out_of_date).then_some("stale"))} aria-label="After" {onpaste} {ondrop} {ondragover}>
+            <div class="pane-head">
+                <h2>{ "After" }</h2>
+                if *stale {
+                    <span class="about"><span class="tag is-warning">{ "stale" }</span>{ " the last good output" }</span>
+                } else {
+                    { legend(shown) }
+                    { for shown.not_in_llvm.as_deref().map(provenance) }
+                }
+            </div>
+            <div class="notices">
+                { for report.view.notices.iter().map(|notice| banner(notice, send)) }
+                { for foreign.map(|foreign| recording::banner(foreign, send)) }
+            </div>
+            <div class="editor" hidden={!has_text}>{ editor.html() }</div>
+            if !has_text {
+                if let Some(foreign) = foreign.filter(|foreign| foreign.recording == RecordingState::Missing) {
+                    <recording::Request foreign={foreign.clone()} {send} />
+                } else {
+                    <p class="empty">{ why_empty(report) }</p>
+                }
+            }
+        </section>
+    }
+}
+
+/// A paste anywhere in the pane is a recording, but for one into the editor's search box.
+fn pasted_recording(event: Event) -> Option<Msg> {
+    if event.target_dyn_into::<web_sys::HtmlInputElement>().is_some() {
+        return None;
+    }
+    let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
+    event.prevent_default();
+    (!text.is_empty()).then(|| recording::record(text))
+}
+
+fn legend(view: &View) -> Html {
+    let (changed, uncovered) =
+        view.output.as_ref().map_or((0, 0), |output| (output.changed.len(), output.uncovered.len()));
+    html! {
+        <span class="about legend">
+            if changed > 0 {
+                <span class="changed" title="Lines that the input does not have">{ format!("{changed} changed") }</span>
+            }
+            if uncovered > 0 {
+                <span class="uncovered" title="Lines that no directive matches. Click one to add a check for it.">{ format!("{uncovered} unchecked") }</span>
+            }
+        </span>
+    }
+}
+
+fn provenance(not_in_llvm: &[String]) -> Html {
+    let (tag, title) = match not_in_llvm {
+        [] => ("as LLVM 22", "irpad's own opt made this, and aims at the same bytes as LLVM 22's.".into()),
+        _ => ("irpad only", format!("LLVM 22's opt would refuse {}.", not_in_llvm.join(" and "))),
+    };
+    html! { <span class="tag" {title}>{ tag }</span> }
+}
+
+fn banner(notice: &Notice, send: &Sender) -> Html {
+    let offer = |(title, rewrite): (String, Rewrite)| {
+        html! { <button onclick={send.reform(move |_| Msg::Ask(Query::Rewrite(rewrite.clone())))}>{ title }</button> }
+    };
+    html! { <Banner severity={notice.severity} text={notice.message.clone()}>{ for notice.offer.clone().map(offer) }</Banner> }
+}
+
+fn why_empty(report: &Report) -> &'static str {
+    match report.runs.get(report.selected as usize).map(|run| run.verdict) {
+        None => "",
+        Some(Verdict::Error) => "No output: see Problems, below.",
+        Some(Verdict::Unavailable) => "This line was not run.",
+        Some(_) => "This line prints nothing.",
+    }
+}

@@ -1,0 +1,124 @@
+//! The pane that lists the selected run's directives. Only the rows near the visible ones are drawn.
+
+use std::rc::Rc;
+
+use irpad_protocol::message::{Query, Rewrite};
+use irpad_protocol::report::{Check, Report, Status};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::explanation::explanation;
+use super::widgets::{Icon, flag, when};
+use crate::app::{Msg, Sender};
+use crate::marks::status_class;
+
+/// As `.check` in the CSS.
+const ROW_HEIGHT: usize = 26;
+
+/// Rows are drawn in pages: the one at the top of the list, one before it and three after.
+const PAGE_ROWS: usize = 30;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub report: Rc<Report>,
+    pub selected: Option<usize>,
+    pub send: Sender,
+}
+
+#[function_component]
+pub fn Checks(Props { report, selected, send }: &Props) -> Html {
+    let checks = &report.view.checks;
+    let matched = checks.iter().filter(|check| check.status == Status::Matched).count();
+    let failures = || (0..checks.len()).filter(|&index| checks[index].explanation.is_some());
+    let next_failure = failures().find(|&index| Some(index) > *selected).or(failures().next());
+    html! {
+        <section class="pane checks" aria-label="Checks">
+            <div class="pane-head">
+                <h2>{ "Checks" }</h2>
+                <span class="about">{ (!checks.is_empty()).then(|| format!("{matched} of {}", checks.len())) }</span>
+                if let Some(next) = next_failure.filter(|&next| Some(next) != *selected) {
+                    <button class="quiet" onclick={send.reform(move |_| Msg::SelectCheck(next))}>{ "Next failure" }</button>
+                }
+                <button class="quiet" title="Rewrite the directives from the output, as update_test_checks.py does"
+                    onclick={send.reform(|_| Msg::Ask(Query::Rewrite(Rewrite::UpdateChecks)))}>{ "Update checks" }</button>
+            </div>
+            if !checks.is_empty() {
+                <List {report} selected={*selected} {send} />
+                { for selected.and_then(|index| explanation(checks.get(index)?, send)) }
+            } else if report.view.output.is_some() {
+                <p class="empty">{ "No directive tests this output yet. Click one of its lines to add a check, or let Update checks write them all." }</p>
+            }
+        </section>
+    }
+}
+
+#[function_component]
+fn List(Props { report, selected, send }: &Props) -> Html {
+    let checks = &report.view.checks;
+    let (list, page) = (use_node_ref(), use_state_eq(|| 0usize));
+    use_effect_with((*selected, list.clone()), |(selected, list)| {
+        if let (Some(index), Some(list)) = (*selected, list.cast()) {
+            scroll_to(&list, index);
+        }
+    });
+    let onscroll = {
+        let page = page.clone();
+        move |event: Event| {
+            page.set(event.target_unchecked_into::<Element>().scroll_top() as usize / ROW_HEIGHT / PAGE_ROWS)
+        }
+    };
+    let (at, last) = (*selected, checks.len() - 1);
+    let onkeydown = when(send, move |event: KeyboardEvent| {
+        let index = match event.key().as_str() {
+            "ArrowDown" => at.map_or(0, |at| last.min(at + 1)),
+            "ArrowUp" => at.unwrap_or(0).saturating_sub(1),
+            "Home" => 0,
+            "End" => last,
+            _ => return None,
+        };
+        event.prevent_default();
+        Some(Msg::SelectCheck(index))
+    });
+    let top_page = (*page).min(last / PAGE_ROWS);
+    let drawn = top_page.saturating_sub(1) * PAGE_ROWS..checks.len().min((top_page + 4) * PAGE_ROWS);
+    let digits = checks[last].line.unwrap_or(1).ilog10() + 1;
+    let (height, skipped) = (checks.len() * ROW_HEIGHT, drawn.start * ROW_HEIGHT);
+    let style = format!("height:{height}px;padding-top:{skipped}px;--digits:{digits}ch");
+    let active = selected.filter(|index| drawn.contains(index)).map(|_| "selected-check");
+    html! {
+        <div class="check-list" ref={list} role="listbox" aria-label="Directives" tabindex="0" aria-activedescendant={active} {onscroll} {onkeydown}>
+            <div {style}>{ for drawn.map(|index| row(&checks[index], index, at == Some(index), send)) }</div>
+        </div>
+    }
+}
+
+fn scroll_to(list: &Element, index: usize) {
+    let (top, height) = ((index * ROW_HEIGHT) as i32, list.client_height());
+    if top < list.scroll_top() || top + ROW_HEIGHT as i32 > list.scroll_top() + height {
+        list.set_scroll_top(top - height / 2);
+    }
+}
+
+fn row(check: &Check, index: usize, selected: bool, send: &Sender) -> Html {
+    html! {
+        <div role="option" id={selected.then_some("selected-check")} class={classes!("check", status_class(check.status))}
+            aria-selected={flag(selected)} title={phrase(check.status)} onclick={send.reform(move |_| Msg::SelectCheck(index))}>
+            <Icon name="sign" />
+            <span class="line">{ check.line }</span>
+            <span class="kind">{ &check.kind }</span>
+            <code>{ &check.pattern }</code>
+            <span class="unseen">{ phrase(check.status) }</span>
+        </div>
+    }
+}
+
+pub fn phrase(status: Status) -> &'static str {
+    match status {
+        Status::NotReached => "not reached",
+        Status::Matched => "matched",
+        Status::WouldMatch => "would match (provisional)",
+        Status::WouldFail => "would fail (provisional)",
+        Status::GaveUp => "gave up",
+        Status::Failed => "failed",
+    }
+}

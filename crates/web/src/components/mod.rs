@@ -1,0 +1,28 @@
+//! The parts of the page. Each draws its properties and tells the app what the user did.
+
+mod after;
+mod before;
+mod checks;
+pub mod clipboard;
+mod explanation;
+pub mod files;
+mod menus;
+mod panel;
+mod pass_picker;
+mod problems;
+mod recording;
+mod run_bar;
+mod splitter;
+mod toast;
+mod widgets;
+
+pub use after::After;
+pub use before::Before;
+pub use checks::Checks;
+pub use menus::{DraftsMenu, ExamplesMenu};
+pub use panel::Panel;
+pub use pass_picker::PassPicker;
+pub use run_bar::{RunBar, StatusPill};
+pub use splitter::Splitter;
+pub use toast::{Toast, ToastView};
+pub use widgets::{Banner, Icon, Tab, Tabs};

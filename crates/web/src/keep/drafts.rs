@@ -1,0 +1,81 @@
+//! The Rust side of `www/src/drafts.ts`.
+
+use irpad_protocol::permalink::Work;
+use js_sys::{Array, Date, Math, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use super::Opened;
+
+#[wasm_bindgen(js_namespace = irpad)]
+extern "C" {
+    #[derive(Clone, PartialEq)]
+    pub type Draft;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn id(this: &Draft) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn title(this: &Draft) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn saved(this: &Draft) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn work(this: &Draft) -> String;
+
+    #[wasm_bindgen(js_name = listDrafts)]
+    fn list_drafts() -> Promise;
+    #[wasm_bindgen(js_name = saveDraft)]
+    fn save_draft(id: &str, title: &str, work: &str, saved: f64, last_seen: f64) -> Promise;
+    /// For a page that is about to go: puts unfinished saves where the next page finds them.
+    #[wasm_bindgen(js_name = rescueDrafts, catch)]
+    pub fn rescue() -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = deleteDraft)]
+    fn delete_draft(id: &str) -> Promise;
+}
+
+/// The draft that the open work is saved to.
+pub struct Slot {
+    pub id: String,
+    /// When the version that this tab knows was saved.
+    last_seen: f64,
+}
+
+impl Slot {
+    pub fn new() -> Self {
+        let id = format!("{:x}", (Math::random() * 2f64.powi(53)) as u64);
+        Self { id, last_seen: 0.0 }
+    }
+
+    /// Starts at once. Gives `false` if another tab has saved in between, and `None` if storage fails.
+    pub fn save(&mut self, work: &Work) -> impl Future<Output = Option<bool>> + use<> {
+        let now = Date::now().max(self.last_seen + 1.0);
+        let last_seen = std::mem::replace(&mut self.last_seen, now);
+        let saving = JsFuture::from(save_draft(&self.id, title(&work.text), &work.to_json(), now, last_seen));
+        async { saving.await.ok()?.as_bool() }
+    }
+}
+
+impl Draft {
+    pub fn open(&self) -> Option<Opened> {
+        let draft = Some(Slot { id: self.id(), last_seen: self.saved() });
+        Some(Opened { draft, ..Opened::new(Work::from_json(self.work().as_bytes())?) })
+    }
+
+    pub async fn delete(&self) {
+        _ = JsFuture::from(delete_draft(&self.id())).await;
+    }
+}
+
+/// The newest comes first.
+pub async fn list() -> Vec<Draft> {
+    let drafts = JsFuture::from(list_drafts()).await.map(Array::unchecked_from_js).unwrap_or_default();
+    drafts.iter().map(Draft::unchecked_from_js).collect()
+}
+
+/// The name of the first function or, failing that, the first words.
+fn title(text: &str) -> &str {
+    let function =
+        |line| str::strip_prefix(line, "define ")?.split('(').find_map(|part| Some(&part[part.find('@')?..]));
+    let title =
+        text.lines().find_map(function).or_else(|| text.trim_start().lines().next()).unwrap_or("Empty");
+    &title[..title.floor_char_boundary(60)]
+}

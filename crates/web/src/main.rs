@@ -1,0 +1,17 @@
+//! The playground's page. `app` holds the state and decides; `components` draw it; the rest are its ties to
+//! the browser. It knows nothing of IR or FileCheck beyond the records in `irpad-protocol`.
+
+mod app;
+mod components;
+mod editor;
+mod engine;
+mod examples;
+mod keep;
+mod marks;
+mod preferences;
+mod worker;
+
+fn main() {
+    preferences::apply();
+    yew::Renderer::<app::App>::new().render();
+}

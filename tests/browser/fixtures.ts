@@ -1,0 +1,137 @@
+// The built site on a loopback port, in a sub-folder, and the page as a user handles it.
+
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname } from "node:path";
+import { deflateSync, inflateSync } from "node:zlib";
+import { type Locator, type Page, test as base, expect } from "@playwright/test";
+
+export { expect };
+
+const DIST = new URL("../../dist/", import.meta.url);
+const FOLDER = "/some/folder/";
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
+
+/** The file of the site that an address names. */
+export function siteFile(url: string): URL {
+  return new URL(new URL(url, "http://site").pathname.slice(FOLDER.length) || "index.html", DIST);
+}
+
+export class Pad {
+  readonly before: Locator;
+  readonly after: Locator;
+  readonly checks: Locator;
+  readonly status: Locator;
+  readonly problems: Locator;
+  readonly explanation: Locator;
+
+  constructor(
+    readonly page: Page,
+    readonly site: string,
+  ) {
+    this.before = page.getByLabel("Before");
+    this.after = page.getByLabel("After");
+    this.checks = page.getByLabel("Checks");
+    this.status = page.getByRole("status");
+    this.problems = page.locator(".problems li");
+    this.explanation = page.getByLabel("Explanation");
+  }
+
+  /** Opens a link to a text or, without one, the bare address. */
+  async open(text?: string): Promise<void> {
+    await this.page.goto("about:blank");
+    await this.page.goto(this.site + (text === undefined ? "" : fragment(text)));
+    await expect(this.status).not.toHaveAttribute("data-verdict", "working");
+  }
+
+  async expectVerdict(verdict: string, summary?: string): Promise<void> {
+    await expect(this.status).toHaveAttribute("data-verdict", verdict);
+    if (summary !== undefined) await expect(this.status).toHaveText(summary);
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name });
+  }
+
+  /** The row of the Checks pane that holds a text. */
+  check(text: string): Locator {
+    return this.checks.getByRole("option").filter({ hasText: text });
+  }
+
+  /** Selects the last occurrence of a text that is in sight, and types over it. */
+  async replace(old: string, replacement: string): Promise<void> {
+    await this.before.focus();
+    await this.before.locator(".cm-line", { hasText: old }).last().evaluate((line, wanted) => {
+      const locate = (offset: number): [Node, number] => {
+        const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+        let node = walker.nextNode() as Text;
+        for (; offset > node.length; node = walker.nextNode() as Text) offset -= node.length;
+        return [node, offset];
+      };
+      const start = line.textContent.lastIndexOf(wanted);
+      getSelection()!.setBaseAndExtent(...locate(start), ...locate(start + wanted.length));
+      document.dispatchEvent(new Event("selectionchange"));
+    }, old);
+    await this.page.keyboard.insertText(replacement);
+  }
+
+  async paste(target: Locator, text: string): Promise<void> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((pasted) => navigator.clipboard.writeText(pasted), text);
+    await target.press("ControlOrMeta+a");
+    await target.press("ControlOrMeta+v");
+  }
+
+  /** The whole of a short test. */
+  async text(): Promise<string> {
+    return (await this.before.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  async share(): Promise<string> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.button("Share").click();
+    await expect(this.page.getByText("The link is copied")).toBeVisible();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The work that the address holds. */
+  linked(): { text?: string; passes?: string } {
+    const payload = this.page.url().split("#v1:")[1];
+    return payload ? JSON.parse(inflateSync(Buffer.from(payload, "base64url")).toString()) : {};
+  }
+}
+
+export function fragment(text: string): string {
+  return `#v1:${deflateSync(JSON.stringify({ text })).toString("base64url")}`;
+}
+
+/** `stranger` is the same site in a new profile. */
+export const test = base.extend<{ pad: Pad; stranger: Pad }, { site: string }>({
+  site: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find dependencies.
+    async ({}, use) => {
+      const server = createServer(async ({ url = "" }, response) => {
+        const file = siteFile(url);
+        const body = url.startsWith(FOLDER) ? await readFile(file).catch(() => undefined) : undefined;
+        response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file.pathname)] ?? "text/plain" }).end(body);
+      });
+      await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+  pad: ({ page, site }, use) => use(new Pad(page, site)),
+  stranger: async ({ browser, site }, use) => {
+    const profile = await browser.newContext();
+    await use(new Pad(await profile.newPage(), site));
+    await profile.close();
+  },
+});

@@ -1,0 +1,18 @@
+// Tests to type into the page.
+
+export const EXPAND = "opt -S -passes=pre-isel-intrinsic-lowering";
+
+export const FUNCTION = `define <2 x i8> @f(<2 x i8> %a, <2 x i8> %b, <2 x i1> %m) {
+  %q = call <2 x i8> @llvm.vp.sdiv(<2 x i8> %a, <2 x i8> %b, <2 x i1> %m, i32 2)
+  ret <2 x i8> %q
+}
+`;
+
+/** The non-ASCII comment puts bytes and UTF-16 offsets out of step. */
+export const PASSING = `; RUN: ${EXPAND} < %s | FileCheck %s
+; é → 😀
+; CHECK-LABEL: @f(
+; CHECK-NEXT: [[SAFE:%.*]] = select
+; CHECK-NEXT: sdiv <2 x i8> %a, [[SAFE]]
+; CHECK-NEXT: ret
+${FUNCTION}`;

@@ -1,0 +1,58 @@
+import { type Pad, expect, test } from "./fixtures";
+import { PASSING } from "./texts";
+
+/** Replaces what the engine's worker, which is the first, does with its next request. */
+async function breakWorker(pad: Pad, fault: "trap" | "hang"): Promise<void> {
+  await pad.open(PASSING);
+  await pad.page.workers()[0]!.evaluate((kind) => {
+    const trap = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+    const hang = () => {
+      for (;;);
+    };
+    Object.assign(self, { onmessage: kind === "trap" ? trap : hang });
+  }, fault);
+}
+
+test("a worker that dies is reported, and the next edit has a new one", async ({ pad, page }) => {
+  await breakWorker(pad, "trap");
+  await pad.replace("vp.sdiv", "vp.udiv");
+  await pad.expectVerdict("error", "The engine stopped");
+  await expect(page.getByRole("alert")).toContainText("unreachable");
+  // The same text is not tried again: a new worker would have turned the verdict to "fail" by now.
+  await expect.poll(() => pad.linked().text).toContain("vp.udiv");
+  await pad.expectVerdict("error");
+  await pad.replace("vp.udiv", "vp.sdiv");
+  await pad.expectVerdict("pass");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a newer edit does not wait for a stuck worker", async ({ pad }) => {
+  await breakWorker(pad, "hang");
+  await pad.replace("vp.sdiv", "vp.udiv");
+  await pad.expectVerdict("working");
+  await pad.replace("vp.udiv", "vp.urem");
+  await pad.expectVerdict("fail");
+  await expect(pad.after).toContainText("urem <2 x i8>");
+});
+
+test("the watchdog ends a stuck worker", async ({ pad, page }) => {
+  await page.clock.install();
+  await breakWorker(pad, "hang");
+  await pad.replace("vp.sdiv", "vp.udiv");
+  await pad.expectVerdict("working");
+  await page.clock.fastForward(11_000);
+  await expect(page.getByRole("alert")).toContainText("no answer in 10 seconds");
+  await pad.button("Try again").click();
+  await pad.expectVerdict("fail");
+});
+
+test("a worker that cannot be downloaded is reported", async ({ pad, page, context }) => {
+  await context.route("**/irpad-worker_bg.wasm", (route) => route.abort());
+  await pad.open(PASSING);
+  await pad.expectVerdict("error", "The engine stopped");
+  await context.unrouteAll();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await pad.expectVerdict("pass");
+});

@@ -1,0 +1,209 @@
+// The adapter to CodeMirror. It knows texts, ranges and class names; what they mean is decided in Rust.
+
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import {
+  EditorView,
+  drawSelection,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  hoverTooltip,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { colours } from "./colours";
+import { layers, lineLayer, rangeLayer, signGutter } from "./layers";
+
+/** `value` is the cursor's line, the offset under the pointer (-1 for none), or the line that was picked. */
+type Listener = (event: "edit" | "cursor" | "hover" | "pick", value: number) => void;
+
+/** The tooltip for an offset. */
+type Describer = (offset: number) => string | undefined;
+
+/** How long a click waits to see whether it is half of a double click. */
+const DOUBLE_CLICK_MS = 250;
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+  private readonly colouring = new Compartment();
+  private colouringKey = "";
+  private hovered = -1;
+  private pendingPick = 0;
+
+  constructor(
+    label: string,
+    editable: boolean,
+    private readonly listener: Listener,
+    describe: Describer,
+  ) {
+    this.extensions = [
+      signGutter,
+      lineNumbers(),
+      layers,
+      this.colouring.of([]),
+      highlightSpecialChars(),
+      highlightSelectionMatches({ minSelectionLength: 2 }),
+      search({ top: true }),
+      tooltips(describe),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.domEventObservers({
+        mousemove: (event) => this.hover(this.offsetAt(event)),
+        mouseleave: () => this.hover(-1),
+      }),
+      editable ? this.editing() : this.picking(),
+      keymap.of([...defaultKeymap, ...searchKeymap]),
+    ];
+    this.view = new EditorView({ extensions: this.extensions });
+  }
+
+  get dom(): HTMLElement {
+    return this.view.dom;
+  }
+
+  text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  length(): number {
+    return this.view.state.doc.length;
+  }
+
+  lineAt(offset: number): number {
+    return this.view.state.doc.lineAt(Math.min(offset, this.length())).number;
+  }
+
+  /** Starts over with another text, and without a history. */
+  open(doc: string): void {
+    this.colouringKey = "";
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+    this.view.scrollDOM.scrollTop = 0;
+  }
+
+  /** Changes only the part that differs, so that the view stays where it is. */
+  show(text: string): void {
+    const old = this.text();
+    if (old === text) return;
+    const shorter = Math.min(old.length, text.length);
+    let head = 0;
+    while (head < shorter && old.charCodeAt(head) === text.charCodeAt(head)) head++;
+    let tail = 0;
+    while (tail < shorter - head && old.charCodeAt(old.length - 1 - tail) === text.charCodeAt(text.length - 1 - tail))
+      tail++;
+    this.view.dispatch({ changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) } });
+  }
+
+  /** Makes one undo step of the edits: each insert replaces a pair of offsets. */
+  edit(offsets: Uint32Array, inserts: string[]): void {
+    const changes = inserts.map((insert, i) => ({ from: offsets[2 * i]!, to: offsets[2 * i + 1]!, insert }));
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  /** `marks` holds a start, an end and an index into `classes` for each range. */
+  markRanges(layer: string, marks: Uint32Array, classes: string[]): void {
+    this.view.dispatch({ effects: rangeLayer(this.view.state.doc, layer, marks, classes) });
+  }
+
+  /** `marks` holds a line and an index into `classes` for each line. The layer "signs" is the gutter. */
+  markLines(layer: string, marks: Uint32Array, classes: string[]): void {
+    this.view.dispatch({ effects: lineLayer(this.view.state.doc, layer, marks, classes) });
+  }
+
+  colour(isIr: boolean, prefixes: string[]): void {
+    const key = `${isIr} ${prefixes.join()}`;
+    if (key === this.colouringKey) return;
+    this.colouringKey = key;
+    this.view.dispatch({ effects: this.colouring.reconfigure(colours(isIr, prefixes)) });
+  }
+
+  /** Scrolls a line to the middle, unless it is in sight. */
+  reveal(line: number): void {
+    const { doc } = this.view.state;
+    const { from } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+    const { top, bottom } = this.view.lineBlockAt(from);
+    const { scrollTop, clientHeight } = this.view.scrollDOM;
+    if (top >= scrollTop && bottom <= scrollTop + clientHeight - this.view.defaultLineHeight) return;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
+  }
+
+  /** Puts the cursor at an offset, ready for typing. */
+  focusAt(offset: number): void {
+    this.reveal(this.lineAt(offset));
+    this.view.dispatch({ selection: { anchor: Math.min(offset, this.length()) } });
+    this.view.focus();
+  }
+
+  private editing(): Extension {
+    return [
+      history(),
+      keymap.of(historyKeymap),
+      drawSelection(),
+      highlightActiveLineGutter(),
+      placeholder("Type or paste LLVM IR, or a whole lit test."),
+      EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) this.listener("edit", 0);
+        if (update.docChanged || update.selectionSet)
+          this.listener("cursor", this.lineAt(update.state.selection.main.head));
+      }),
+    ];
+  }
+
+  private picking(): Extension {
+    const pickAtCursor = () => {
+      const { empty, head } = this.view.state.selection.main;
+      if (empty) this.listener("pick", this.lineAt(head));
+      return true;
+    };
+    const click = (event: MouseEvent) => {
+      clearTimeout(this.pendingPick);
+      const onLine = event.target instanceof Element && event.target.closest(".cm-line");
+      if (event.detail === 1 && onLine) this.pendingPick = window.setTimeout(pickAtCursor, DOUBLE_CLICK_MS);
+    };
+    return [
+      EditorState.readOnly.of(true),
+      // A carriage return is then a character like any other, and offsets agree with the engine's.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.contentAttributes.of({ inputmode: "none" }),
+      EditorView.domEventObservers({ click }),
+      keymap.of([{ key: "Enter", run: pickAtCursor }]),
+    ];
+  }
+
+  /** The offset of the character under the pointer, or -1. */
+  private offsetAt({ clientX: x, clientY: y }: MouseEvent): number {
+    const boundary = this.view.posAtCoords({ x, y }) ?? 0;
+    const covers = (offset: number) => {
+      const box = offset >= 0 ? this.view.coordsForChar(offset) : null;
+      return box !== null && box.left <= x && x <= box.right;
+    };
+    return [boundary, boundary - 1].find(covers) ?? -1;
+  }
+
+  private hover(offset: number): void {
+    if (offset === this.hovered) return;
+    this.hovered = offset;
+    this.listener("hover", offset);
+  }
+}
+
+function tooltips(describe: Describer): Extension {
+  return hoverTooltip(
+    (_view, pos, side) => {
+      const text = describe(side < 0 ? pos - 1 : pos);
+      if (text === undefined) return null;
+      const dom = document.createElement("div");
+      dom.className = "tooltip";
+      dom.textContent = text;
+      return { pos, above: true, create: () => ({ dom }) };
+    },
+    { hideOnChange: true },
+  );
+}
