@@ -28,6 +28,7 @@ pub fn run_in_memory(
 
 pub struct Memory {
     files: BTreeMap<String, Vec<u8>>,
+    stored_bytes: usize,
     /// Those that were made on purpose. Others are implied by the files in them.
     folders: BTreeSet<String>,
     ir_settings: IrSettings,
@@ -41,6 +42,7 @@ impl Memory {
     pub fn new(text: &str, ir_settings: &IrSettings) -> Self {
         Self {
             files: [(Self::TEST.into(), text.into())].into(),
+            stored_bytes: text.len(),
             folders: [Self::SCRATCH.into()].into(),
             ir_settings: ir_settings.clone(),
         }
@@ -68,11 +70,13 @@ impl System for Memory {
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        if self.files.values().map(Vec::len).sum::<usize>() + bytes.len() > MAX_STORED_BYTES {
+        let total = self.stored_bytes - self.files.get(path).map_or(0, Vec::len) + bytes.len();
+        if total > MAX_STORED_BYTES {
             let message = format!("a test's files may hold at most {} MiB", MAX_STORED_BYTES >> 20);
             return Err(io::Error::new(ErrorKind::StorageFull, message));
         }
         self.files.insert(path.into(), bytes.into());
+        self.stored_bytes = total;
         Ok(())
     }
 
@@ -84,6 +88,7 @@ impl System for Memory {
     fn remove(&mut self, path: &str) -> io::Result<()> {
         let removed = self.files.extract_if(.., |file, _| is_within(file, path)).count()
             + self.folders.extract_if(.., |folder| is_within(folder, path)).count();
+        self.stored_bytes = self.files.values().map(Vec::len).sum();
         if removed == 0 { Err(not_found()) } else { Ok(()) }
     }
 

@@ -2,6 +2,8 @@
 //!
 //! A recording is what one FileCheck reads, however many commands and temporary files led to it.
 
+use rustc_hash::FxHashSet;
+
 use crate::LineResult;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,13 +69,8 @@ pub(crate) fn adopt_orphans(results: &mut [LineResult], recordings: &[Recording]
         if slots.iter().any(|slot| slot.command == orphan.command) {
             continue;
         }
-        let likeness = |slot: &&mut &mut Slot| {
-            orphan
-                .command
-                .split(' ')
-                .filter(|word| slot.command.split(' ').any(|other| other == *word))
-                .count()
-        };
+        let words: FxHashSet<&str> = orphan.command.split(' ').collect();
+        let likeness = |slot: &&mut &mut Slot| words.intersection(&slot.command.split(' ').collect()).count();
         let empty = slots.iter_mut().filter(|slot| slot.is_needed() && slot.recorded == Recorded::Nothing);
         if let Some(slot) = empty.rev().max_by_key(likeness) {
             slot.recorded = Recorded::OutOfDate(index);

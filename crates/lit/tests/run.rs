@@ -83,6 +83,22 @@ fn definitions_and_parts_of_a_split_file() {
     assert_eq!(verdicts(text, &[]), [Verdict::Pass, Verdict::Pass, Verdict::Pass, Verdict::Empty]);
 }
 
+#[test]
+fn too_many_commands_are_refused() {
+    assert_eq!(last_verdict(&":;".repeat(5000)), Verdict::Pass);
+    assert_eq!(
+        last_verdict(&":;".repeat(5001)),
+        Verdict::Error("a test may run at most 5000 commands".into())
+    );
+}
+
+#[test]
+fn output_can_be_pasted_before_any_check_is_written() {
+    for line in ["llc %s | FileCheck %s", "llc %s -o %t && FileCheck %s --input-file=%t"] {
+        assert_eq!(slots(&format!("; RUN: {line}"), &[]).len(), 1, "{line}");
+    }
+}
+
 const CHAIN: &str = "; RUN: to-spv %s -o %t.spv\n; RUN: spv-dis %t.spv | sort | count 1\n; RUN: spirv-val %t.spv\n\
                      ; RUN: from-spv -o %t.ll %t.spv && count 2 < %t.ll\ncode\n";
 

@@ -32,6 +32,10 @@ impl Triple {
             }
             _ => {}
         }
+        if self.os_is(&["aix"]) && !layout.is_empty() && !parts.has("f64:32:64") {
+            let at = parts.0.iter().position(|part| *part == "S128").unwrap_or(parts.0.len());
+            parts.0.insert(at, "f64:32:64");
+        }
         parts.0.join("-")
     }
 

@@ -14,6 +14,9 @@ use crate::recording::fingerprint;
 use crate::shell::{self, Pipeline, ShellError, When};
 use crate::{CommandResult, LineResult, Paths, Ran, Recording, RunLine, Script, System, Verdict};
 
+/// Each command may depend on all before it, so the record of that grows with the square of their number.
+const MAX_COMMANDS: usize = 5000;
+
 /// The state that lasts from one line of a test to the next.
 pub struct Runner<'a> {
     test: &'a str,
@@ -105,6 +108,9 @@ impl<'a> Runner<'a> {
     ) -> Result<Option<String>, ShellError> {
         let (mut pipe, mut failures) = (Data::default(), Vec::new());
         for (index, command) in pipeline.commands.iter().enumerate() {
+            if self.history.len() == MAX_COMMANDS {
+                return Err(ShellError::Malformed(format!("a test may run at most {MAX_COMMANDS} commands")));
+            }
             let is_piped = index + 1 < pipeline.commands.len();
             let invocation = Invocation::new(command, text, is_piped, &self.env, &mut self.files)?;
             let step = self.history.len();

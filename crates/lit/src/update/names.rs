@@ -6,10 +6,13 @@
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
+use irpad_source::Fuel;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// How many rival renamings are followed, and how often a stretch is tried again. Real tests need a handful.
-const MAX_TRIES: usize = 32;
+/// How many rival renamings are followed. Real tests have a handful.
+const MAX_RIVALS: usize = 32;
+/// How many lines may be lined up again after the first round. Past that, fewer names are kept.
+const MAX_RETRIED_LINES: usize = 50_000;
 
 /// A line with its variables taken out.
 pub struct Shape {
@@ -103,7 +106,7 @@ impl<'a> Renaming<'a> {
                     rivals[at].0.add_all(&implied);
                     rivals[at].1.push(pair);
                 }
-                None if rivals.len() < MAX_TRIES => rivals.push((implied, vec![pair])),
+                None if rivals.len() < MAX_RIVALS => rivals.push((implied, vec![pair])),
                 None => {}
             }
         }
@@ -117,17 +120,18 @@ impl<'a> Renaming<'a> {
 pub fn choose(old: &[Shape], new: &[Shape], fixed: FxHashSet<String>) -> FxHashMap<String, String> {
     let mut renaming = Renaming::default();
     fixed.iter().for_each(|name| renaming.add(name, name));
-    let mut stretches = vec![(old, new, 0)];
-    while let Some((mut old, mut new, tries)) = stretches.pop() {
-        if old.is_empty() || new.is_empty() || tries == MAX_TRIES {
+    let mut stretches = vec![(old, new)];
+    let mut fuel = Fuel::new((old.len() + new.len() + MAX_RETRIED_LINES) as u64);
+    while let Some((mut old, mut new)) = stretches.pop() {
+        if old.is_empty() || new.is_empty() || fuel.burn((old.len() + new.len()) as u64).is_err() {
             continue;
         }
         let pairs = renaming.adopt_best(old, new);
         for &(in_old, in_new) in pairs.iter().rev() {
-            stretches.push((&old[in_old + 1..], &new[in_new + 1..], tries + 1));
+            stretches.push((&old[in_old + 1..], &new[in_new + 1..]));
             (old, new) = (&old[..in_old], &new[..in_new]);
         }
-        stretches.extend((!pairs.is_empty()).then_some((old, new, tries + 1)));
+        stretches.extend((!pairs.is_empty()).then_some((old, new)));
     }
     name_the_rest(new, &renaming)
 }
@@ -135,17 +139,26 @@ pub fn choose(old: &[Shape], new: &[Shape], fixed: FxHashSet<String>) -> FxHashM
 /// A value with no old name takes its own, or if that is in use the next number that is free.
 fn name_the_rest(new: &[Shape], renaming: &Renaming) -> FxHashMap<String, String> {
     let mut taken: FxHashSet<String> = renaming.taken.iter().map(|&name| name.into()).collect();
+    // For each stem, the numbers that the last search found taken. The next need not try them again.
+    let mut searched = FxHashMap::<&str, Range<u64>>::default();
     let mut chosen = FxHashMap::default();
     for name in new.iter().flat_map(|line| &line.names) {
         chosen.entry(name.clone()).or_insert_with(|| {
             if let Some(&old) = renaming.names.get(name.as_str()) {
                 return old.to_owned();
+            } else if taken.insert(name.clone()) {
+                return name.clone();
             }
             let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
             let first = name[stem.len()..].parse::<u32>().map_or(1, u64::from);
-            let mut candidates =
-                std::iter::once(name.clone()).chain((first..).map(|number| format!("{stem}{number}")));
-            candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+            let numbers = searched.entry(stem).or_default();
+            if !numbers.contains(&first) {
+                *numbers = first..first;
+            }
+            while !taken.insert(format!("{stem}{}", numbers.end)) {
+                numbers.end += 1;
+            }
+            format!("{stem}{}", numbers.end)
         });
     }
     chosen

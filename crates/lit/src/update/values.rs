@@ -79,8 +79,9 @@ pub fn leading(text: &str, test: impl Fn(char) -> bool) -> &str {
 
 pub fn values(line: &str, scope: Scope) -> Vec<Value<'_>> {
     let (mut found, mut start) = (Vec::new(), 0);
-    for (at, _) in line.char_indices() {
-        if let Some(value) = (at >= start).then(|| value_at(line, at, at == start, scope)).flatten() {
+    for (at, c) in line.char_indices() {
+        let may_start = at == start || (at > start && "l%#@!, (".contains(c));
+        if let Some(value) = may_start.then(|| value_at(line, at, at == start, scope)).flatten() {
             start = value.range.end + 1;
             found.push(value);
         }
