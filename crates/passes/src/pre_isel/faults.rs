@@ -1,15 +1,15 @@
 //! The calls that LLVM 22's expander gets wrong. `docs/llvm-faults.md` has the evidence for each kind.
 
-use irpad_ir::{Builder, Constant, InstId, Module, Op, Value, VpOp};
+use irpad_ir::{Builder, Constant, InstId, Module, Op, Use, Value, VpIntrinsic, VpOp};
 use irpad_source::Diagnostic;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Strategy, Transform, has_rule};
 use crate::DEFAULT_PASS;
 use crate::vp::{Callee, VpCall, length, memory, strict};
 
 pub(super) struct Faults {
-    /// Each instruction that inherits the poison lanes of a VP load, with that load.
+    /// Each VP call whose mask inherits the poison lanes of a VP load, with that load.
     tainted: FxHashMap<InstId, InstId>,
     warnings: Vec<Diagnostic>,
 }
@@ -20,20 +20,19 @@ impl Faults {
         let loads = callees.iter().filter(|callee| callee.intrinsic.op.pointer() == Some(0));
         let loads = loads.flat_map(|callee| module.uses(callee.function.into()));
         let mut pending: Vec<_> = loads.map(|load| (load.user, load.user)).collect();
-        let mut tainted = FxHashMap::default();
-        while let Some((inst, load)) = pending.pop() {
-            if tainted.insert(inst, load).is_none() {
-                let heirs = module.uses(inst.into()).filter(|by| passes_poison_on(module, by.user, by.index));
-                pending.extend(heirs.map(|by| (by.user, load)));
+        let intrinsics: FxHashMap<_, _> = callees.iter().map(|it| (it.function, it.intrinsic)).collect();
+        let (mut seen, mut tainted) = (FxHashSet::default(), FxHashMap::default());
+        while let Some((value, load)) = pending.pop() {
+            for Use { user, index } in module.uses(value.into()) {
+                let intrinsic =
+                    module.called_function(user).and_then(|callee| intrinsics.get(&callee).copied());
+                if intrinsic.is_some_and(|intrinsic| intrinsic.mask_or_condition() == index) {
+                    tainted.insert(user, load);
+                } else if passes_poison_on(&module[user].op, intrinsic, index) && seen.insert(user) {
+                    pending.push((user, load));
+                }
             }
         }
-        // An expanded mask is a new instruction, so remember the calls that take one instead.
-        let calls = callees.iter().flat_map(|callee| {
-            let mask = callee.intrinsic.mask_or_condition();
-            module.uses(callee.function.into()).map(move |call| (call.user, mask))
-        });
-        let source = |call, mask: usize| tainted.get(&module.call_args(call).get(mask)?.as_inst()?).copied();
-        let tainted = calls.filter_map(|(call, mask)| Some((call, source(call, mask)?))).collect();
         Self { tainted, warnings: Vec::new() }
     }
 
@@ -97,15 +96,12 @@ fn depends_on_disabled_lanes(op: VpOp) -> bool {
 }
 
 /// Whether a poison lane in this operand surely makes the same lane of the result poison.
-fn passes_poison_on(module: &Module, inst: InstId, operand: usize) -> bool {
-    match module[inst].op {
+fn passes_poison_on(op: &Op, intrinsic: Option<&VpIntrinsic>, operand: usize) -> bool {
+    use VpOp::*;
+    match op {
         Op::FNeg | Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) => true,
         Op::Select => operand == 0,
-        _ => module.vp_callee(inst).is_some_and(|callee| {
-            use VpOp::*;
-            Some(operand) < callee.mask
-                && matches!(callee.op, FNeg | Binary(_) | Cast(_) | ICmp | FCmp | Call(_))
-        }),
+        _ => intrinsic.is_some_and(|it| matches!(it.op, FNeg | Binary(_) | Cast(_) | ICmp | FCmp | Call(_))),
     }
 }
 

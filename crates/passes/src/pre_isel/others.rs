@@ -10,7 +10,7 @@ use crate::Context;
 /// One warning for each declaration, at its first call that LLVM would lower.
 pub(super) fn warn_of_other_intrinsics(module: &Module, context: &mut Context) {
     let arch = Triple::new(&module.triple).back_end();
-    for function in module.functions() {
+    for function in module.functions().filter(|&function| module.vp_intrinsic(function).is_none()) {
         let Some(name) = module.function(function).intrinsic.map(|intrinsic| intrinsic.name()) else {
             continue;
         };
