@@ -1,0 +1,106 @@
+//! What a function is run on.
+
+pub(crate) mod generate;
+mod parse;
+mod show;
+pub(crate) mod survey;
+
+use irpad_ir::arith::Float;
+use irpad_ir::{GlobalId, Int, Module};
+
+use self::survey::{Role, Survey};
+use crate::program::vscale_range;
+use crate::{Datum, Object, Pointer, Scalar, Stop};
+
+/// [`Inputs::show`] gives their text form, and [`Inputs::parse`] reads it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inputs {
+    pub vscale: u32,
+    /// Decides what the IR leaves open, such as `undef`: 0 chooses zeros, 1 ones, and any other at random.
+    pub seed: u64,
+    /// A vector's lanes repeat, or are cut, to fit its type, so the same arguments serve every `vscale`.
+    pub arguments: Vec<Datum>,
+    /// The objects that pointers among the arguments point to.
+    pub buffers: Vec<Buffer>,
+}
+
+/// An object that is exactly as large as its values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Buffer {
+    pub element: Scalar,
+    pub values: Vec<Datum>,
+    /// In bytes. Its address is a multiple of this and of nothing greater.
+    pub align: u64,
+}
+
+impl Buffer {
+    /// Enough for any access that a function is likely to make.
+    pub const DEFAULT_ALIGN: u64 = 4096;
+
+    pub fn new(element: Scalar, values: Vec<Datum>) -> Self {
+        Self { element, values, align: Self::DEFAULT_ALIGN }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.values.len() as u64 * self.element.size()
+    }
+}
+
+impl Inputs {
+    /// Inputs that show a function at work: distinct small numbers, a mask with a gap, an EVL one short of
+    /// the lanes, and a buffer for each pointer. Without a `vscale` it is 2, or the nearest that is allowed.
+    pub fn sensible(module: &Module, function: GlobalId, vscale: Option<u32>) -> Result<Self, Stop> {
+        let allowed = vscale_range(module, function);
+        let vscale = vscale.unwrap_or(2.clamp(*allowed.start(), *allowed.end()));
+        let survey = Survey::of(module, function, vscale)?;
+        let arguments = (0..).zip(&survey.parameters).map(|(position, parameter)| {
+            let mut lanes = 0..;
+            parameter.shape.build(&mut |scalar| {
+                let lane = lanes.next().unwrap_or(0);
+                match (parameter.role, scalar) {
+                    (Role::Pointer(buffer), Scalar::Pointer(_)) => into_buffer(buffer, lane * survey.buffers[buffer].element.size() as i64),
+                    (_, Scalar::Int(1)) => Datum::bool(lane % 4 != 1),
+                    (Role::Evl(lanes), _) => number(scalar, (lanes as i64 - 1).max(1)),
+                    (Role::Stride(size), _) => number(scalar, 2 * size as i64),
+                    (Role::Index, _) => number(scalar, lane + 1),
+                    _ if parameter.shape.weight == 1 => number(scalar, 7 - position % 5),
+                    _ => number(scalar, 10 * (position % 9) + lane + 1),
+                }
+            })
+        });
+        let buffers = (0..).zip(&survey.buffers).map(|(position, plan)| {
+            let value = |index| match plan.element {
+                Scalar::Pointer(_) => into_buffer(survey.buffers.len() - 1, 0),
+                // These may be a string, so they end in a zero.
+                Scalar::Int(..=8) => number(plan.element, (index + 1) % plan.len as i64),
+                element => number(element, 100 * position + index + 1),
+            };
+            Buffer::new(plan.element, (0..plan.len as i64).map(value).collect())
+        });
+        Ok(Self { vscale, seed: 0, arguments: arguments.collect(), buffers: buffers.collect() })
+    }
+
+    /// `argc` and `argv`, and an empty environment, for a `main` that takes them.
+    pub fn for_main(module: &Module, main: GlobalId, vscale: Option<u32>, words: &[String]) -> Result<Self, Stop> {
+        let string = |word: &String| word.bytes().chain([0]).map(|byte| Datum::int(8, byte.into())).collect();
+        let mut buffers: Vec<_> = words.iter().map(|word| Buffer::new(Scalar::Int(8), string(word))).collect();
+        let pointers = (0..words.len()).map(|index| into_buffer(index, 0)).chain([Datum::Pointer(Pointer::NULL)]);
+        let list = Buffer::new(Scalar::Pointer(module.layout().pointer_bits(0).min(64)), pointers.collect());
+        let no_variables = into_buffer(words.len(), (list.size() - list.element.size()) as i64);
+        buffers.push(list);
+        let arguments = vec![Datum::int(32, words.len() as u64), into_buffer(words.len(), 0), no_variables];
+        Ok(Self { arguments, buffers, ..Self::sensible(module, main, vscale)? })
+    }
+}
+
+fn into_buffer(buffer: usize, offset: i64) -> Datum {
+    Datum::Pointer(Pointer::new(Object::Buffer(buffer as u32), offset))
+}
+
+pub(crate) fn number(scalar: Scalar, value: i64) -> Datum {
+    match scalar {
+        Scalar::Int(bits) => Datum::Int(Int::from_signed(bits, value)),
+        Scalar::Float(kind) => Datum::Float(Float::from(value as f64).convert(kind)),
+        Scalar::Pointer(_) => Datum::Pointer(Pointer::NULL),
+    }
+}

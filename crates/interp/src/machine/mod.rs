@@ -1,0 +1,291 @@
+//! Runs a [`Program`]. Calls use the machine's own stack, never the host's.
+
+mod calls;
+mod effects;
+mod predicated;
+pub mod varargs;
+
+use irpad_ir::{InstId, Int};
+use irpad_source::Fuel;
+use smallvec::SmallVec;
+
+use crate::choice::Choices;
+use crate::libc::{Library, Search};
+use crate::memory::{Memory, state};
+use crate::ops::Pure;
+use crate::ops::lane::LaneOp;
+use crate::program::Program;
+use crate::program::code::{Action, Edge, Instruction, Operand, Routine, Switch};
+use crate::stop::{Result, or_poison, undefined};
+use crate::{Datum, Inputs, MemoryAccess, Object, Pointer, Stop, Trace};
+
+/// Buffers have addresses of their own, so that two modules with other globals agree on them.
+const BUFFER_ADDRESSES: u64 = 0x2000_0000;
+
+pub struct Machine<'p> {
+    program: &'p Program<'p>,
+    registers: Vec<Datum>,
+    frame: Frame<'p>,
+    callers: Vec<Frame<'p>>,
+    /// The lanes that all frames' registers can hold.
+    weight: u64,
+    /// For the values of `phi`s, which change all at once.
+    in_transit: Vec<Datum>,
+    pub world: World<'p>,
+    /// The start of each of the inputs' buffers.
+    pub buffers: Vec<Pointer>,
+}
+
+/// All that an instruction can change, registers apart.
+pub struct World<'p> {
+    pub memory: Memory,
+    pub choices: Choices,
+    pub fuel: Fuel,
+    pub library: Library<'p>,
+    pub trace: Option<Trace>,
+    /// The objects of all frames, the newest last.
+    stack: Vec<Pointer>,
+}
+
+struct Frame<'p> {
+    routine: &'p Routine,
+    /// The index of the instruction after the one that is running.
+    next: usize,
+    /// Where its registers and its objects start.
+    base: usize,
+    stack_mark: usize,
+    varargs: Pointer,
+    /// A call of `qsort` or `bsearch` that waits for its comparator.
+    search: Option<Box<Search>>,
+}
+
+#[inline(always)]
+fn read<'a>(program: &'a Program, registers: &'a [Datum], base: usize, operand: Operand) -> &'a Datum {
+    match operand {
+        Operand::Register(index) => &registers[base + index as usize],
+        Operand::Constant(index) => &program.constants[index as usize],
+    }
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program, choices: Choices, fuel: Fuel, library: Library<'p>) -> Self {
+        let world = World { memory: program.memory.clone(), choices, fuel, library, trace: None, stack: Vec::new() };
+        let frame = Frame::new(&program.routines[0], 0, 0);
+        let (registers, callers, in_transit, buffers) = Default::default();
+        Self { program, registers, frame, callers, weight: 0, in_transit, world, buffers }
+    }
+
+    pub fn run(&mut self, inputs: &Inputs) -> Result<Datum> {
+        let arguments = self.bind(inputs)?;
+        for &constructor in &self.program.constructors {
+            self.run_routine(&self.program.routines[constructor as usize], Vec::new())?;
+        }
+        self.run_routine(&self.program.routines[0], arguments)
+    }
+
+    /// The running instruction, then the calls that led to it.
+    pub fn call_stack(&self) -> Vec<InstId> {
+        let frames = std::iter::once(&self.frame).chain(self.callers.iter().rev());
+        frames.filter_map(|frame| Some(frame.routine.code[frame.next.checked_sub(1)?].inst)).collect()
+    }
+
+    /// Puts the buffers in memory, and gives the arguments.
+    fn bind(&mut self, inputs: &Inputs) -> Result<Vec<Datum>> {
+        let World { memory, fuel, .. } = &mut self.world;
+        let bad = |problem: &str| Stop::BadInput(problem.into());
+        memory.skip_to(BUFFER_ADDRESSES);
+        for (index, buffer) in (0..).zip(&inputs.buffers) {
+            let align = Some(buffer.align).filter(|align| align.is_power_of_two() && align >> 33 == 0);
+            let align = align.ok_or_else(|| bad("a buffer's alignment is no power of two up to 2^32"))?;
+            self.buffers.push(memory.allocate(Object::Buffer(index), buffer.size(), align, state::UNDEF)?);
+        }
+        let mut place = |leaf: &Datum| match *leaf {
+            Datum::Pointer(Pointer { object: Object::Buffer(index), offset, .. }) => {
+                self.buffers.get(index as usize).map_or(Datum::Poison, |start| Datum::Pointer(start.plus(offset as u64)))
+            }
+            _ => leaf.clone(),
+        };
+        for (buffer, &start) in inputs.buffers.iter().zip(&self.buffers) {
+            fuel.burn(buffer.values.len() as u64 / 4)?;
+            for (index, value) in (0..).zip(&buffer.values) {
+                let at = start.plus(index * buffer.element.size());
+                memory.store_scalar(at, buffer.element, &place(value), &mut Choices::sample(0))?;
+            }
+            memory.object_mut(start).into_iter().for_each(|object| object.reached = 0);
+        }
+        let parameters = &self.program.parameters;
+        let fit = |index: usize| parameters[index].fit(&inputs.arguments.get(index)?.map_leaves(&mut place));
+        (0..parameters.len()).map(fit).collect::<Option<_>>().ok_or_else(|| bad("the arguments do not fit the function"))
+    }
+
+    fn run_routine(&mut self, routine: &'p Routine, arguments: Vec<Datum>) -> Result<Datum> {
+        (self.registers, self.frame, self.weight) = (arguments, Frame::new(routine, 0, 0), 0);
+        self.open_frame()?;
+        if self.world.trace.is_some() { self.execute::<true>() } else { self.execute::<false>() }
+    }
+
+    fn execute<const TRACED: bool>(&mut self) -> Result<Datum> {
+        loop {
+            let instruction = &self.frame.routine.code[self.frame.next];
+            self.frame.next += 1;
+            self.world.fuel.burn(instruction.cost.into())?;
+            if TRACED {
+                self.trace_begin(instruction);
+            }
+            let operand = |index: usize| read(self.program, &self.registers, self.frame.base, instruction.operands[index]);
+            let edge = match &instruction.action {
+                Action::Jump(edge) => edge,
+                Action::Branch(edges) => match operand(0) {
+                    Datum::Int(condition) => &edges[usize::from(condition.narrow() == Some(0))],
+                    other => return undefined(format!("the branch's condition is {}", other.flaw())),
+                },
+                Action::Switch(switch) => choose_case(switch, operand(0))?,
+                Action::Call(site) => {
+                    self.call(instruction, site)?;
+                    continue;
+                }
+                Action::Return => {
+                    let result = if instruction.operands.is_empty() { Datum::void() } else { operand(0).clone() };
+                    match self.leave(result)? {
+                        Some(result) => return Ok(result),
+                        None => continue,
+                    }
+                }
+                _ => {
+                    let result = self.compute(instruction)?;
+                    self.finish::<TRACED>(instruction, result);
+                    continue;
+                }
+            };
+            self.jump::<TRACED>(edge);
+        }
+    }
+
+    /// The commonest instructions are handled here, without a list of their operands being made.
+    #[inline(always)]
+    fn compute(&mut self, instruction: &Instruction) -> Result<Datum> {
+        let operand = |index: usize| read(self.program, &self.registers, self.frame.base, instruction.operands[index]);
+        let world = &mut self.world;
+        match &instruction.action {
+            Action::Pure(Pure::Lanewise(op)) => match (op.op, operand(0), instruction.operands.len()) {
+                (LaneOp::Binary(binary), Datum::Int(a), _) if let Datum::Int(b) = operand(1) => {
+                    return or_poison(a.binary(binary, op.flags, b).map(Datum::Int));
+                }
+                (_, a, 1) => return op.apply(&[a], &mut world.choices),
+                (_, a, 2) => return op.apply(&[a, operand(1)], &mut world.choices),
+                _ => {}
+            },
+            Action::Pure(Pure::Address(address)) if address.lanes.is_none() => {
+                let indices = (1..instruction.operands.len()).map(operand);
+                return Ok(address.lane(operand(0), indices, &world.memory, &mut world.choices));
+            }
+            Action::Load { shape, align } => {
+                let pointer = aligned(operand(0), *align)?;
+                let datum = world.memory.load(pointer, shape, &mut world.choices)?;
+                world.note_access(None, false, pointer, shape.size, &datum);
+                return Ok(datum);
+            }
+            Action::Store { shape, align } => {
+                let pointer = aligned(operand(1), *align)?;
+                world.memory.store(pointer, shape, operand(0), &mut world.choices)?;
+                world.note_access(None, true, pointer, shape.size, operand(0));
+                return Ok(NO_RESULT);
+            }
+            Action::Check(promise) => return promise.check(operand(0), &world.memory, &mut world.choices),
+            _ => {}
+        }
+        self.compute_in_general(instruction)
+    }
+
+    #[inline(never)]
+    fn compute_in_general(&mut self, instruction: &Instruction) -> Result<Datum> {
+        let read = |&operand| read(self.program, &self.registers, self.frame.base, operand);
+        let args: SmallVec<[&Datum; 6]> = instruction.operands.iter().map(read).collect();
+        let world = &mut self.world;
+        match &instruction.action {
+            Action::Pure(pure) => pure.apply(&args, &world.memory, &mut world.choices),
+            Action::Predicated(predicated) => world.predicated(predicated, &args),
+            Action::Effect(effect) => world.effect(effect, &args, &self.frame, self.program.module),
+            Action::Stop(stop) => Err(stop.clone()),
+            _ => unreachable!("the callers handle the other actions"),
+        }
+    }
+
+    #[inline(always)]
+    fn finish<const TRACED: bool>(&mut self, instruction: &Instruction, result: Datum) {
+        let Some(register) = instruction.result else { return };
+        if TRACED && let Some(step) = self.world.trace.as_mut().and_then(Trace::current) {
+            // A check on an instruction's own result amends its step; other checks leave no mark.
+            let in_place = instruction.operands.first() == Some(&Operand::Register(register));
+            if !instruction.is_implied() || in_place && step.inst == instruction.inst && step.result.is_some() {
+                step.result = Some(result.clone());
+            }
+        }
+        self.registers[self.frame.base + register as usize] = result;
+    }
+
+    #[inline(always)]
+    fn jump<const TRACED: bool>(&mut self, edge: &Edge) {
+        let base = self.frame.base;
+        self.frame.next = self.frame.routine.block_starts[edge.block as usize] as usize;
+        for one in edge.moves.iter().rev() {
+            self.in_transit.push(read(self.program, &self.registers, base, one.from).clone());
+        }
+        for one in edge.moves.iter() {
+            let Some(datum) = self.in_transit.pop() else { break };
+            if TRACED && let Some(trace) = &mut self.world.trace {
+                trace.begin(one.phi, self.callers.len(), Vec::new(), datum.lanes().len() as u64);
+                trace.current().into_iter().for_each(|step| step.result = Some(datum.clone()));
+            }
+            self.registers[base + one.to as usize] = datum;
+        }
+    }
+
+    fn trace_begin(&mut self, instruction: &Instruction) {
+        if let Some(trace) = self.world.trace.as_mut().filter(|trace| !trace.truncated && !instruction.is_implied()) {
+            let operands = instruction.operands.iter().map(|&at| read(self.program, &self.registers, self.frame.base, at));
+            trace.begin(instruction.inst, self.callers.len(), operands.cloned().collect(), instruction.cost.into());
+        }
+    }
+}
+
+/// What stands for the result of an instruction that has none.
+pub const NO_RESULT: Datum = Datum::Poison;
+
+impl<'p> Frame<'p> {
+    fn new(routine: &'p Routine, base: usize, stack_mark: usize) -> Self {
+        Self { routine, next: 0, base, stack_mark, varargs: Pointer::NULL, search: None }
+    }
+}
+
+impl World<'_> {
+    #[inline]
+    fn note_access(&mut self, lane: Option<usize>, write: bool, pointer: Pointer, size: u64, datum: &Datum) {
+        if let Some(step) = self.trace.as_mut().and_then(Trace::current) {
+            let pointer = self.memory.resolve(pointer);
+            step.accesses.push(MemoryAccess { lane, write, pointer, size, datum: datum.clone() });
+        }
+    }
+
+    /// Pays for work on this many bytes.
+    pub fn burn_bytes(&mut self, bytes: u64) -> Result<()> {
+        Ok(self.fuel.burn(bytes.min(crate::limits::MEMORY_BYTES) / 32)?)
+    }
+}
+
+/// An address that is about to be used.
+#[inline]
+pub fn aligned(address: &Datum, align: u64) -> Result<Pointer> {
+    let &Datum::Pointer(pointer) = address else { return undefined(format!("the address is {}", address.flaw())) };
+    Memory::check_align(pointer, align)?;
+    Ok(pointer)
+}
+
+fn choose_case<'a>(switch: &'a Switch, key: &Datum) -> Result<&'a Edge> {
+    let case = match key {
+        Datum::Int(key) => switch.cases.get(key),
+        Datum::Pointer(target) => switch.cases.get(&Int::new(64, target.address())),
+        other => return undefined(format!("what the branch goes by is {}", other.flaw())),
+    };
+    case.or(switch.default.as_ref()).map_or_else(|| undefined("the address is none of the listed blocks"), Ok)
+}

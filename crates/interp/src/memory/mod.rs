@@ -1,0 +1,267 @@
+//! Objects, each with bounds, a lifetime and an alignment.
+
+mod typed;
+
+use std::ops::Range;
+
+use irpad_ir::arith::narrow;
+use rustc_hash::FxHashMap;
+
+use crate::stop::{Result, past_limit, undefined, unsupported};
+use crate::{Object, Pointer, limits};
+
+/// What is known of a byte beside its bits. These are flags, so that a run of bytes is summed up with `|`.
+pub(crate) mod state {
+    pub const DEFINED: u8 = 0;
+    /// The first byte of a pointer that has an entry in [`super::Allocation::pointers`].
+    pub const POINTER: u8 = 1;
+    pub const UNDEF: u8 = 2;
+    pub const POISON: u8 = 4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Writable,
+    Constant,
+    /// Outside its `llvm.lifetime` markers.
+    Dormant,
+    /// A variable that another module defines.
+    External,
+    Gone,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Allocation {
+    pub start: Pointer,
+    pub status: Status,
+    pub bytes: Vec<u8>,
+    pub states: Vec<u8>,
+    /// The pointers stored in it, by offset.
+    pub pointers: FxHashMap<usize, Pointer>,
+    /// The end of the furthest access so far.
+    pub reached: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Memory {
+    pub big_endian: bool,
+    pub pointer_bits: u32,
+    objects: Vec<Allocation>,
+    free_slots: Vec<u32>,
+    /// Addresses with their slots, ascending. Entries of objects that are gone are dropped in batches.
+    by_address: Vec<(u64, u32)>,
+    next_address: u64,
+    live_bytes: u64,
+}
+
+/// Left free after each object, so that a pointer just past it is in no other.
+const GAP: u64 = 8;
+
+impl Memory {
+    pub fn new(big_endian: bool, pointer_bits: u32) -> Self {
+        let (objects, free_slots, by_address) = Default::default();
+        Self { big_endian, pointer_bits, objects, free_slots, by_address, next_address: 0x1_0000, live_bytes: 0 }
+    }
+
+    pub fn live_bytes(&self) -> u64 {
+        self.live_bytes
+    }
+
+    /// Later objects lie at or above this address.
+    pub fn skip_to(&mut self, address: u64) {
+        self.next_address = self.next_address.max(address);
+    }
+
+    /// A new object with every byte in this state. Its address is no more aligned than was asked for.
+    pub fn allocate(&mut self, object: Object, size: u64, align: u64, state: u8) -> Result<Pointer> {
+        let live = self.objects.len() - self.free_slots.len();
+        let base = self.next_address.next_multiple_of(align) | align;
+        if size > limits::MEMORY_BYTES - self.live_bytes {
+            return past_limit(limits::MEMORY_BYTES >> 20, "MiB of memory");
+        } else if live >= limits::LIVE_OBJECTS {
+            return past_limit(limits::LIVE_OBJECTS, "live objects");
+        } else if (base + size) >> self.pointer_bits.clamp(32, 62) != 0 {
+            return past_limit(self.pointer_bits, "bits in an address");
+        }
+        let slot = self.free_slots.pop().unwrap_or(self.objects.len() as u32);
+        let start = Pointer { object, offset: 0, slot, base };
+        if slot as usize == self.objects.len() {
+            let (bytes, states, pointers) = Default::default();
+            self.objects.push(Allocation { start, status: Status::Gone, bytes, states, pointers, reached: 0 });
+        }
+        let allocation = &mut self.objects[slot as usize];
+        (allocation.start, allocation.status) = (start, Status::Writable);
+        allocation.bytes.resize(size as usize, 0);
+        allocation.states.resize(size as usize, state);
+        if self.by_address.len() > 2 * live + 64 {
+            self.by_address.retain(|&(base, slot)| self.objects[slot as usize].is_at(base));
+        }
+        self.by_address.push((base, slot));
+        self.next_address = base + size + GAP;
+        self.live_bytes += size;
+        Ok(start)
+    }
+
+    pub fn release(&mut self, pointer: Pointer) {
+        let Some(allocation) = self.object_mut(pointer) else { return };
+        let size = allocation.bytes.len();
+        allocation.status = Status::Gone;
+        // Small buffers stay with the slot, which spares most calls from allocating.
+        for buffer in [&mut allocation.bytes, &mut allocation.states] {
+            buffer.clear();
+            buffer.shrink_to(64);
+        }
+        allocation.pointers.clear();
+        allocation.pointers.shrink_to(4);
+        self.live_bytes -= size as u64;
+        self.free_slots.push(pointer.slot);
+    }
+
+    /// The object that a pointer was made from, while it lasts.
+    #[inline]
+    pub fn object(&self, pointer: Pointer) -> Option<&Allocation> {
+        self.objects.get(pointer.slot as usize).filter(|allocation| allocation.is_at(pointer.base))
+    }
+
+    pub fn object_mut(&mut self, pointer: Pointer) -> Option<&mut Allocation> {
+        self.objects.get_mut(pointer.slot as usize).filter(|allocation| allocation.is_at(pointer.base))
+    }
+
+    /// Gives a pointer that has no object the one at its address, if there is one.
+    #[inline]
+    pub fn resolve(&self, pointer: Pointer) -> Pointer {
+        if pointer.object != Object::None {
+            return pointer;
+        }
+        let address = pointer.address();
+        let below = &self.by_address[..self.by_address.partition_point(|&(base, _)| base <= address)];
+        let found = below.last().and_then(|&(base, slot)| {
+            let allocation = &self.objects[slot as usize];
+            let inside = allocation.is_at(base) && address - base <= allocation.bytes.len() as u64;
+            inside.then(|| allocation.start.plus(address - base))
+        });
+        found.unwrap_or(pointer)
+    }
+
+    /// The object's slot and the bytes in it, if the access is allowed.
+    #[inline]
+    fn locate(&mut self, pointer: Pointer, size: u64, write: bool) -> Result<(usize, Range<usize>)> {
+        let pointer = self.resolve(pointer);
+        if let Some(allocation) = self.object_mut(pointer)
+            && (allocation.status == Status::Writable || allocation.status == Status::Constant && !write)
+            && let end = (pointer.offset as u64).saturating_add(size)
+            && end <= allocation.bytes.len() as u64
+        {
+            allocation.reached = allocation.reached.max(end as usize);
+            return Ok((pointer.slot as usize, pointer.offset as usize..end as usize));
+        }
+        self.refuse(pointer, size, write)
+    }
+
+    #[cold]
+    fn refuse<T>(&self, pointer: Pointer, size: u64, write: bool) -> Result<T> {
+        let access = format!("{} of {}", if write { "write" } else { "read" }, bytes(size));
+        let found = self.object(pointer).map(|allocation| (allocation.status, allocation.bytes.len() as u64));
+        undefined(match (pointer.object, found) {
+            (Object::None, _) if pointer.offset == 0 => format!("{access} through a null pointer"),
+            (Object::None, _) => format!("{access} at address {:#x}, where no object is", pointer.offset),
+            (Object::Heap, None) => format!("{access} in memory that was freed"),
+            (_, None | Some((Status::Dormant, _))) => format!("{access} in an alloca outside its lifetime"),
+            (_, Some((Status::External, _))) => return unsupported("a variable that has no definition here"),
+            (_, Some((Status::Constant, _))) if write => format!("{access} in a constant"),
+            (_, Some((_, len))) => format!("{access} at offset {} of an object of {}", pointer.offset, bytes(len)),
+        })
+    }
+
+    #[inline]
+    pub fn check_align(pointer: Pointer, align: u64) -> Result<()> {
+        if pointer.address() & (align - 1) == 0 {
+            return Ok(());
+        }
+        let actual = 1u64 << pointer.address().trailing_zeros();
+        undefined(format!("the access needs alignment {align}, and its address has only {actual}"))
+    }
+
+    pub fn is_readable(&self, pointer: Pointer, size: u64) -> bool {
+        let pointer = self.resolve(pointer);
+        let end = (pointer.offset as u64).saturating_add(size);
+        self.object(pointer).is_some_and(|allocation| end <= allocation.bytes.len() as u64)
+    }
+
+    /// Bytes that the C library goes by, so that none may be poison.
+    pub fn read(&mut self, pointer: Pointer, size: u64) -> Result<&[u8]> {
+        if size == 0 {
+            return Ok(&[]);
+        }
+        let (slot, range) = self.locate(pointer, size, false)?;
+        if self.objects[slot].states[range.clone()].contains(&state::POISON) {
+            return undefined("the C library reads a poison byte");
+        }
+        Ok(&self.objects[slot].bytes[range])
+    }
+
+    pub fn write(&mut self, pointer: Pointer, bytes: &[u8]) -> Result<()> {
+        if !bytes.is_empty() {
+            let (slot, range) = self.locate(pointer, bytes.len() as u64, true)?;
+            self.objects[slot].bytes[range.clone()].copy_from_slice(bytes);
+            self.objects[slot].states[range].fill(state::DEFINED);
+        }
+        Ok(())
+    }
+
+    pub fn fill(&mut self, pointer: Pointer, size: u64, byte: u8, state: u8) -> Result<()> {
+        if size != 0 {
+            let (slot, range) = self.locate(pointer, size, true)?;
+            self.objects[slot].bytes[range.clone()].fill(byte);
+            self.objects[slot].states[range].fill(state);
+        }
+        Ok(())
+    }
+
+    /// Copies bytes with their states and the pointers among them. The two places may overlap.
+    pub fn copy(&mut self, to: Pointer, from: Pointer, size: u64) -> Result<()> {
+        if size == 0 {
+            return Ok(());
+        }
+        let (source, read) = self.locate(from, size, false)?;
+        let (target, written) = self.locate(to, size, true)?;
+        let origin = &self.objects[source];
+        let starts = read.clone().filter(|&at| origin.states[at] == state::POINTER);
+        let moved = starts.map(|at| (at - read.start + written.start, origin.pointers[&at]));
+        let pointers: Vec<_> = if origin.pointers.is_empty() { Vec::new() } else { moved.collect() };
+        if let Ok([source, target]) = self.objects.get_disjoint_mut([source, target]) {
+            target.bytes[written.clone()].copy_from_slice(&source.bytes[read.clone()]);
+            target.states[written].copy_from_slice(&source.states[read]);
+        } else {
+            self.objects[target].bytes.copy_within(read.clone(), written.start);
+            self.objects[target].states.copy_within(read, written.start);
+        }
+        self.objects[target].pointers.extend(pointers);
+        Ok(())
+    }
+}
+
+impl Allocation {
+    #[inline]
+    fn is_at(&self, base: u64) -> bool {
+        self.start.base == base && self.status != Status::Gone
+    }
+
+    /// The greatest offset that is in bounds.
+    #[inline]
+    pub fn extent(&self) -> u64 {
+        if self.status == Status::External { i64::MAX as u64 } else { self.bytes.len() as u64 }
+    }
+
+    /// The pointer whose bytes, which hold `address`, start at this offset.
+    fn pointer_at(&self, offset: usize, bits: u32, address: u64) -> Pointer {
+        match self.pointers.get(&offset).filter(|_| self.states[offset] == state::POINTER) {
+            Some(&stored) => Pointer { offset: narrow::signed(bits, address.wrapping_sub(stored.base)), ..stored },
+            None => Pointer::new(Object::None, address as i64),
+        }
+    }
+}
+
+fn bytes(count: u64) -> String {
+    format!("{count} byte{}", if count == 1 { "" } else { "s" })
+}

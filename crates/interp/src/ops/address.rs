@@ -1,0 +1,91 @@
+//! `getelementptr`.
+
+use irpad_ir::Flags;
+use irpad_ir::arith::narrow;
+
+use crate::choice::Choices;
+use crate::memory::Memory;
+use crate::{Datum, Object, Pointer, Scalar};
+
+pub struct Address {
+    /// One for each index.
+    pub terms: Box<[Term]>,
+    pub flags: Flags,
+    pub index_bits: u32,
+    pub lanes: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Term {
+    /// The index counts elements of this size.
+    Element(u64),
+    /// The index names the field at this offset.
+    Field(u64),
+}
+
+impl Address {
+    #[inline]
+    pub fn apply(&self, args: &[&Datum], memory: &Memory, choices: &mut Choices) -> Datum {
+        let mut lane = |at| self.lane(args[0].lane(at), args[1..].iter().map(|arg| arg.lane(at)), memory, choices);
+        match self.lanes {
+            Some(lanes) => Datum::list((0..lanes).map(lane)),
+            None => lane(0),
+        }
+    }
+
+    #[inline]
+    pub fn lane<'a>(&self, base: &Datum, indices: impl Iterator<Item = &'a Datum>, memory: &Memory, choices: &mut Choices) -> Datum {
+        let (mut pointer, mut open) = match *base {
+            Datum::Pointer(pointer) => (pointer, false),
+            Datum::Undef => (Pointer::NULL, choices.leave_open()),
+            _ => return Datum::Poison,
+        };
+        for (&term, index) in self.terms.iter().zip(indices) {
+            let (index, size) = match (term, index) {
+                (Term::Field(offset), _) => (1, offset),
+                (Term::Element(size), Datum::Int(int)) => match int.to_i64() {
+                    Some(index) => (index, size),
+                    None if self.flags.is_empty() => (int.resize(64, true).to_i64().unwrap_or(0), size),
+                    None => return Datum::Poison,
+                },
+                (Term::Element(size), Datum::Undef) => {
+                    let chosen = choices.any(Scalar::Int(1)).count();
+                    open |= chosen.is_none();
+                    (-(chosen.unwrap_or(0) as i64), size)
+                }
+                _ => return Datum::Poison,
+            };
+            let Some(next) = self.step(pointer, index, size, memory) else { return Datum::Poison };
+            pointer = next;
+        }
+        match open {
+            false => Datum::Pointer(pointer),
+            true if self.flags.is_empty() => Datum::Undef,
+            true => Datum::Poison,
+        }
+    }
+
+    /// Absent if a flag's promise is broken.
+    #[inline]
+    fn step(&self, from: Pointer, index: i64, size: u64, memory: &Memory) -> Option<Pointer> {
+        let bits = self.index_bits;
+        let exact = i128::from(index) * i128::from(size);
+        let offset = narrow::signed(bits, exact as u64);
+        if exact == 0 {
+            return Some(from);
+        }
+        let mut to = from.plus(offset as u64);
+        to.offset = if to.object == Object::None { narrow::truncate(bits, to.offset as u64) as i64 } else { narrow::signed(bits, to.offset as u64) };
+        let wraps = |offset: i128| (i128::from(narrow::truncate(bits, from.address())) + offset) >> bits != 0;
+        let unsigned = || i128::from(narrow::truncate(bits, index as u64)).saturating_mul(size.into()).min(1 << 64);
+        // An object that is gone keeps no size, and no access through the result can succeed.
+        let outside = || match memory.object(from) {
+            Some(object) => (from.offset as u64).max(to.offset as u64) > object.extent(),
+            None => from.is_null(),
+        };
+        let broken = self.flags.contains(Flags::NUSW) && (exact != offset.into() || wraps(exact))
+            || self.flags.contains(Flags::NUW) && wraps(unsigned())
+            || self.flags.contains(Flags::INBOUNDS) && outside();
+        (!broken).then_some(to)
+    }
+}

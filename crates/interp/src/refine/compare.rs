@@ -1,0 +1,130 @@
+//! Whether one finished run allows another.
+
+use irpad_ir::{GlobalId, Module};
+
+use crate::machine::Machine;
+use crate::memory::{Allocation, Memory, Status, state};
+use crate::program::Program;
+use crate::{Datum, Object, Pointer, Scalar, Stop};
+
+pub struct Run<'p> {
+    pub program: &'p Program<'p>,
+    pub machine: Machine<'p>,
+    pub end: Result<Datum, Stop>,
+    pub steps: u64,
+}
+
+impl Run<'_> {
+    /// Whether it ended in a way that the IR defines.
+    pub fn finished(&self) -> bool {
+        matches!(self.end, Ok(_) | Err(Stop::Exit(_) | Stop::Abort))
+    }
+
+    fn ending(&self) -> String {
+        match &self.end {
+            Ok(_) => "returns".into(),
+            Err(Stop::Exit(status)) => format!("exits with status {status}"),
+            Err(_) => "aborts".into(),
+        }
+    }
+
+    fn module(&self) -> &Module {
+        self.program.module
+    }
+
+    fn memory(&self) -> &Memory {
+        &self.machine.world.memory
+    }
+}
+
+/// What `after` did that `before` does not allow, if anything.
+pub fn difference<'p>(before: &Run<'p>, after: &Run<'p>, variables: &[(GlobalId, GlobalId)]) -> Option<String> {
+    let runs = Runs { before, after };
+    let output_differs = || {
+        let (old, new) = (&before.machine.world.library, &after.machine.world.library);
+        (old.stdout != new.stdout || old.stderr != new.stderr).then(|| "After does not print what Before prints".into())
+    };
+    match (&before.end, &after.end) {
+        (_, Err(Stop::Undefined(cause))) => Some(format!("After has undefined behaviour, and Before has none: {cause}")),
+        (Ok(old), Ok(new)) => runs.in_result(old, new).or_else(|| runs.in_memory(variables)).or_else(output_differs),
+        (old, new) if old == new => output_differs(),
+        _ => Some(format!("After {}, and Before {}", after.ending(), before.ending())),
+    }
+}
+
+struct Runs<'a, 'b> {
+    before: &'a Run<'b>,
+    after: &'a Run<'b>,
+}
+
+impl Runs<'_, '_> {
+    fn in_result(&self, old: &Datum, new: &Datum) -> Option<String> {
+        let mut lanes = old.leaves().into_iter().zip(new.leaves()).enumerate();
+        let (position, (old_lane, new_lane)) = lanes.find(|(_, (old, new))| !self.allows(old, new))?;
+        let place = if let Datum::List(_) = old { format!(" in lane {position}") } else { String::new() };
+        let allowed = if old_lane.is_undef() { "some value that is not poison".into() } else { old_lane.show(self.before.module()) };
+        Some(format!("After returns {}{place}, and Before {allowed}", new_lane.show(self.after.module())))
+    }
+
+    fn allows(&self, old: &Datum, new: &Datum) -> bool {
+        match (old, new) {
+            (Datum::Poison, _) => true,
+            (Datum::Undef, _) => !new.is_poison(),
+            (Datum::Float(old), Datum::Float(new)) => old == new || old.is_nan() && new.is_nan(),
+            (&Datum::Pointer(old), &Datum::Pointer(new)) => self.same_place(old, new),
+            _ => old == new,
+        }
+    }
+
+    fn same_place(&self, old: Pointer, new: Pointer) -> bool {
+        let (old, new) = (self.before.memory().resolve(old), self.after.memory().resolve(new));
+        let (before, after) = (self.before.module(), self.after.module());
+        match (old.object, new.object) {
+            // A caller cannot know where these lie, and a pass may merge or move them.
+            (Object::Stack | Object::Heap, _) => true,
+            (Object::Global(id), _) if before[id].linkage.is_local() => !new.is_null(),
+            (Object::Global(a), Object::Global(b)) => before.name_bytes(a.into()) == after.name_bytes(b.into()) && old.offset == new.offset,
+            _ => old.address() == new.address(),
+        }
+    }
+
+    fn in_memory(&self, variables: &[(GlobalId, GlobalId)]) -> Option<String> {
+        let buffers = self.before.machine.buffers.iter().copied().zip(self.after.machine.buffers.iter().copied());
+        let variables = variables.iter().map(|(old, new)| (self.before.program.addresses[old], self.after.program.addresses[new]));
+        buffers.chain(variables).find_map(|(start, new)| {
+            let (old, new) = (self.before.memory().object(start)?, self.after.memory().object(new)?);
+            let comparable = old.status == Status::Writable && new.status == Status::Writable && old.bytes.len() == new.bytes.len();
+            let at = comparable.then(|| self.first_difference(old, new)).flatten()?;
+            let name = Datum::Pointer(start).show(self.before.module());
+            Some(format!("After leaves {} in byte {at} of {name}, and Before {}", show_byte(new, at), show_byte(old, at)))
+        })
+    }
+
+    fn first_difference(&self, old: &Allocation, new: &Allocation) -> Option<usize> {
+        let memory = self.before.memory();
+        let size = Scalar::Pointer(memory.pointer_bits).size() as usize;
+        let mut at = 0;
+        while at < old.reached.max(new.reached) {
+            let pointers = (old.states[at] == state::POINTER).then(|| memory.pointer_in(old, at).zip(memory.pointer_in(new, at)));
+            let (allowed, len) = match (pointers.flatten(), old.states[at]) {
+                (Some((old, new)), _) => (self.same_place(old, new), size),
+                (_, state::POISON) => (true, 1),
+                (_, state::UNDEF) => (new.states[at] != state::POISON, 1),
+                _ => (new.states[at] < state::UNDEF && old.bytes[at] == new.bytes[at], 1),
+            };
+            if !allowed {
+                return Some(at);
+            }
+            at += len;
+        }
+        None
+    }
+}
+
+fn show_byte(object: &Allocation, at: usize) -> String {
+    match object.states[at] {
+        state::POISON => "poison".into(),
+        state::UNDEF => "undef".into(),
+        _ => format!("{:#04x}", object.bytes[at]),
+    }
+}

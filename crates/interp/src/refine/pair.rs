@@ -1,0 +1,133 @@
+//! Both functions, ready to run at one `vscale`, and what one input says about them.
+
+use irpad_ir::GlobalId;
+use irpad_source::Fuel;
+
+use super::Side;
+use super::compare::{Run, difference};
+use crate::choice::Choices;
+use crate::inputs::survey::Survey;
+use crate::libc::Library;
+use crate::machine::Machine;
+use crate::program::{Program, reachable};
+use crate::{Inputs, Stop};
+
+pub struct Pair<'m> {
+    pub vscale: u32,
+    pub before: Program<'m>,
+    pub after: Program<'m>,
+    pub survey: Survey,
+    /// The variables that both modules have, and either function can reach.
+    variables: Vec<(GlobalId, GlobalId)>,
+}
+
+pub enum Judgement {
+    /// `certain` if After had no choice but to.
+    Agrees { certain: bool },
+    Open,
+    /// Before has this undefined behaviour.
+    Undefined(Stop),
+    /// The run passed this limit.
+    Unfinished(Stop),
+    Unknown(String),
+    Differs(String),
+}
+
+/// The fuel of a whole search, and how much of it one run of Before may have.
+pub struct Allowance {
+    pub left: u64,
+    pub per_run: u64,
+}
+
+impl Allowance {
+    /// After may take longer than Before, as when a vector operation becomes a loop.
+    pub fn for_after(&self) -> u64 {
+        self.per_run.saturating_mul(4)
+    }
+
+    fn run<'p>(&mut self, program: &'p Program, inputs: &Inputs, choices: Choices, most: u64) -> Run<'p> {
+        let mut machine = Machine::new(program, choices, Fuel::new(most), Library::default());
+        let end = machine.run(inputs);
+        let steps = most - machine.world.fuel.left();
+        let setting_up = 16 + program.memory.live_bytes() / 64 + program.parameters.iter().map(|shape| shape.weight).sum::<u64>();
+        self.left = self.left.saturating_sub(steps + setting_up);
+        Run { program, machine, end, steps }
+    }
+}
+
+impl<'m> Pair<'m> {
+    pub fn load(before: Side<'m>, after: Side<'m>, vscale: u32) -> Result<Self, String> {
+        let variables = shared_variables(before, after);
+        let (in_before, in_after): (Vec<_>, Vec<_>) = variables.iter().copied().unzip();
+        let load = |side: Side<'m>, extra| Program::load(side.module, side.function, vscale, extra).map_err(|stop| stop.to_string());
+        let survey = Survey::of(before.module, before.function, vscale).map_err(|stop| stop.to_string())?;
+        let (before, after) = (load(before, &in_before)?, load(after, &in_after)?);
+        let shapes = |program: &Program| [&program.parameters[..], std::slice::from_ref(&program.result)].concat();
+        let (old, new) = (shapes(&before), shapes(&after));
+        if old.len() != new.len() || old.iter().zip(&new).any(|(old, new)| !old.holds_the_same_as(new)) {
+            return Err("the two functions' types differ".into());
+        }
+        Ok(Self { vscale, before, after, survey, variables })
+    }
+
+    pub fn judge(&self, inputs: &Inputs, allowance: &mut Allowance) -> Judgement {
+        let before = allowance.run(&self.before, inputs, Choices::sample(inputs.seed), allowance.per_run);
+        match &before.end {
+            Err(stop @ Stop::Undefined(_)) => return Judgement::Undefined(stop.clone()),
+            Err(stop @ (Stop::Limit(_) | Stop::OutOfFuel)) => return Judgement::Unfinished(stop.clone()),
+            Err(stop @ (Stop::Unsupported(_) | Stop::BadInput(_))) => return Judgement::Unknown(stop.to_string()),
+            Ok(_) | Err(Stop::Exit(_) | Stop::Abort) => {}
+        }
+        let after = allowance.run(&self.after, inputs, Choices::sample(inputs.seed), allowance.for_after());
+        match &after.end {
+            Err(Stop::OutOfFuel) if before.steps > after.steps / 256 => return Judgement::Unfinished(Stop::OutOfFuel),
+            Err(Stop::OutOfFuel) => return Judgement::Unknown("After runs far longer than Before, perhaps for ever".into()),
+            Err(stop @ (Stop::Limit(_) | Stop::Unsupported(_) | Stop::BadInput(_))) => return Judgement::Unknown(format!("in After, {stop}")),
+            _ => {}
+        }
+        match difference(&before, &after, &self.variables) {
+            None => Judgement::Agrees { certain: !after.machine.world.choices.made },
+            Some(reason) if !before.machine.world.choices.made => Judgement::Differs(reason),
+            Some(_) => self.judge_by_other_choices(inputs, &after, allowance),
+        }
+    }
+
+    /// Before may yet allow what After did, if it chooses otherwise.
+    fn judge_by_other_choices<'p>(&'p self, inputs: &Inputs, after: &Run<'p>, allowance: &mut Allowance) -> Judgement {
+        let mut before_with = |choices| allowance.run(&self.before, inputs, choices, allowance.per_run);
+        for other in [0, 1].into_iter().filter(|&seed| seed != inputs.seed).map(Choices::sample).map(&mut before_with) {
+            if let Err(stop @ Stop::Undefined(_)) = other.end {
+                return Judgement::Undefined(stop);
+            } else if other.finished() && difference(&other, after, &self.variables).is_none() {
+                return Judgement::Agrees { certain: !after.machine.world.choices.made };
+            }
+        }
+        let covering = before_with(Choices::cover());
+        let reason = covering.finished().then(|| difference(&covering, after, &self.variables)).flatten();
+        reason.map_or(Judgement::Open, Judgement::Differs)
+    }
+
+    /// The same inputs, with each buffer cut where Before's accesses to it end.
+    pub fn tighten(&self, inputs: &Inputs, allowance: &mut Allowance) -> Option<Inputs> {
+        let most = Some(allowance.per_run).filter(|_| !inputs.buffers.is_empty())?;
+        let before = Some(allowance.run(&self.before, inputs, Choices::sample(inputs.seed), most)).filter(Run::finished)?;
+        let mut tight = inputs.clone();
+        for (buffer, &start) in tight.buffers.iter_mut().zip(&before.machine.buffers) {
+            let reached = before.machine.world.memory.object(start)?.reached;
+            buffer.values.truncate(reached.div_ceil(buffer.element.size() as usize));
+        }
+        Some(tight)
+    }
+}
+
+fn shared_variables(before: Side, after: Side) -> Vec<(GlobalId, GlobalId)> {
+    let names = [before, after].map(|side| {
+        let globals = reachable(side.module, std::iter::once(side.function));
+        globals.into_iter().map(|id| side.module.name_bytes(id.into())).collect::<Vec<_>>()
+    });
+    let mut names = names.concat();
+    names.sort_unstable();
+    names.dedup();
+    let variable = |side: Side, name| side.module.global_named(name).filter(|&id| side.module[id].as_variable().is_some());
+    names.into_iter().filter_map(|name| variable(before, name).zip(variable(after, name))).collect()
+}

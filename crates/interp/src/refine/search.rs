@@ -1,0 +1,172 @@
+//! Draws inputs, then goes through all of them if there are few.
+
+use fastrand::Rng;
+
+use super::pair::{Allowance, Judgement, Pair};
+use super::shrink::shrink;
+use super::{Budget, Counterexample, Side, Tally, Verdict};
+use crate::inputs::generate::{Enumeration, Generator};
+use crate::outcome::run_program;
+use crate::program::code::Callee;
+use crate::program::vscale_range;
+use crate::{Datum, Inputs, RunOptions, Stop};
+
+/// Two `i8`s, with poison, are within this.
+const MOST_ENUMERATED: u64 = 70_000;
+/// How many inputs may need what is not supported before the search gives up.
+const MOST_UNKNOWN: u64 = 32;
+
+struct Search<'a, 'm> {
+    /// One for each `vscale`, the least first.
+    pairs: &'a [Pair<'m>],
+    allowance: Allowance,
+    tally: Tally,
+    /// Whether every input so far was settled, whatever After chooses.
+    certain: bool,
+    /// Why an input could not be judged, and how many could not.
+    unknown: Option<(String, u64)>,
+    /// Why Before did not finish, on the first input where it did not.
+    obstacle: Option<Stop>,
+}
+
+/// Inputs, and why they are a counterexample.
+type Found = (Inputs, String);
+
+pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, String> {
+    let pairs = load(before, after)?;
+    let first = &pairs[0];
+    let all = Enumeration::new(&first.survey, MOST_ENUMERATED);
+    // With few inputs, drawing more only varies the choices.
+    let draws = all.as_ref().map_or(budget.inputs, |all| budget.inputs.min((6 * all.count).saturating_pow(pairs.len() as u32)));
+    let per_run = budget.steps / if first.survey.parameters.is_empty() { 2 } else { 200 };
+    let allowance = Allowance { left: budget.steps, per_run };
+    let mut search = Search { pairs: &pairs, allowance, tally: Tally::default(), certain: true, unknown: None, obstacle: None };
+    let (mut found, mut complete) = (search.draw(draws), false);
+    if let Some(all) = all.filter(|_| pairs.len() == 1 && found.is_none() && search.unknown.is_none()) {
+        (found, complete) = search.enumerate(&all);
+    }
+    match found {
+        Some(found) => Ok(search.refute(found, budget)),
+        None => search.conclude(complete && is_closed(first)),
+    }
+}
+
+fn load<'m>(before: Side<'m>, after: Side<'m>) -> Result<Vec<Pair<'m>>, String> {
+    let range = vscale_range(before.module, before.function);
+    let mut pairs = vec![Pair::load(before, after, *range.start())?];
+    if pairs[0].before.scalable || pairs[0].after.scalable {
+        let greater = [2, 4].map(|factor| range.start().saturating_mul(factor)).into_iter().filter(|vscale| range.contains(vscale));
+        pairs.extend(greater.filter_map(|vscale| Pair::load(before, after, vscale).ok()));
+    }
+    Ok(pairs)
+}
+
+/// Whether the arguments are all that the two functions depend on, and their results all that they show.
+fn is_closed(pair: &Pair) -> bool {
+    [&pair.before, &pair.after].iter().all(|program| {
+        let module = program.module;
+        let result = module.types.signature(module[program.routines[0].function].value_type).ret;
+        !program.scalable
+            && !module.types.contains(result, |part| module.types.is_pointer_or_vector(part))
+            && program.addresses.keys().all(|&id| module[id].as_variable().is_none_or(|variable| variable.constant))
+            && !program.callees.iter().any(|callee| matches!(callee, Callee::Library(_)))
+    })
+}
+
+impl Search<'_, '_> {
+    /// A counterexample without poison says more, so one with poison stands only if no other turns up.
+    fn draw(&mut self, draws: u64) -> Option<Found> {
+        let (mut random, mut fallback) = (Rng::with_seed(1), None);
+        for draw in 0..draws as usize {
+            if self.allowance.left == 0 || self.unknown.as_ref().is_some_and(|unknown| unknown.1 > MOST_UNKNOWN) {
+                break;
+            }
+            let (pair, round) = (&self.pairs[draw % self.pairs.len()], draw / self.pairs.len());
+            let with_poison = fallback.is_none() && round > 8 && random.u8(..4) == 0;
+            let inputs = Generator { survey: &pair.survey, random: &mut random, round, with_poison }.inputs(pair.vscale);
+            match self.try_with_buffers(pair, inputs, &mut random) {
+                Some(found) if with_poison => fallback = Some(found),
+                Some(found) => return Some(found),
+                None => {}
+            }
+        }
+        fallback
+    }
+
+    /// Buffers are cut to what Before uses, or less, so that an access past that has nowhere to go.
+    fn try_with_buffers(&mut self, pair: &Pair, roomy: Inputs, random: &mut Rng) -> Option<Found> {
+        if let Some(mut tight) = pair.tighten(&roomy, &mut self.allowance) {
+            for buffer in tight.buffers.iter_mut().filter(|buffer| !buffer.values.is_empty()) {
+                if random.u8(..8) == 0 {
+                    buffer.values.truncate(random.u32(..buffer.values.len() as u32) as usize);
+                }
+            }
+            let judgement = pair.judge(&tight, &mut self.allowance);
+            if !matches!(judgement, Judgement::Undefined(_)) {
+                return self.count(judgement).map(|reason| (tight, reason));
+            }
+        }
+        let judgement = pair.judge(&roomy, &mut self.allowance);
+        self.count(judgement).map(|reason| (roomy, reason))
+    }
+
+    /// With whether it got through them all. If so, the tally is of these alone.
+    fn enumerate(&mut self, all: &Enumeration) -> (Option<Found>, bool) {
+        let (drawn, pair) = (std::mem::take(&mut self.tally), &self.pairs[0]);
+        for index in 0..all.count {
+            if self.allowance.left == 0 && index > 0 {
+                self.tally = if self.tally.agreed > drawn.agreed { self.tally } else { drawn };
+                return (None, false);
+            }
+            let inputs = all.inputs(index, pair.vscale);
+            let judgement = pair.judge(&inputs, &mut self.allowance);
+            if let Some(reason) = self.count(judgement) {
+                return (Some((inputs, reason)), false);
+            }
+        }
+        (None, true)
+    }
+
+    /// Gives the reason if the input is a counterexample.
+    fn count(&mut self, judgement: Judgement) -> Option<String> {
+        self.certain &= matches!(judgement, Judgement::Agrees { certain: true } | Judgement::Undefined(_));
+        match judgement {
+            Judgement::Differs(reason) => return Some(reason),
+            Judgement::Agrees { .. } => self.tally.agreed += 1,
+            Judgement::Open => self.tally.open += 1,
+            Judgement::Undefined(stop) => {
+                self.tally.undefined += 1;
+                self.obstacle.get_or_insert(stop);
+            }
+            Judgement::Unfinished(stop) => {
+                self.tally.unfinished += 1;
+                self.obstacle.get_or_insert(stop);
+            }
+            Judgement::Unknown(reason) => self.unknown.get_or_insert((reason, 0)).1 += 1,
+        }
+        None
+    }
+
+    fn refute(&self, (inputs, reason): Found, budget: Budget) -> Verdict {
+        let mut allowance = Allowance { left: budget.steps / 4, per_run: self.allowance.per_run };
+        let (pair, inputs, mut reason) = shrink(self.pairs, inputs, reason, &mut allowance);
+        let stored = inputs.buffers.iter().flat_map(|buffer| &buffer.values);
+        if inputs.arguments.iter().chain(stored).any(|value| value.any_leaf(Datum::is_poison)) {
+            reason += " (an input is poison)";
+        }
+        let [before, after] = [&pair.before, &pair.after].map(|program| run_program(program, &inputs, RunOptions::new(allowance.for_after())));
+        Verdict::Refuted(Box::new(Counterexample { inputs, reason, before, after }))
+    }
+
+    fn conclude(self, complete: bool) -> Result<Verdict, String> {
+        let Tally { agreed, open, undefined, .. } = self.tally;
+        match (self.unknown, self.obstacle) {
+            (Some((reason, _)), _) => Err(reason),
+            _ if complete && self.certain => Ok(Verdict::Proved { inputs: agreed + undefined, undefined }),
+            _ if agreed != 0 => Ok(Verdict::NoCounterexample(self.tally)),
+            _ if open != 0 => Err("the two differ on every input tried, where Before's result is not determined".into()),
+            (_, Some(stop)) => Err(format!("Before finishes on no input tried; {stop}")),
+            (_, None) => Err("the budget allows no input".into()),
+        }
+    }
+}
