@@ -103,7 +103,11 @@ impl Datum {
     }
 
     pub(crate) fn any_leaf(&self, test: fn(&Self) -> bool) -> bool {
-        if let Self::List(members) = self { members.iter().any(|member| member.any_leaf(test)) } else { test(self) }
+        if let Self::List(members) = self {
+            members.iter().any(|member| member.any_leaf(test))
+        } else {
+            test(self)
+        }
     }
 
     pub(crate) fn map_leaves(&self, change: &mut impl FnMut(&Self) -> Self) -> Self {

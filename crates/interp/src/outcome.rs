@@ -43,7 +43,15 @@ pub fn run(module: &Module, function: GlobalId, inputs: &Inputs, options: RunOpt
         Ok(program) => run_program(&program, inputs, options),
         Err(stop) => {
             let (call_stack, stdout, stderr, trace) = Default::default();
-            Outcome { end: Err(stop), call_stack, buffers: inputs.buffers.clone(), stdout, stderr, steps: 0, trace }
+            Outcome {
+                end: Err(stop),
+                call_stack,
+                buffers: inputs.buffers.clone(),
+                stdout,
+                stderr,
+                steps: 0,
+                trace,
+            }
         }
     }
 }
@@ -51,7 +59,8 @@ pub fn run(module: &Module, function: GlobalId, inputs: &Inputs, options: RunOpt
 pub(crate) fn run_program(program: &Program, inputs: &Inputs, options: RunOptions) -> Outcome {
     let (budget, mut stdin) = (options.fuel.left(), options.stdin);
     let mut read_stdin = || stdin.as_mut().map(|read| read()).unwrap_or_default();
-    let mut machine = Machine::new(program, Choices::sample(inputs.seed), options.fuel, Library::reading(&mut read_stdin));
+    let mut machine =
+        Machine::new(program, Choices::sample(inputs.seed), options.fuel, Library::reading(&mut read_stdin));
     machine.world.trace = options.trace.then(Trace::default);
     let end = machine.run(inputs);
     let call_stack = machine.call_stack();
@@ -59,7 +68,10 @@ pub(crate) fn run_program(program: &Program, inputs: &Inputs, options: RunOption
     let read_back = |(buffer, &start): (&Buffer, &crate::Pointer)| {
         let at = |index: usize| start.plus(index as u64 * buffer.element.size());
         let mut load = |index| world.memory.load_scalar(at(index), buffer.element, &mut Choices::sample(0));
-        Buffer { values: (0..buffer.values.len()).map(|index| load(index).unwrap_or(Datum::Undef)).collect(), ..*buffer }
+        Buffer {
+            values: (0..buffer.values.len()).map(|index| load(index).unwrap_or(Datum::Undef)).collect(),
+            ..*buffer
+        }
     };
     Outcome {
         end,

@@ -38,9 +38,10 @@ impl Scalar {
             Self::Int(width @ ..=64) => Datum::int(width, bits as u64),
             Self::Int(width) => Datum::Int(Int::from_big(width, &bits.into())),
             Self::Float(kind) => Datum::Float(Float::new(kind, bits & u128::MAX >> (128 - kind.bits()))),
-            Self::Pointer(width) => {
-                Datum::Pointer(Pointer::new(Object::None, irpad_ir::arith::narrow::truncate(width, bits as u64) as i64))
-            }
+            Self::Pointer(width) => Datum::Pointer(Pointer::new(
+                Object::None,
+                irpad_ir::arith::narrow::truncate(width, bits as u64) as i64,
+            )),
         }
     }
 
@@ -105,7 +106,8 @@ impl Shape {
         match (&self.form, &other.form) {
             (Form::Array(..), Form::Array(..)) | (Form::Struct(_), Form::Struct(_)) => {
                 let mut pairs = self.members().zip(other.members());
-                self.members().count() == other.members().count() && pairs.all(|(a, b)| a.1.holds_the_same_as(b.1))
+                self.members().count() == other.members().count()
+                    && pairs.all(|(a, b)| a.1.holds_the_same_as(b.1))
             }
             (a, b) => a == b,
         }
@@ -129,7 +131,11 @@ impl Shape {
                 let lanes = (0..lanes).map(|_| given.next().filter(|lane| scalar.holds(lane)).cloned());
                 lanes.collect::<Option<_>>().map(Datum::List)
             }
-            _ => self.members().map(|(_, member)| member.fit(given.next()?)).collect::<Option<_>>().map(Datum::List),
+            _ => self
+                .members()
+                .map(|(_, member)| member.fit(given.next()?))
+                .collect::<Option<_>>()
+                .map(Datum::List),
         }
     }
 }
@@ -208,7 +214,9 @@ impl<'m> Shapes<'m> {
     fn lay_out(&mut self, ty: TypeId, mut parts: Vec<Rc<Shape>>) -> Result<Shape> {
         let types = &self.module.types;
         let (form, size, weight) = match (&types[ty], types.structure(ty)) {
-            (Type::Void, _) => return Ok(Shape { form: Form::Struct(Vec::new()), size: 0, align: 1, weight: 1 }),
+            (Type::Void, _) => {
+                return Ok(Shape { form: Form::Struct(Vec::new()), size: 0, align: 1, weight: 1 });
+            }
             (&Type::Vector { lanes, .. }, _) => {
                 self.scalable |= lanes.scalable;
                 let count = u64::from(lanes.min) * u64::from(if lanes.scalable { self.vscale } else { 1 });
@@ -218,7 +226,8 @@ impl<'m> Shapes<'m> {
             }
             (&Type::Array { len, .. }, _) => {
                 let element = parts.remove(0);
-                let (size, weight) = (element.stride().saturating_mul(len), element.weight.saturating_mul(len));
+                let (size, weight) =
+                    (element.stride().saturating_mul(len), element.weight.saturating_mul(len));
                 (Form::Array(element, len), size, weight)
             }
             (_, Some(body)) => {

@@ -23,7 +23,11 @@ pub enum Stop {
 
 impl Stop {
     pub(crate) fn in_lane(self, lane: usize) -> Self {
-        if let Self::Undefined(cause) = self { Self::Undefined(format!("{cause}, in lane {lane}")) } else { self }
+        if let Self::Undefined(cause) = self {
+            Self::Undefined(format!("{cause}, in lane {lane}"))
+        } else {
+            self
+        }
     }
 }
 

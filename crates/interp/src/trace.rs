@@ -58,7 +58,14 @@ impl Trace {
         self.weight += cost + operands.len() as u64;
         self.truncated = self.weight > limits::TRACE_LANES;
         if !self.truncated {
-            self.steps.push(Step { inst, depth, operands, result: None, lanes: Vec::new(), accesses: Vec::new() });
+            self.steps.push(Step {
+                inst,
+                depth,
+                operands,
+                result: None,
+                lanes: Vec::new(),
+                accesses: Vec::new(),
+            });
         }
     }
 }

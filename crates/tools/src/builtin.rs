@@ -9,12 +9,14 @@ pub enum Record {
     None,
     FileCheck(Box<crate::Checked>),
     Opt(Box<crate::Optimized>),
+    /// `irpad run` passed a limit, or `irpad validate` could not tell.
+    GaveUp,
 }
 
 impl Record {
     /// Whether the tool ran out of fuel. Its status is then no verdict, and `not` must not make a success of it.
     pub fn gave_up(&self) -> bool {
-        matches!(self, Self::FileCheck(checked) if checked.gave_up)
+        matches!(self, Self::GaveUp) || matches!(self, Self::FileCheck(checked) if checked.gave_up)
     }
 }
 
@@ -37,6 +39,12 @@ pub const TOOLS: &[Tool] = &[
         program: Some("FileCheck"),
         command: Some(("filecheck", "Check a text against directives, as LLVM's FileCheck does")),
         run: crate::filecheck,
+    },
+    Tool { program: None, command: Some(("run", "Interpret a function")), run: crate::interpret::run },
+    Tool {
+        program: None,
+        command: Some(("validate", "Look for an input on which a transformation changes what IR does")),
+        run: crate::interpret::validate,
     },
     Tool { program: Some("llvm-as"), command: None, run: crate::opt::llvm_as },
     Tool { program: Some("llvm-dis"), command: None, run: crate::opt::llvm_dis },

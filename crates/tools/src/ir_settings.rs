@@ -12,19 +12,33 @@ pub struct IrSettings {
     pub decode: fn(Vec<u8>) -> io::Result<Vec<u8>>,
     /// The longest input, in bytes.
     pub size_limit: usize,
+    /// How many steps `irpad run` takes before it gives up, unless a flag says otherwise.
+    pub step_limit: u64,
     /// Whether `opt` also prints the module before its passes, for a diff.
     pub prints_input: bool,
 }
 
 impl Default for IrSettings {
     fn default() -> Self {
-        Self { catalog: Catalog::default(), decode: Ok, size_limit: 64 << 20, prints_input: false }
+        Self {
+            catalog: Catalog::default(),
+            decode: Ok,
+            size_limit: 64 << 20,
+            step_limit: 20_000_000,
+            prints_input: false,
+        }
     }
 }
 
 impl IrSettings {
     pub fn for_command_line() -> Self {
-        Self { catalog: Catalog::complete(), decode, size_limit: 512 << 20, prints_input: false }
+        Self {
+            catalog: Catalog::complete(),
+            decode,
+            size_limit: 512 << 20,
+            step_limit: 1_000_000_000,
+            prints_input: false,
+        }
     }
 }
 

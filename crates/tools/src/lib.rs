@@ -6,6 +6,7 @@ mod count;
 mod filecheck;
 pub mod flags;
 mod host;
+mod interpret;
 mod ir_file;
 mod ir_settings;
 mod opt;

@@ -23,7 +23,9 @@ pub struct Generator<'a> {
 enum Style {
     Tame,
     /// Small numbers of either sign, or only negative ones.
-    Signed { all_negative: bool },
+    Signed {
+        all_negative: bool,
+    },
     /// Tame, but for about one in this many lanes, which is an edge value.
     Spiked(u64),
     Edges,
@@ -34,9 +36,12 @@ impl Generator<'_> {
     pub fn inputs(&mut self, vscale: u32) -> Inputs {
         let survey = self.survey;
         let total: usize = survey.buffers.iter().map(|plan| plan.len).sum();
-        let growth = if self.round % 32 == 7 { 64 } else { 2 }.min((limits::INPUT_LANES as usize / 16 / total.max(1)).max(1));
-        let buffers: Vec<_> = survey.buffers.iter().map(|plan| self.buffer(plan.element, plan.len * growth)).collect();
-        let arguments = survey.parameters.iter().map(|parameter| self.argument(parameter, &buffers)).collect();
+        let growth = if self.round % 32 == 7 { 64 } else { 2 }
+            .min((limits::INPUT_LANES as usize / 16 / total.max(1)).max(1));
+        let buffers: Vec<_> =
+            survey.buffers.iter().map(|plan| self.buffer(plan.element, plan.len * growth)).collect();
+        let arguments =
+            survey.parameters.iter().map(|parameter| self.argument(parameter, &buffers)).collect();
         let seed = [0, 1, self.random.u64(2..1000)][self.round % 3];
         Inputs { vscale, seed, arguments, buffers }
     }
@@ -56,7 +61,16 @@ impl Generator<'_> {
             1 => self.pick(&[Tame, Tame, Signed { all_negative: false }, Edges, Edges, Edges, Random]),
             _ => {
                 let all_negative = self.random.bool();
-                self.pick(&[Tame, Tame, Signed { all_negative }, Spiked(lanes), Spiked(lanes), Spiked(3), Edges, Random])
+                self.pick(&[
+                    Tame,
+                    Tame,
+                    Signed { all_negative },
+                    Spiked(lanes),
+                    Spiked(lanes),
+                    Spiked(3),
+                    Edges,
+                    Random,
+                ])
             }
         }
     }
@@ -75,7 +89,8 @@ impl Generator<'_> {
     fn argument(&mut self, parameter: &Parameter, buffers: &[Buffer]) -> Datum {
         let weight = parameter.shape.weight;
         let style = self.style(weight);
-        let poisons = self.with_poison && parameter.may_be_poison && self.one_in(if weight == 1 { 4 } else { 2 });
+        let poisons =
+            self.with_poison && parameter.may_be_poison && self.one_in(if weight == 1 { 4 } else { 2 });
         let (mask, splat, rarity) = (self.mask(weight), self.one_in(6), self.pick(&[weight.min(4), weight]));
         let (mut lane, mut first) = (0, None);
         parameter.shape.build(&mut |scalar| {
@@ -84,7 +99,9 @@ impl Generator<'_> {
                 _ if poisons && self.one_in(rarity) => return Datum::Poison,
                 (_, Scalar::Int(1)) if weight > 1 => return Datum::bool(mask[(lane - 1) % mask.len()]),
                 (Role::Pointer(buffer), Scalar::Pointer(_)) => self.pointer(buffer, buffers, weight),
-                (Role::Evl(lanes), _) if !self.one_in(16) => number(scalar, self.vector_length(lanes as u64) as i64),
+                (Role::Evl(lanes), _) if !self.one_in(16) => {
+                    number(scalar, self.vector_length(lanes as u64) as i64)
+                }
                 (Role::Stride(size), _) => number(scalar, self.pick(&[1, 1, 2, 2, 3, 0, -1]) * size as i64),
                 (Role::Index, _) if !matches!(style, Style::Edges) => number(scalar, self.random.i64(0..8)),
                 _ => self.lane(scalar, style),
@@ -134,7 +151,9 @@ impl Generator<'_> {
             _ if scalar == Scalar::Int(1) => Datum::bool(self.random.bool()),
             Style::Spiked(rarity) if self.one_in(rarity) => self.edge(scalar),
             Style::Tame | Style::Spiked(_) => number(scalar, self.random.i64(1..=12)),
-            Style::Signed { all_negative } => number(scalar, self.random.i64(-12..if all_negative { 0 } else { 40 })),
+            Style::Signed { all_negative } => {
+                number(scalar, self.random.i64(-12..if all_negative { 0 } else { 40 }))
+            }
             Style::Edges => self.edge(scalar),
             Style::Random => match scalar {
                 Scalar::Float(kind) if kind.bits() > 64 || self.random.bool() => {
@@ -146,14 +165,20 @@ impl Generator<'_> {
     }
 
     fn edge(&mut self, scalar: Scalar) -> Datum {
-        let own = (!self.survey.constants.is_empty() && self.one_in(3)).then(|| self.pick(&self.survey.constants));
+        let own =
+            (!self.survey.constants.is_empty() && self.one_in(3)).then(|| self.pick(&self.survey.constants));
         match (scalar, own) {
             _ if self.one_in(8) => number(scalar, 0),
             (Scalar::Int(bits), Some(Datum::Int(own))) => self.beside(own.resize(bits, true)),
             (Scalar::Int(bits), _) => {
                 let shift = Int::new(bits, self.random.u64(..u64::from(bits)));
                 let power = Int::new(bits, 1).binary(BinaryOp::Shl, Flags::empty(), &shift).unwrap_or(shift);
-                let edge = self.pick(&[Int::new(bits, 0), Int::signed_min(bits), Int::new(bits, bits.into()), power]);
+                let edge = self.pick(&[
+                    Int::new(bits, 0),
+                    Int::signed_min(bits),
+                    Int::new(bits, bits.into()),
+                    power,
+                ]);
                 self.beside(edge)
             }
             (Scalar::Float(kind), Some(Datum::Float(own))) => {
@@ -204,7 +229,11 @@ impl<'a> Enumeration<'a> {
     }
 
     fn values(scalar: Scalar, parameter: &Parameter) -> u64 {
-        if let Scalar::Pointer(_) = scalar { u64::MAX } else { (1 << scalar.bits().min(63)) + u64::from(parameter.may_be_poison) }
+        if let Scalar::Pointer(_) = scalar {
+            u64::MAX
+        } else {
+            (1 << scalar.bits().min(63)) + u64::from(parameter.may_be_poison)
+        }
     }
 
     pub fn inputs(&self, mut index: u64, vscale: u32) -> Inputs {
@@ -215,6 +244,11 @@ impl<'a> Enumeration<'a> {
                 if digit >> scalar.bits() != 0 { Datum::Poison } else { scalar.with_bits(digit.into()) }
             })
         };
-        Inputs { vscale, seed: 0, arguments: self.survey.parameters.iter().map(argument).collect(), buffers: Vec::new() }
+        Inputs {
+            vscale,
+            seed: 0,
+            arguments: self.survey.parameters.iter().map(argument).collect(),
+            buffers: Vec::new(),
+        }
     }
 }

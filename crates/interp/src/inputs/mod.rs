@@ -58,7 +58,9 @@ impl Inputs {
             parameter.shape.build(&mut |scalar| {
                 let lane = lanes.next().unwrap_or(0);
                 match (parameter.role, scalar) {
-                    (Role::Pointer(buffer), Scalar::Pointer(_)) => into_buffer(buffer, lane * survey.buffers[buffer].element.size() as i64),
+                    (Role::Pointer(buffer), Scalar::Pointer(_)) => {
+                        into_buffer(buffer, lane * survey.buffers[buffer].element.size() as i64)
+                    }
                     (_, Scalar::Int(1)) => Datum::bool(lane % 4 != 1),
                     (Role::Evl(lanes), _) => number(scalar, (lanes as i64 - 1).max(1)),
                     (Role::Stride(size), _) => number(scalar, 2 * size as i64),
@@ -81,10 +83,17 @@ impl Inputs {
     }
 
     /// `argc` and `argv`, and an empty environment, for a `main` that takes them.
-    pub fn for_main(module: &Module, main: GlobalId, vscale: Option<u32>, words: &[String]) -> Result<Self, Stop> {
+    pub fn for_main(
+        module: &Module,
+        main: GlobalId,
+        vscale: Option<u32>,
+        words: &[String],
+    ) -> Result<Self, Stop> {
         let string = |word: &String| word.bytes().chain([0]).map(|byte| Datum::int(8, byte.into())).collect();
-        let mut buffers: Vec<_> = words.iter().map(|word| Buffer::new(Scalar::Int(8), string(word))).collect();
-        let pointers = (0..words.len()).map(|index| into_buffer(index, 0)).chain([Datum::Pointer(Pointer::NULL)]);
+        let mut buffers: Vec<_> =
+            words.iter().map(|word| Buffer::new(Scalar::Int(8), string(word))).collect();
+        let pointers =
+            (0..words.len()).map(|index| into_buffer(index, 0)).chain([Datum::Pointer(Pointer::NULL)]);
         let list = Buffer::new(Scalar::Pointer(module.layout().pointer_bits(0).min(64)), pointers.collect());
         let no_variables = into_buffer(words.len(), (list.size() - list.element.size()) as i64);
         buffers.push(list);

@@ -19,13 +19,22 @@ impl Inputs {
     /// of their own. An entry without a name is the next argument. What is not given is [`Inputs::sensible`].
     pub fn parse(module: &Module, function: GlobalId, text: &str) -> Result<Self, Stop> {
         let entries = text.split([';', '\n']).map(str::trim).filter(|entry| !entry.is_empty());
-        let entries: Vec<_> = entries.map(|entry| entry.split_once('=').map_or(("", entry), |(name, value)| (name.trim(), value.trim()))).collect();
+        let entries: Vec<_> = entries
+            .map(|entry| {
+                entry.split_once('=').map_or(("", entry), |(name, value)| (name.trim(), value.trim()))
+            })
+            .collect();
         let setting = |key: &str| {
             let value = entries.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1);
-            value.map(|value| value.parse().map_err(|_| Stop::BadInput(format!("{key}: '{value}' is no count")))).transpose()
+            value
+                .map(|value| {
+                    value.parse().map_err(|_| Stop::BadInput(format!("{key}: '{value}' is no count")))
+                })
+                .transpose()
         };
         let vscale = setting("vscale")?.map(|vscale: u64| vscale.try_into().unwrap_or(u32::MAX));
-        let mut inputs = Self { seed: setting("seed")?.unwrap_or(0), ..Self::sensible(module, function, vscale)? };
+        let mut inputs =
+            Self { seed: setting("seed")?.unwrap_or(0), ..Self::sensible(module, function, vscale)? };
         let (survey, names) = (Survey::of(module, function, inputs.vscale)?, Self::names(module, function));
         let pointer = Scalar::Pointer(module.layout().pointer_bits(0).min(64));
         let mut next = 0;
@@ -38,11 +47,20 @@ impl Inputs {
             }
             let position = if name.is_empty() { Some(next) } else { position_of(name, &names) };
             let Some(position) = position.filter(|&position| position < names.len()) else {
-                let known = if names.is_empty() { "no arguments".into() } else { format!("only the arguments {}", names.join(", ")) };
-                return Err(bad(if name.is_empty() { value } else { name }, format!("the function has {known}")));
+                let known = if names.is_empty() {
+                    "no arguments".into()
+                } else {
+                    format!("only the arguments {}", names.join(", "))
+                };
+                return Err(bad(
+                    if name.is_empty() { value } else { name },
+                    format!("the function has {known}"),
+                ));
             };
             let shape = &survey.parameters[position].shape;
-            inputs.set_argument(position, shape, &mut reader).map_err(|problem| bad(&names[position], problem))?;
+            inputs
+                .set_argument(position, shape, &mut reader)
+                .map_err(|problem| bad(&names[position], problem))?;
             next = position + 1;
         }
         inputs.check_pointers().map(|()| inputs)
@@ -69,8 +87,12 @@ impl Inputs {
     fn check_pointers(&self) -> Result<(), Stop> {
         let values = self.arguments.iter().chain(self.buffers.iter().flat_map(|buffer| &buffer.values));
         values.flat_map(Datum::leaves).try_for_each(|leaf| match leaf {
-            &Datum::Pointer(Pointer { object: Object::Buffer(index), .. }) if index as usize >= self.buffers.len() => {
-                Err(Stop::BadInput(format!("there is no buffer &{index}; give it as '&{index} = i32 [1, 2]'")))
+            &Datum::Pointer(Pointer { object: Object::Buffer(index), .. })
+                if index as usize >= self.buffers.len() =>
+            {
+                Err(Stop::BadInput(format!(
+                    "there is no buffer &{index}; give it as '&{index} = i32 [1, 2]'"
+                )))
             }
             _ => Ok(()),
         })
@@ -95,7 +117,8 @@ impl<'t> Reader<'t> {
     fn word(&mut self) -> &'t str {
         let text = self.rest.trim_start();
         let word;
-        (word, self.rest) = text.split_at(text.find(|c: char| c.is_whitespace() || ",<>[]{}".contains(c)).unwrap_or(text.len()));
+        (word, self.rest) = text
+            .split_at(text.find(|c: char| c.is_whitespace() || ",<>[]{}".contains(c)).unwrap_or(text.len()));
         word
     }
 
@@ -128,7 +151,9 @@ impl<'t> Reader<'t> {
     fn datum(&mut self, shape: &Shape) -> Parsed<Datum> {
         let given = match shape.form {
             Form::Scalar(scalar) => self.lane(scalar)?,
-            Form::Vector(scalar, _) if !self.rest.trim_start().starts_with(['<', '[', '{']) => self.lane(scalar)?,
+            Form::Vector(scalar, _) if !self.rest.trim_start().starts_with(['<', '[', '{']) => {
+                self.lane(scalar)?
+            }
             Form::Vector(scalar, _) => Datum::list(self.list(|reader| reader.lane(scalar))?),
             _ => {
                 let mut members = shape.members();
@@ -143,12 +168,23 @@ impl<'t> Reader<'t> {
 
     fn buffer(&mut self) -> Parsed<Buffer> {
         let name = self.word();
-        let bits = name.strip_prefix('i').and_then(|bits| bits.parse().ok()).filter(|bits| (1..=limits::INT_BITS).contains(bits));
-        let element = bits.map(Scalar::Int).or(FloatKind::from_keyword(name).map(Scalar::Float)).or((name == "ptr").then_some(self.pointer));
+        let bits = name
+            .strip_prefix('i')
+            .and_then(|bits| bits.parse().ok())
+            .filter(|bits| (1..=limits::INT_BITS).contains(bits));
+        let element = bits
+            .map(Scalar::Int)
+            .or(FloatKind::from_keyword(name).map(Scalar::Float))
+            .or((name == "ptr").then_some(self.pointer));
         let element = element.ok_or("a buffer starts with the type of its elements, as in 'i32 [1, 2]'")?;
         let mut buffer = Buffer::new(element, self.list(|reader| reader.lane(element))?);
         if let Some(bytes) = self.rest.trim().strip_prefix("align") {
-            buffer.align = bytes.trim().parse().ok().filter(|bytes: &u64| bytes.is_power_of_two()).ok_or("the alignment is no power of two")?;
+            buffer.align = bytes
+                .trim()
+                .parse()
+                .ok()
+                .filter(|bytes: &u64| bytes.is_power_of_two())
+                .ok_or("the alignment is no power of two")?;
             self.rest = "";
         }
         self.end().map(|()| buffer)

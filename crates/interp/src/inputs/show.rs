@@ -15,7 +15,12 @@ impl Inputs {
         for (name, argument) in Self::names(module, function).iter().zip(&self.arguments) {
             lines.push(format!("{name} = {}", argument.show(module)));
         }
-        lines.extend(self.buffers.iter().enumerate().map(|(index, buffer)| format!("&{index} = {}", buffer.show(module))));
+        lines.extend(
+            self.buffers
+                .iter()
+                .enumerate()
+                .map(|(index, buffer)| format!("&{index} = {}", buffer.show(module))),
+        );
         lines.join("\n")
     }
 
@@ -25,7 +30,9 @@ impl Inputs {
         let name = |(position, &argument): (usize, &ArgId)| match module.name_bytes(argument.into()) {
             b"" => unnamed.next().unwrap_or(0).to_string(),
             b"vscale" | b"seed" | [b'0'..=b'9', ..] => format!("#{position}"),
-            name if name.iter().all(|&byte| irpad_ir::text::is_name_byte(byte)) => String::from_utf8_lossy(name).into(),
+            name if name.iter().all(|&byte| irpad_ir::text::is_name_byte(byte)) => {
+                String::from_utf8_lossy(name).into()
+            }
             _ => format!("#{position}"),
         };
         module.function(function).arguments.iter().enumerate().map(name).collect()
@@ -39,7 +46,8 @@ impl Buffer {
             Scalar::Float(kind) => kind.keyword().into(),
             Scalar::Pointer(_) => "ptr".into(),
         };
-        let align = if self.align == Self::DEFAULT_ALIGN { String::new() } else { format!(" align {}", self.align) };
+        let align =
+            if self.align == Self::DEFAULT_ALIGN { String::new() } else { format!(" align {}", self.align) };
         format!("{element} [{}]{align}", show_all(&self.values, module))
     }
 }

@@ -54,9 +54,12 @@ impl Survey {
         let types: FxHashSet<_> = operands.map(|&value| module.type_of(value)).collect();
         let widest = types.iter().filter_map(|&ty| shapes.of_value(ty).ok()?.lanes()).max().unwrap_or(0);
         let len = (2 * widest).max(16);
-        let scoped = |inst: InstId| [MdKind::TBAA, MdKind::NOALIAS].iter().any(|&kind| module[inst].attachments.get(kind).is_some());
+        let scoped = |inst: InstId| {
+            [MdKind::TBAA, MdKind::NOALIAS].iter().any(|&kind| module[inst].attachments.get(kind).is_some())
+        };
         let may_alias = !module.function_insts(id).any(scoped);
-        let mut survey = Self { parameters: Vec::new(), buffers: Vec::new(), constants: constants(module, id), may_alias };
+        let mut survey =
+            Self { parameters: Vec::new(), buffers: Vec::new(), constants: constants(module, id), may_alias };
         let mut weight = 0;
         for &argument in &module.function(id).arguments {
             weight += survey.add_parameter(&mut shapes, argument, len)?;
@@ -74,14 +77,17 @@ impl Survey {
     fn add_parameter(&mut self, shapes: &mut Shapes, argument: ArgId, len: usize) -> Result<u64> {
         let module = shapes.module;
         let ty = module[argument].ty;
-        let set = module.function(module[argument].function).attributes.param(module[argument].index as usize);
+        let set =
+            module.function(module[argument].function).attributes.param(module[argument].index as usize);
         let has = |kind| module.attributes.has(set, kind);
         let shape = shapes.of_value(ty)?;
         let (uses, mut weight) = (uses_of(module, argument.into()), shape.weight);
         let role = if module.types.contains(ty, |part| module.types.is_pointer_or_vector(part)) {
             let accessed = uses.iter().find_map(|&edge| shapes.scalar(accessed_type(module, edge)?).ok());
             let element = accessed.filter(|element| element.bits() % 8 == 0).unwrap_or(Scalar::Int(8));
-            let pointee = [AttrKind::ByVal, AttrKind::StructRet].iter().find_map(|&kind| module.attributes.ty(set, kind));
+            let pointee = [AttrKind::ByVal, AttrKind::StructRet]
+                .iter()
+                .find_map(|&kind| module.attributes.ty(set, kind));
             let promised = pointee.and_then(|ty| shapes.in_memory(ty).ok()).map(|shape| shape.stride());
             let bytes = promised.or(module.attributes.int(set, AttrKind::Dereferenceable)).unwrap_or(0);
             let len = bytes.div_ceil(element.size()).max(len as u64).min(limits::INPUT_LANES);
@@ -91,8 +97,15 @@ impl Survey {
             Role::Pointer(self.buffers.len() - 1)
         } else {
             let roles: Vec<_> = uses.iter().filter_map(|&edge| integer_role(shapes, edge)).collect();
-            let fewest = roles.iter().filter_map(|role| if let &Role::Evl(lanes) = role { Some(lanes) } else { None }).min();
-            fewest.map(Role::Evl).or(roles.first().copied()).filter(|_| module.types.is_int_or_vector(ty)).unwrap_or(Role::Plain)
+            let fewest = roles
+                .iter()
+                .filter_map(|role| if let &Role::Evl(lanes) = role { Some(lanes) } else { None })
+                .min();
+            fewest
+                .map(Role::Evl)
+                .or(roles.first().copied())
+                .filter(|_| module.types.is_int_or_vector(ty))
+                .unwrap_or(Role::Plain)
         };
         self.parameters.push(Parameter { shape, role, may_be_poison: !has(AttrKind::NoUndef) });
         Ok(weight)
@@ -107,7 +120,9 @@ fn uses_of(module: &Module, value: Value) -> Vec<Use> {
             let passes_on = match module[edge.user].op {
                 Op::GetElementPtr { .. } => edge.index == 0,
                 Op::Cast(_) | Op::Phi | Op::Freeze => true,
-                Op::Select | Op::InsertElement | Op::ShuffleVector => module.types.is_pointer_or_vector(module.type_of(value)),
+                Op::Select | Op::InsertElement | Op::ShuffleVector => {
+                    module.types.is_pointer_or_vector(module.type_of(value))
+                }
                 _ => false,
             };
             let copies = if passes_on { vec![edge.user] } else { reloads(module, edge) };
@@ -128,7 +143,9 @@ fn uses_of(module: &Module, value: Value) -> Vec<Use> {
 /// Unoptimized code keeps each argument in an `alloca`, and loads it from there.
 fn reloads(module: &Module, edge: Use) -> Vec<InstId> {
     match (&module[edge.user].op, module.operands(edge.user)) {
-        (Op::Store { .. }, &[_, Value::Inst(slot)]) if edge.index == 0 && matches!(module[slot].op, Op::Alloca { .. }) => {
+        (Op::Store { .. }, &[_, Value::Inst(slot)])
+            if edge.index == 0 && matches!(module[slot].op, Op::Alloca { .. }) =>
+        {
             let users = module.uses(slot.into()).take(REACH).map(|edge| edge.user);
             users.filter(|&user| matches!(module[user].op, Op::Load { .. })).collect()
         }
@@ -139,7 +156,8 @@ fn reloads(module: &Module, edge: Use) -> Vec<InstId> {
 /// What is read or written, if the use is as an address.
 fn accessed_type(module: &Module, edge: Use) -> Option<TypeId> {
     let data = &module[edge.user];
-    let masked = || module.called_intrinsic(edge.user).is_some_and(|callee| callee.name().starts_with("llvm.masked."));
+    let masked =
+        || module.called_intrinsic(edge.user).is_some_and(|callee| callee.name().starts_with("llvm.masked."));
     let accesses = matches!(data.op, Op::Load { .. } | Op::Store { .. } | Op::AtomicRmw { .. })
         || module.vp_callee(edge.user).is_some_and(|vp| vp.op.pointer().is_some())
         || masked();
@@ -163,7 +181,8 @@ fn integer_role(shapes: &mut Shapes, edge: Use) -> Option<Role> {
         return shapes.of_value(module.type_of(mask)).ok()?.lanes().map(Role::Evl);
     }
     let address = Use { index: vp.op.pointer()?, ..edge };
-    let is_stride = matches!(vp.op, VpOp::StridedLoad | VpOp::StridedStore) && edge.index == address.index + 1;
+    let is_stride =
+        matches!(vp.op, VpOp::StridedLoad | VpOp::StridedStore) && edge.index == address.index + 1;
     let element = shapes.scalar(accessed_type(module, address)?).ok()?;
     is_stride.then_some(Role::Stride(element.size()))
 }
@@ -175,7 +194,9 @@ fn constants(module: &Module, function: GlobalId) -> Vec<Datum> {
     let lanes = operands.flat_map(|value| std::iter::once(value).chain(inner(value).iter().take(4)));
     let number = |&value: &Value| match *module.constant(value)? {
         Constant::Int(ref int) => Some(Datum::Int(int.clone())),
-        Constant::Float(bits) => Some(Datum::Float(Float::new(module.types.float_kind(module.type_of(value))?, bits))),
+        Constant::Float(bits) => {
+            Some(Datum::Float(Float::new(module.types.float_kind(module.type_of(value))?, bits)))
+        }
         _ => None,
     };
     lanes.filter(|&&value| seen.insert(value)).filter_map(number).take(REACH).collect()

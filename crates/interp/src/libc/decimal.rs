@@ -83,7 +83,10 @@ impl Number {
             _ => self.highest_bit().max(-16382),
         };
         let places = precision.unwrap_or(28);
-        (with_point(format!("{:x}", self.scaled(0, 4 * places as i64 - power)), places), format!("p{power:+}"))
+        (
+            with_point(format!("{:x}", self.scaled(0, 4 * places as i64 - power)), places),
+            format!("p{power:+}"),
+        )
     }
 }
 

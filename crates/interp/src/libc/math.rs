@@ -41,7 +41,8 @@ impl Function {
             "erfc" => FloatOp::Math(libm::erfc),
             "tgamma" => FloatOp::Math(libm::tgamma),
             "lgamma" => FloatOp::Math(libm::lgamma),
-            "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum" | "powi" | "fmuladd" | "canonicalize" => return None,
+            "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum" | "powi"
+            | "fmuladd" | "canonicalize" => return None,
             _ => float_op(name)?,
         })))
     }
@@ -51,7 +52,8 @@ impl Function {
         match *self {
             Self::Single(op) => apply(call, op, call.args, result),
             Self::Pair([first, second]) => {
-                let stored = if matches!(second, LaneOp::Float(FloatOp::Exponent)) { Scalar::Int(32) } else { result };
+                let stored =
+                    if matches!(second, LaneOp::Float(FloatOp::Exponent)) { Scalar::Int(32) } else { result };
                 let (target, argument) = (call.pointer(1)?, &call.args[..1]);
                 let other = apply(call, second, argument, stored)?;
                 call.store(target, stored, &other)?;

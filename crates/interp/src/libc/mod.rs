@@ -58,7 +58,8 @@ pub enum Reply {
 impl Function {
     pub fn named(name: &[u8]) -> Option<Self> {
         let name = str::from_utf8(name).ok()?;
-        let name = ["__isoc99_", "__isoc23_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+        let name =
+            ["__isoc99_", "__isoc23_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
         if matches!(name, "qsort" | "bsearch") {
             return Some(Self::Search(name == "bsearch"));
         }
@@ -76,7 +77,9 @@ impl Function {
         Ok(Reply::Done(match (&result.form, datum) {
             (&Form::Scalar(Scalar::Int(bits)), Datum::Int(int)) => Datum::Int(int.resize(bits, true)),
             (Form::Struct(fields), datum) if fields.is_empty() => datum,
-            (_, datum) => result.fit(&datum).map_or_else(|| undefined("the call's type is not the library function's"), Ok)?,
+            (_, datum) => result
+                .fit(&datum)
+                .map_or_else(|| undefined("the call's type is not the library function's"), Ok)?,
         }))
     }
 }
@@ -99,7 +102,11 @@ fn pointer(pointer: impl Into<Option<Pointer>>) -> Result<Datum> {
 }
 
 fn bad_argument<T>(index: usize, argument: Option<&Datum>) -> Result<T> {
-    undefined(format!("argument {} of a library function is {}", index + 1, argument.map_or("missing", Datum::flaw)))
+    undefined(format!(
+        "argument {} of a library function is {}",
+        index + 1,
+        argument.map_or("missing", Datum::flaw)
+    ))
 }
 
 impl Call<'_, '_> {
@@ -111,7 +118,10 @@ impl Call<'_, '_> {
     }
 
     fn size(&self, index: usize) -> Result<u64> {
-        self.args.get(index).and_then(Datum::count).map_or_else(|| bad_argument(index, self.args.get(index)), Ok)
+        self.args
+            .get(index)
+            .and_then(Datum::count)
+            .map_or_else(|| bad_argument(index, self.args.get(index)), Ok)
     }
 
     fn pointer(&self, index: usize) -> Result<Pointer> {
@@ -129,8 +139,17 @@ impl Call<'_, '_> {
     /// The bytes before the first `end`, or `most` bytes if that is fewer.
     fn bytes_until(&mut self, start: Pointer, end: u8, most: u64) -> Result<Vec<u8>> {
         let start = self.world.memory.resolve(start);
-        let rest = self.world.memory.object(start).and_then(|object| object.bytes.get(usize::try_from(start.offset).ok()?..));
-        let len = rest.unwrap_or_default().iter().take(most.try_into().unwrap_or(usize::MAX)).take_while(|&&byte| byte != end).count();
+        let rest = self
+            .world
+            .memory
+            .object(start)
+            .and_then(|object| object.bytes.get(usize::try_from(start.offset).ok()?..));
+        let len = rest
+            .unwrap_or_default()
+            .iter()
+            .take(most.try_into().unwrap_or(usize::MAX))
+            .take_while(|&&byte| byte != end)
+            .count();
         self.world.fuel.burn(len as u64 / 8)?;
         // Reading the end too is what refuses a string that runs off its object.
         Ok(self.world.memory.read(start, most.min(len as u64 + 1))?[..len].to_vec())
@@ -187,7 +206,10 @@ fn take_byte(text: &mut &[u8], among: &[u8]) -> Option<u8> {
 /// A width or a precision.
 fn take_number(text: &mut &[u8]) -> Option<u64> {
     let digits = take_while(text, u8::is_ascii_digit);
-    digits.iter().map(|digit| u64::from(digit - b'0')).reduce(|sum, digit| sum.saturating_mul(10).saturating_add(digit))
+    digits
+        .iter()
+        .map(|digit| u64::from(digit - b'0'))
+        .reduce(|sum, digit| sum.saturating_mul(10).saturating_add(digit))
 }
 
 fn is_space(byte: &u8) -> bool {

@@ -32,7 +32,11 @@ struct Formatter<'c, 'a, 'p> {
 /// The text for the format in argument `at`, whose values follow it, or with `listed` are in a `va_list` that does.
 pub fn format(call: &mut Call, at: usize, listed: bool) -> Result<Vec<u8>> {
     let format = call.string(at)?;
-    let cursor = if listed { Some(VaList::of(call.module).cursor_in_argument(call.world, call.pointer(at + 1)?)?) } else { None };
+    let cursor = if listed {
+        Some(VaList::of(call.module).cursor_in_argument(call.world, call.pointer(at + 1)?)?)
+    } else {
+        None
+    };
     let mut formatter = Formatter { call, next: at + 1, cursor, out: Vec::new() };
     let mut rest = &format[..];
     loop {
@@ -77,7 +81,11 @@ impl Formatter<'_, '_, '_> {
 
     /// A width or a precision, written out or as `*`.
     fn field(&mut self, text: &mut &[u8]) -> Result<Option<i128>> {
-        let number = if take_byte(text, b"*").is_some() { Some(self.integer(32, true)?) } else { take_number(text).map(i128::from) };
+        let number = if take_byte(text, b"*").is_some() {
+            Some(self.integer(32, true)?)
+        } else {
+            take_number(text).map(i128::from)
+        };
         if number.is_some_and(|number| number.abs() > MAX_FIELD.into()) {
             return past_limit(MAX_FIELD, "characters in a field of printf");
         }
@@ -87,9 +95,15 @@ impl Formatter<'_, '_, '_> {
     fn parse<'f>(&mut self, text: &mut &'f [u8]) -> Result<Conversion<'f>> {
         let flags = take_while(text, |byte| b"-+ #0'".contains(byte));
         let width = self.field(text)?.unwrap_or(0);
-        let precision = if take_byte(text, b".").is_some() { usize::try_from(self.field(text)?.unwrap_or(0)).ok() } else { None };
+        let precision = if take_byte(text, b".").is_some() {
+            usize::try_from(self.field(text)?.unwrap_or(0)).ok()
+        } else {
+            None
+        };
         let modifier = take_while(text, |byte| b"hlLqjzt".contains(byte));
-        let Some((&letter, rest)) = text.split_first() else { return undefined("a format ends inside a conversion") };
+        let Some((&letter, rest)) = text.split_first() else {
+            return undefined("a format ends inside a conversion");
+        };
         *text = rest;
         let left = width < 0 || flags.contains(&b'-');
         Ok(Conversion { flags, left, width: width.unsigned_abs() as usize, precision, modifier, letter })
@@ -105,7 +119,8 @@ impl Formatter<'_, '_, '_> {
                 self.write_integer(conversion, value);
             }
             b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => {
-                let kind = if conversion.modifier == b"L" { self.call.long_double() } else { FloatKind::Double };
+                let kind =
+                    if conversion.modifier == b"L" { self.call.long_double() } else { FloatKind::Double };
                 if let Datum::Float(float) = self.argument(Scalar::Float(kind))? {
                     self.write_float(conversion, float);
                 }
@@ -116,7 +131,11 @@ impl Formatter<'_, '_, '_> {
             }
             b's' if conversion.modifier.is_empty() => {
                 let start = self.pointer()?;
-                let text = self.call.bytes_until(start, 0, conversion.precision.map_or(u64::MAX, |most| most as u64))?;
+                let text = self.call.bytes_until(
+                    start,
+                    0,
+                    conversion.precision.map_or(u64::MAX, |most| most as u64),
+                )?;
                 self.pad(conversion, "", &text, false);
             }
             b'p' => match self.pointer()?.address() {
@@ -127,7 +146,13 @@ impl Formatter<'_, '_, '_> {
                 let at = self.pointer()?;
                 self.call.store(at, Scalar::Int(bits), &Datum::int(bits, self.out.len() as u64))?;
             }
-            letter => return unsupported(format!("printf's %{}{}", conversion.modifier.escape_ascii(), letter.escape_ascii())),
+            letter => {
+                return unsupported(format!(
+                    "printf's %{}{}",
+                    conversion.modifier.escape_ascii(),
+                    letter.escape_ascii()
+                ));
+            }
         }
         Ok(())
     }
@@ -150,13 +175,19 @@ impl Formatter<'_, '_, '_> {
         let digits = digits.trim_start_matches('0');
         let octal_zero = usize::from(alternate && conversion.letter == b'o');
         let zeros = conversion.precision.unwrap_or(1).saturating_sub(digits.len()).max(octal_zero);
-        self.pad(conversion, &prefix, ("0".repeat(zeros) + digits).as_bytes(), conversion.precision.is_none());
+        self.pad(
+            conversion,
+            &prefix,
+            ("0".repeat(zeros) + digits).as_bytes(),
+            conversion.precision.is_none(),
+        );
     }
 
     fn write_float(&mut self, conversion: &Conversion, float: Float) {
         let letter = conversion.letter.to_ascii_lowercase();
         let finite = !float.is_nan() && !float.is_infinite();
-        let mut prefix = conversion.sign(float.is_negative()).to_owned() + if finite && letter == b'a' { "0x" } else { "" };
+        let mut prefix = conversion.sign(float.is_negative()).to_owned()
+            + if finite && letter == b'a' { "0x" } else { "" };
         let mut text = match finite {
             true => decimal::format(float, letter, conversion.precision, conversion.flags.contains(&b'#')),
             false => if float.is_nan() { "nan" } else { "inf" }.into(),
@@ -173,7 +204,9 @@ impl Formatter<'_, '_, '_> {
         let (prefix, spaces) = (prefix.as_bytes(), vec![b' '; room]);
         self.out.extend(match () {
             () if conversion.left => [prefix, body, &spaces].concat(),
-            () if may_use_zeros && conversion.flags.contains(&b'0') => [prefix, &vec![b'0'; room], body].concat(),
+            () if may_use_zeros && conversion.flags.contains(&b'0') => {
+                [prefix, &vec![b'0'; room], body].concat()
+            }
             () => [&spaces, prefix, body].concat(),
         });
     }

@@ -32,7 +32,8 @@ pub fn take_float(text: &mut &[u8], kind: FloatKind) -> Option<Float> {
     let mut rest = *text;
     take_while(&mut rest, is_space);
     let negative = take_byte(&mut rest, b"+-") == Some(b'-');
-    let starts = |word: &&str| rest.get(..word.len()).is_some_and(|front| front.eq_ignore_ascii_case(word.as_bytes()));
+    let starts =
+        |word: &&str| rest.get(..word.len()).is_some_and(|front| front.eq_ignore_ascii_case(word.as_bytes()));
     let magnitude = if let Some(word) = ["infinity", "inf", "nan"].into_iter().find(starts) {
         rest = &rest[word.len()..];
         if word == "nan" { Float::quiet_nan(kind) } else { Float::infinity(kind) }
@@ -52,12 +53,19 @@ fn take_numeral(text: &mut &[u8], hex: bool) -> Option<String> {
     let whole = take_while(text, is_digit);
     let fraction = if take_byte(text, b".").is_some() { take_while(text, is_digit) } else { &[] };
     let mut rest = *text;
-    let exponent = take_byte(&mut rest, marker).filter(|_| !rest.first().is_some_and(is_space)).and_then(|_| take_integer(&mut rest, 10));
+    let exponent = take_byte(&mut rest, marker)
+        .filter(|_| !rest.first().is_some_and(is_space))
+        .and_then(|_| take_integer(&mut rest, 10));
     if exponent.is_some() {
         *text = rest;
     }
     let exponent = exponent.unwrap_or(0).clamp(-30_000, 30_000);
-    let numeral = format!("{prefix}0{}.{}0{}{exponent}", whole.escape_ascii(), fraction.escape_ascii(), marker[0] as char);
+    let numeral = format!(
+        "{prefix}0{}.{}0{}{exponent}",
+        whole.escape_ascii(),
+        fraction.escape_ascii(),
+        marker[0] as char
+    );
     (whole.len() + fraction.len() > 0).then_some(numeral)
 }
 
@@ -80,7 +88,9 @@ pub fn scan(call: &mut Call, input: &mut &[u8], at: usize) -> Result<i64> {
                 let target = call.pointer(next)?;
                 match item {
                     Item::Bytes(bytes) => call.world.memory.write(target, bytes)?,
-                    Item::Number(scalar, datum) | Item::Count(scalar, datum) => call.store(target, *scalar, datum)?,
+                    Item::Number(scalar, datum) | Item::Count(scalar, datum) => {
+                        call.store(target, *scalar, datum)?
+                    }
                 }
                 next += 1;
                 assigned += i64::from(!matches!(item, Item::Count(..)));
@@ -113,7 +123,10 @@ fn take_item(call: &Call, format: &mut &[u8], input: &mut &[u8], consumed: usize
     }
     let window = &input[..input.len().min(width.unwrap_or(if letter == b'c' { 1 } else { usize::MAX }))];
     let (mut rest, bits) = (window, call.modifier_bits(modifier));
-    let mut integer = |base| take_integer(&mut rest, base).map(|value| Item::Number(Scalar::Int(bits), Datum::int(bits, value as u64)));
+    let mut integer = |base| {
+        take_integer(&mut rest, base)
+            .map(|value| Item::Number(Scalar::Int(bits), Datum::int(bits, value as u64)))
+    };
     let word = |bytes: &[u8]| (!bytes.is_empty()).then(|| Item::Bytes([bytes, &[0]].concat()));
     let item = match letter {
         b'd' | b'u' => integer(10),

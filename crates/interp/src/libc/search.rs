@@ -43,9 +43,21 @@ impl Search {
         let task = if finds {
             Task::Find(call.pointer(0)?, 0..count)
         } else {
-            Task::Sort(MergeSort { order: (0..count as u32).collect(), merged: Vec::new(), run: 1, left: 0..0, right: 0..0 })
+            Task::Sort(MergeSort {
+                order: (0..count as u32).collect(),
+                merged: Vec::new(),
+                run: 1,
+                left: 0..0,
+                right: 0..0,
+            })
         };
-        Ok(Self { comparator: Datum::Pointer(call.pointer(first + 3)?), found: Pointer::NULL, array, size, task })
+        Ok(Self {
+            comparator: Datum::Pointer(call.pointer(first + 3)?),
+            found: Pointer::NULL,
+            array,
+            size,
+            task,
+        })
     }
 
     /// Takes the answer to the last question, and gives the next pair to compare, if there is one.

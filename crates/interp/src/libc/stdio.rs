@@ -51,7 +51,11 @@ pub fn handler(name: &str) -> Option<Handler> {
 }
 
 pub fn check_room(bytes: usize) -> Result<()> {
-    if bytes as u64 > limits::MEMORY_BYTES { past_limit(limits::MEMORY_BYTES >> 20, "MiB of output") } else { Ok(()) }
+    if bytes as u64 > limits::MEMORY_BYTES {
+        past_limit(limits::MEMORY_BYTES >> 20, "MiB of output")
+    } else {
+        Ok(())
+    }
 }
 
 fn stream(call: &Call, index: usize) -> Result<u64> {
@@ -108,7 +112,9 @@ fn get_byte(_: &mut Call, input: &mut &[u8]) -> Result<Datum> {
 }
 
 fn get_line(call: &mut Call, input: &mut &[u8]) -> Result<Datum> {
-    let Some(room) = usize::try_from(call.signed(1)? - 1).ok().filter(|_| !input.is_empty()) else { return pointer(None) };
+    let Some(room) = usize::try_from(call.signed(1)? - 1).ok().filter(|_| !input.is_empty()) else {
+        return pointer(None);
+    };
     let window = &input[..input.len().min(room)];
     let line = window.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
     *input = &input[line.len()..];

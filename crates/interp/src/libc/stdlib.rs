@@ -12,9 +12,13 @@ use crate::{Datum, Object, Pointer, Scalar, Stop};
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
         "malloc" | "_Znwm" | "_Znam" => |call| pointer(allocate(call, call.size(0)?, 16, state::UNDEF)?),
-        "calloc" => |call| pointer(allocate(call, call.size(0)?.saturating_mul(call.size(1)?), 16, state::DEFINED)?),
+        "calloc" => {
+            |call| pointer(allocate(call, call.size(0)?.saturating_mul(call.size(1)?), 16, state::DEFINED)?)
+        }
         "aligned_alloc" => |call| match call.size(0)? {
-            align if align.is_power_of_two() && align >> 30 == 0 => pointer(allocate(call, call.size(1)?, align.max(16), state::UNDEF)?),
+            align if align.is_power_of_two() && align >> 30 == 0 => {
+                pointer(allocate(call, call.size(1)?, align.max(16), state::UNDEF)?)
+            }
             _ => pointer(None),
         },
         "realloc" => reallocate,
@@ -30,11 +34,15 @@ pub fn handler(name: &str) -> Option<Handler> {
             Err(Stop::Abort)
         },
         "abs" | "labs" | "llabs" => |call| int(call.signed(0)?.wrapping_abs()),
-        "atoi" | "atol" | "atoll" => |call| int(take_integer(&mut &call.string(0)?[..], 10).unwrap_or(0) as i64),
+        "atoi" | "atol" | "atoll" => {
+            |call| int(take_integer(&mut &call.string(0)?[..], 10).unwrap_or(0) as i64)
+        }
         "strtol" | "strtoll" => |call| to_integer(call, true),
         "strtoul" | "strtoull" => |call| to_integer(call, false),
         "atof" | "strtod" | "strtof" | "strtold" => to_float,
-        "srand" => |call| call.signed(0).map(|seed| call.world.library.random = seeded(seed as u32)).and(int(0)),
+        "srand" => {
+            |call| call.signed(0).map(|seed| call.world.library.random = seeded(seed as u32)).and(int(0))
+        }
         "rand" => |call| {
             let history = &mut call.world.library.random;
             if history.is_empty() {
@@ -46,8 +54,12 @@ pub fn handler(name: &str) -> Option<Handler> {
         "toupper" => |call| int(change_case(call.signed(0)?, u8::to_ascii_uppercase)),
         "tolower" => |call| int(change_case(call.signed(0)?, u8::to_ascii_lowercase)),
         "__ctype_b_loc" => |call| character_table(call, "classes", 16, classes),
-        "__ctype_toupper_loc" => |call| character_table(call, "upper", 32, |code| change_case(code, u8::to_ascii_uppercase)),
-        "__ctype_tolower_loc" => |call| character_table(call, "lower", 32, |code| change_case(code, u8::to_ascii_lowercase)),
+        "__ctype_toupper_loc" => {
+            |call| character_table(call, "upper", 32, |code| change_case(code, u8::to_ascii_uppercase))
+        }
+        "__ctype_tolower_loc" => {
+            |call| character_table(call, "lower", 32, |code| change_case(code, u8::to_ascii_lowercase))
+        }
         _ => return class_test(name),
     })
 }
@@ -102,7 +114,13 @@ fn to_integer(call: &mut Call, signed: bool) -> Result<Datum> {
     let (base, bits) = (call.signed(2)? as u32, call.result.scalar()?.bits().min(64));
     let value = convert(call, |text| take_integer(text, base))?.unwrap_or(0);
     let most = (1i128 << (bits - u32::from(signed))) - 1;
-    int(if signed { value.clamp(-most - 1, most) } else if value.abs() > most { most } else { value } as i64)
+    int(if signed {
+        value.clamp(-most - 1, most)
+    } else if value.abs() > most {
+        most
+    } else {
+        value
+    } as i64)
 }
 
 fn to_float(call: &mut Call) -> Result<Datum> {
@@ -161,7 +179,11 @@ character_classes! {
 }
 
 /// An object of the library's own, made on its first use.
-fn table(call: &mut Call, name: &'static str, make: impl FnOnce(&mut Call) -> Result<Pointer>) -> Result<Pointer> {
+fn table(
+    call: &mut Call,
+    name: &'static str,
+    make: impl FnOnce(&mut Call) -> Result<Pointer>,
+) -> Result<Pointer> {
     if let Some(&(_, known)) = call.world.library.tables.iter().find(|table| table.0 == name) {
         return Ok(known);
     }

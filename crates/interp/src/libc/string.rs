@@ -29,9 +29,13 @@ pub fn handler(name: &str) -> Option<Handler> {
         "strnlen" => |call| int(prefix(call, 0, 1)?.len()),
         "strcmp" | "strcoll" => |call| difference(&call.string(0)?, &call.string(1)?),
         "strncmp" => |call| difference(&prefix(call, 0, 2)?, &prefix(call, 1, 2)?),
-        "strcasecmp" => |call| difference(&call.string(0)?.to_ascii_lowercase(), &call.string(1)?.to_ascii_lowercase()),
+        "strcasecmp" => {
+            |call| difference(&call.string(0)?.to_ascii_lowercase(), &call.string(1)?.to_ascii_lowercase())
+        }
         "strcpy" => |call| call.string(1).and_then(|text| put(call, 0, &text)),
-        "stpcpy" => |call| call.string(1).and_then(|text| put(call, 0, &text).and(at(call, Some(text.len())))),
+        "stpcpy" => {
+            |call| call.string(1).and_then(|text| put(call, 0, &text).and(at(call, Some(text.len()))))
+        }
         "strncpy" => |call| {
             let (text, start) = (prefix(call, 1, 2)?, call.pointer(0)?);
             call.world.fill(start, &Datum::int(8, 0), call.size(2)?)?;
@@ -110,7 +114,9 @@ fn span(text: &[u8], set: &[u8], inside: bool) -> usize {
 
 fn next_token(call: &mut Call) -> Result<Datum> {
     let saved = call.world.library.next_token.take();
-    let Some(start) = Some(call.pointer(0)?).filter(|given| !given.is_null()).or(saved) else { return pointer(None) };
+    let Some(start) = Some(call.pointer(0)?).filter(|given| !given.is_null()).or(saved) else {
+        return pointer(None);
+    };
     let (text, separators) = (call.bytes_until(start, 0, u64::MAX)?, call.string(1)?);
     let first = span(&text, &separators, true);
     let end = first + span(&text[first..], &separators, false);

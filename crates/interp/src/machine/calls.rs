@@ -18,19 +18,28 @@ impl<'p> Machine<'p> {
         }
         let callee = match site.callee {
             Some(index) => &self.program.callees[index as usize],
-            None => self.registers.pop().map_or_else(|| undefined("no callee"), |target| self.callee_at(&target))?,
+            None => self
+                .registers
+                .pop()
+                .map_or_else(|| undefined("no callee"), |target| self.callee_at(&target))?,
         };
         match callee {
             &Callee::Routine(index) => {
                 let routine = &self.program.routines[index as usize];
                 let fixed = self.check_signature(routine, &site.types, site.result_type)?;
                 let stack_mark = self.world.stack.len();
-                let varargs = self.world.spill_varargs(&self.registers[base + fixed..], &site.arguments[fixed..])?;
+                let varargs =
+                    self.world.spill_varargs(&self.registers[base + fixed..], &site.arguments[fixed..])?;
                 self.registers.truncate(base + fixed);
                 self.enter(Frame { varargs, ..Frame::new(routine, base, stack_mark) })
             }
             Callee::Library(function) => {
-                let reply = function.call(&mut self.world, &self.registers[base..], &site.result, self.program.module)?;
+                let reply = function.call(
+                    &mut self.world,
+                    &self.registers[base..],
+                    &site.result,
+                    self.program.module,
+                )?;
                 self.registers.truncate(base);
                 match reply {
                     Reply::Done(result) => self.deliver(result),
@@ -42,9 +51,13 @@ impl<'p> Machine<'p> {
     }
 
     fn callee_at(&self, target: &Datum) -> Result<&'p Callee> {
-        let &Datum::Pointer(pointer) = target else { return undefined(format!("the callee is {}", target.flaw())) };
+        let &Datum::Pointer(pointer) = target else {
+            return undefined(format!("the callee is {}", target.flaw()));
+        };
         match self.world.memory.resolve(pointer) {
-            Pointer { object: Object::Global(id), offset: 0, .. } if let Some(&index) = self.program.callee_of.get(&id) => {
+            Pointer { object: Object::Global(id), offset: 0, .. }
+                if let Some(&index) = self.program.callee_of.get(&id) =>
+            {
                 Ok(&self.program.callees[index as usize])
             }
             _ if pointer.is_null() => undefined("call through a null pointer"),
@@ -56,9 +69,16 @@ impl<'p> Machine<'p> {
     fn check_signature(&self, routine: &Routine, arguments: &[TypeId], result: TypeId) -> Result<usize> {
         let module = self.program.module;
         let signature = module.types.signature(module[routine.function].value_type);
-        let fits = if signature.variadic { arguments.starts_with(&signature.params) } else { *arguments == *signature.params };
+        let fits = if signature.variadic {
+            arguments.starts_with(&signature.params)
+        } else {
+            *arguments == *signature.params
+        };
         if !fits || result != signature.ret && result != TypeId::VOID {
-            return undefined(format!("the call's type is not that of {}", global_name(module, routine.function)));
+            return undefined(format!(
+                "the call's type is not that of {}",
+                global_name(module, routine.function)
+            ));
         }
         Ok(signature.params.len())
     }

@@ -10,7 +10,13 @@ use crate::stop::{Result, undefined};
 use crate::{Datum, Object, Pointer, Scalar};
 
 impl World<'_> {
-    pub(super) fn effect(&mut self, effect: &Effect, args: &[&Datum], frame: &Frame, module: &Module) -> Result<Datum> {
+    pub(super) fn effect(
+        &mut self,
+        effect: &Effect,
+        args: &[&Datum],
+        frame: &Frame,
+        module: &Module,
+    ) -> Result<Datum> {
         let pointer = |index: usize| aligned(args[index], 1);
         match *effect {
             Effect::Nothing => {}
@@ -32,30 +38,49 @@ impl World<'_> {
             Effect::Update { op, ref combine, ref shape, align } => {
                 let at = aligned(args[0], align)?;
                 let old = self.memory.load(at, shape, &mut self.choices)?;
-                let new = match combine.as_ref().map(|op| op.apply(&[&old, args[1]], &mut self.choices)).transpose()? {
-                    Some(Datum::Int(int)) if op == RmwOp::Nand => Datum::Int(int.wrapping(BinaryOp::Xor, &Int::all_ones(int.bits()))),
+                let new = match combine
+                    .as_ref()
+                    .map(|op| op.apply(&[&old, args[1]], &mut self.choices))
+                    .transpose()?
+                {
+                    Some(Datum::Int(int)) if op == RmwOp::Nand => {
+                        Datum::Int(int.wrapping(BinaryOp::Xor, &Int::all_ones(int.bits())))
+                    }
                     combined => combined.unwrap_or_else(|| args[1].clone()),
                 };
                 self.memory.store(at, shape, &new, &mut self.choices)?;
                 return Ok(old);
             }
-            Effect::Copy { .. } | Effect::Fill { .. } | Effect::FillPattern { .. } if count(args[2])? == 0 => {}
+            Effect::Copy { .. } | Effect::Fill { .. } | Effect::FillPattern { .. }
+                if count(args[2])? == 0 => {}
             Effect::Copy { may_overlap, aligns } => {
-                self.copy(aligned(args[0], aligns[0])?, aligned(args[1], aligns[1])?, count(args[2])?, may_overlap)?;
+                self.copy(
+                    aligned(args[0], aligns[0])?,
+                    aligned(args[1], aligns[1])?,
+                    count(args[2])?,
+                    may_overlap,
+                )?;
             }
             Effect::Fill { align } => self.fill(aligned(args[0], align)?, args[1], count(args[2])?)?,
             Effect::FillPattern { ref shape, align } => {
                 let start = aligned(args[0], align)?;
                 for index in 0..count(args[2])? {
                     self.fuel.burn(shape.weight)?;
-                    self.memory.store(start.plus(index * shape.stride()), shape, args[1], &mut self.choices)?;
+                    self.memory.store(
+                        start.plus(index * shape.stride()),
+                        shape,
+                        args[1],
+                        &mut self.choices,
+                    )?;
                 }
             }
             Effect::Lifetime { alive } => self.mark_lifetime(args[0], alive)?,
             Effect::StackSave => return Ok(Datum::Pointer(self.push_stack(0, 1, state::UNDEF)?)),
             Effect::StackRestore => {
                 let saved = pointer(0)?;
-                let Some(index) = self.stack[frame.stack_mark..].iter().rposition(|object| object.base == saved.base) else {
+                let Some(index) =
+                    self.stack[frame.stack_mark..].iter().rposition(|object| object.base == saved.base)
+                else {
                     return undefined("llvm.stackrestore got no state that this call saved and still has");
                 };
                 self.pop_stack(frame.stack_mark + index + 1);
@@ -69,7 +94,9 @@ impl World<'_> {
                 None => return undefined(format!("the condition of llvm.assume is {}", args[0].flaw())),
             },
             Effect::LoadRelative => return self.load_relative(pointer(0)?, args[1]),
-            Effect::Guess => return Ok(if self.choices.leave_open() { Datum::Undef } else { args[0].clone() }),
+            Effect::Guess => {
+                return Ok(if self.choices.leave_open() { Datum::Undef } else { args[0].clone() });
+            }
         }
         Ok(NO_RESULT)
     }
@@ -111,11 +138,19 @@ impl World<'_> {
         self.burn_bytes(size)?;
         match byte.count() {
             Some(byte) => self.memory.fill(start, size, byte as u8, state::DEFINED),
-            None => self.memory.fill(start, size, 0, if byte.is_undef() { state::UNDEF } else { state::POISON }),
+            None => {
+                self.memory.fill(start, size, 0, if byte.is_undef() { state::UNDEF } else { state::POISON })
+            }
         }
     }
 
-    fn compare_exchange(&mut self, at: Pointer, scalar: Scalar, args: &[&Datum], weak: bool) -> Result<Datum> {
+    fn compare_exchange(
+        &mut self,
+        at: Pointer,
+        scalar: Scalar,
+        args: &[&Datum],
+        weak: bool,
+    ) -> Result<Datum> {
         let old = self.memory.load_scalar(at, scalar, &mut self.choices)?;
         let equal = match (&old, args[1]) {
             (Datum::Pointer(a), Datum::Pointer(b)) => a.address() == b.address(),
@@ -132,9 +167,13 @@ impl World<'_> {
 
     fn load_relative(&mut self, table: Pointer, offset: &Datum) -> Result<Datum> {
         let signed = |datum: &Datum| if let Datum::Int(int) = datum { int.to_i64() } else { None };
-        let Some(offset) = signed(offset) else { return undefined(format!("the offset is {}", offset.flaw())) };
+        let Some(offset) = signed(offset) else {
+            return undefined(format!("the offset is {}", offset.flaw()));
+        };
         let entry = self.memory.load_scalar(table.plus(offset as u64), Scalar::Int(32), &mut self.choices)?;
-        let target = |distance| Datum::Pointer(Pointer::new(Object::None, table.plus(distance as u64).address() as i64));
+        let target = |distance| {
+            Datum::Pointer(Pointer::new(Object::None, table.plus(distance as u64).address() as i64))
+        };
         Ok(signed(&entry).map_or(entry, target))
     }
 }

@@ -69,7 +69,8 @@ fn read<'a>(program: &'a Program, registers: &'a [Datum], base: usize, operand: 
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, choices: Choices, fuel: Fuel, library: Library<'p>) -> Self {
-        let world = World { memory: program.memory.clone(), choices, fuel, library, trace: None, stack: Vec::new() };
+        let world =
+            World { memory: program.memory.clone(), choices, fuel, library, trace: None, stack: Vec::new() };
         let frame = Frame::new(&program.routines[0], 0, 0);
         let (registers, callers, in_transit, buffers) = Default::default();
         Self { program, registers, frame, callers, weight: 0, in_transit, world, buffers }
@@ -100,9 +101,10 @@ impl<'p> Machine<'p> {
             self.buffers.push(memory.allocate(Object::Buffer(index), buffer.size(), align, state::UNDEF)?);
         }
         let mut place = |leaf: &Datum| match *leaf {
-            Datum::Pointer(Pointer { object: Object::Buffer(index), offset, .. }) => {
-                self.buffers.get(index as usize).map_or(Datum::Poison, |start| Datum::Pointer(start.plus(offset as u64)))
-            }
+            Datum::Pointer(Pointer { object: Object::Buffer(index), offset, .. }) => self
+                .buffers
+                .get(index as usize)
+                .map_or(Datum::Poison, |start| Datum::Pointer(start.plus(offset as u64))),
             _ => leaf.clone(),
         };
         for (buffer, &start) in inputs.buffers.iter().zip(&self.buffers) {
@@ -115,7 +117,10 @@ impl<'p> Machine<'p> {
         }
         let parameters = &self.program.parameters;
         let fit = |index: usize| parameters[index].fit(&inputs.arguments.get(index)?.map_leaves(&mut place));
-        (0..parameters.len()).map(fit).collect::<Option<_>>().ok_or_else(|| bad("the arguments do not fit the function"))
+        (0..parameters.len())
+            .map(fit)
+            .collect::<Option<_>>()
+            .ok_or_else(|| bad("the arguments do not fit the function"))
     }
 
     fn run_routine(&mut self, routine: &'p Routine, arguments: Vec<Datum>) -> Result<Datum> {
@@ -132,7 +137,9 @@ impl<'p> Machine<'p> {
             if TRACED {
                 self.trace_begin(instruction);
             }
-            let operand = |index: usize| read(self.program, &self.registers, self.frame.base, instruction.operands[index]);
+            let operand = |index: usize| {
+                read(self.program, &self.registers, self.frame.base, instruction.operands[index])
+            };
             let edge = match &instruction.action {
                 Action::Jump(edge) => edge,
                 Action::Branch(edges) => match operand(0) {
@@ -145,7 +152,8 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Action::Return => {
-                    let result = if instruction.operands.is_empty() { Datum::void() } else { operand(0).clone() };
+                    let result =
+                        if instruction.operands.is_empty() { Datum::void() } else { operand(0).clone() };
                     match self.leave(result)? {
                         Some(result) => return Ok(result),
                         None => continue,
@@ -164,7 +172,8 @@ impl<'p> Machine<'p> {
     /// The commonest instructions are handled here, without a list of their operands being made.
     #[inline(always)]
     fn compute(&mut self, instruction: &Instruction) -> Result<Datum> {
-        let operand = |index: usize| read(self.program, &self.registers, self.frame.base, instruction.operands[index]);
+        let operand =
+            |index: usize| read(self.program, &self.registers, self.frame.base, instruction.operands[index]);
         let world = &mut self.world;
         match &instruction.action {
             Action::Pure(Pure::Lanewise(op)) => match (op.op, operand(0), instruction.operands.len()) {
@@ -217,7 +226,8 @@ impl<'p> Machine<'p> {
         if TRACED && let Some(step) = self.world.trace.as_mut().and_then(Trace::current) {
             // A check on an instruction's own result amends its step; other checks leave no mark.
             let in_place = instruction.operands.first() == Some(&Operand::Register(register));
-            if !instruction.is_implied() || in_place && step.inst == instruction.inst && step.result.is_some() {
+            if !instruction.is_implied() || in_place && step.inst == instruction.inst && step.result.is_some()
+            {
                 step.result = Some(result.clone());
             }
         }
@@ -242,9 +252,19 @@ impl<'p> Machine<'p> {
     }
 
     fn trace_begin(&mut self, instruction: &Instruction) {
-        if let Some(trace) = self.world.trace.as_mut().filter(|trace| !trace.truncated && !instruction.is_implied()) {
-            let operands = instruction.operands.iter().map(|&at| read(self.program, &self.registers, self.frame.base, at));
-            trace.begin(instruction.inst, self.callers.len(), operands.cloned().collect(), instruction.cost.into());
+        if let Some(trace) =
+            self.world.trace.as_mut().filter(|trace| !trace.truncated && !instruction.is_implied())
+        {
+            let operands = instruction
+                .operands
+                .iter()
+                .map(|&at| read(self.program, &self.registers, self.frame.base, at));
+            trace.begin(
+                instruction.inst,
+                self.callers.len(),
+                operands.cloned().collect(),
+                instruction.cost.into(),
+            );
         }
     }
 }
@@ -276,7 +296,9 @@ impl World<'_> {
 /// An address that is about to be used.
 #[inline]
 pub fn aligned(address: &Datum, align: u64) -> Result<Pointer> {
-    let &Datum::Pointer(pointer) = address else { return undefined(format!("the address is {}", address.flaw())) };
+    let &Datum::Pointer(pointer) = address else {
+        return undefined(format!("the address is {}", address.flaw()));
+    };
     Memory::check_align(pointer, align)?;
     Ok(pointer)
 }

@@ -38,10 +38,14 @@ impl World<'_> {
                 };
                 Ok(with_fast_math(Datum::list(states.iter().enumerate().map(pick)), flags, choices))
             }
-            PredicatedOp::Load(access, filler) => self.load_lanes(access, args, &states, filler.map_or(&Datum::Poison, |at| args[at])),
+            PredicatedOp::Load(access, filler) => {
+                self.load_lanes(access, args, &states, filler.map_or(&Datum::Poison, |at| args[at]))
+            }
             PredicatedOp::LoadFirstFault(access) => self.load_first_fault(access, args, states, evl),
             PredicatedOp::Store(access) => self.store_lanes(access, args, &states, None),
-            PredicatedOp::Histogram(access, ref combine) => self.store_lanes(access, args, &states, Some(combine)),
+            PredicatedOp::Histogram(access, ref combine) => {
+                self.store_lanes(access, args, &states, Some(combine))
+            }
             PredicatedOp::CountTrailingZeros(bits) => {
                 let seen = |at: usize| match states[at] {
                     Enabled => args[0].lane(at).clone(),
@@ -75,7 +79,8 @@ impl World<'_> {
         let meets_neutral = states.iter().any(|&state| state != Enabled);
         let sensitive = matches!(args[0], Datum::Float(start) if start.is_nan()) || args[0].is_undef();
         if meets_neutral && sensitive && self.choices.leave_open() {
-            let poison = step.flags.intersects(Flags::NNAN | Flags::NINF) || enabled(states).any(|at| args[1].lane(at).is_poison());
+            let poison = step.flags.intersects(Flags::NNAN | Flags::NINF)
+                || enabled(states).any(|at| args[1].lane(at).is_poison());
             return Ok(if poison { Datum::Poison } else { Datum::Undef });
         }
         let lanes = enabled(states).map(|at| args[1].lane(at));
@@ -83,19 +88,29 @@ impl World<'_> {
     }
 
     /// The address of each enabled lane.
-    fn addresses(&self, access: Access, args: &[&Datum], states: &[LaneState]) -> Result<Vec<(usize, Pointer)>> {
+    fn addresses(
+        &self,
+        access: Access,
+        args: &[&Datum],
+        states: &[LaneState],
+    ) -> Result<Vec<(usize, Pointer)>> {
         require_definite(states)?;
         let (base, size) = (args[access.pointer], access.element.size());
         let address = |(rank, at): (usize, usize)| {
             let pointer = match access.pattern {
                 Pattern::Consecutive => aligned(base, access.align)?.plus(at as u64 * size),
                 Pattern::Compressed => aligned(base, access.align)?.plus(rank as u64 * size),
-                Pattern::Scattered => aligned(base.lane(at), access.align).map_err(|stop| stop.in_lane(at))?,
+                Pattern::Scattered => {
+                    aligned(base.lane(at), access.align).map_err(|stop| stop.in_lane(at))?
+                }
                 Pattern::Strided => {
                     let stride = args[access.pointer + 1];
-                    let Datum::Int(stride) = stride else { return undefined(format!("the stride is {}", stride.flaw())) };
+                    let Datum::Int(stride) = stride else {
+                        return undefined(format!("the stride is {}", stride.flaw()));
+                    };
                     let distance = stride.resize(64, true).to_u64().unwrap_or(0).wrapping_mul(at as u64);
-                    let pointer = aligned(base, 1)?.plus(narrow::signed(self.memory.pointer_bits, distance) as u64);
+                    let pointer =
+                        aligned(base, 1)?.plus(narrow::signed(self.memory.pointer_bits, distance) as u64);
                     aligned(&Datum::Pointer(pointer), access.align).map_err(|stop| stop.in_lane(at))?
                 }
             };
@@ -105,12 +120,21 @@ impl World<'_> {
     }
 
     fn load_lane(&mut self, access: Access, at: usize, pointer: Pointer) -> Result<Datum> {
-        let lane = self.memory.load_scalar(pointer, access.element, &mut self.choices).map_err(|stop| stop.in_lane(at))?;
+        let lane = self
+            .memory
+            .load_scalar(pointer, access.element, &mut self.choices)
+            .map_err(|stop| stop.in_lane(at))?;
         self.note_access(Some(at), false, pointer, access.element.size(), &lane);
         Ok(lane)
     }
 
-    fn load_lanes(&mut self, access: Access, args: &[&Datum], states: &[LaneState], filler: &Datum) -> Result<Datum> {
+    fn load_lanes(
+        &mut self,
+        access: Access,
+        args: &[&Datum],
+        states: &[LaneState],
+        filler: &Datum,
+    ) -> Result<Datum> {
         let mut lanes: Vec<_> = (0..states.len()).map(|at| filler.lane(at).clone()).collect();
         for (at, pointer) in self.addresses(access, args, states)? {
             lanes[at] = self.load_lane(access, at, pointer)?;
@@ -119,9 +143,18 @@ impl World<'_> {
     }
 
     /// Any count of lanes from one on is allowed: seed 0 reads all that it can, and other seeds fewer.
-    fn load_first_fault(&mut self, access: Access, args: &[&Datum], mut states: Vec<LaneState>, evl: usize) -> Result<Datum> {
-        let unreadable = |&(at, pointer): &(usize, Pointer)| at != 0 && !self.memory.is_readable(pointer, access.element.size());
-        let most = self.addresses(access, args, &states)?.into_iter().find(unreadable).map_or(evl, |(at, _)| at);
+    fn load_first_fault(
+        &mut self,
+        access: Access,
+        args: &[&Datum],
+        mut states: Vec<LaneState>,
+        evl: usize,
+    ) -> Result<Datum> {
+        let unreadable = |&(at, pointer): &(usize, Pointer)| {
+            at != 0 && !self.memory.is_readable(pointer, access.element.size())
+        };
+        let most =
+            self.addresses(access, args, &states)?.into_iter().find(unreadable).map_or(evl, |(at, _)| at);
         let count = match if evl > 1 { self.choices.bits() } else { Some(0) } {
             Some(0) => Some(most),
             Some(u128::MAX) => Some(1),
@@ -132,13 +165,23 @@ impl World<'_> {
         Ok(Datum::list([lanes, count.map_or(Datum::Undef, |count| Datum::int(32, count as u64))]))
     }
 
-    fn store_lanes(&mut self, access: Access, args: &[&Datum], states: &[LaneState], combine: Option<&Lanewise>) -> Result<Datum> {
+    fn store_lanes(
+        &mut self,
+        access: Access,
+        args: &[&Datum],
+        states: &[LaneState],
+        combine: Option<&Lanewise>,
+    ) -> Result<Datum> {
         for (at, pointer) in self.addresses(access, args, states)? {
             let lane = match combine {
-                Some(op) => op.scalar(&[&self.load_lane(access, at, pointer)?, args[1]], &mut self.choices)?,
+                Some(op) => {
+                    op.scalar(&[&self.load_lane(access, at, pointer)?, args[1]], &mut self.choices)?
+                }
                 None => args[0].lane(at).clone(),
             };
-            self.memory.store_scalar(pointer, access.element, &lane, &mut self.choices).map_err(|stop| stop.in_lane(at))?;
+            self.memory
+                .store_scalar(pointer, access.element, &lane, &mut self.choices)
+                .map_err(|stop| stop.in_lane(at))?;
             self.note_access(Some(at), true, pointer, access.element.size(), &lane);
         }
         Ok(NO_RESULT)
@@ -179,5 +222,8 @@ fn splice(args: &[&Datum], states: &[LaneState]) -> Result<Datum> {
         return undefined(format!("the offset {offset} is outside the first vector's length, {first}"));
     }
     let start = offset.rem_euclid(first as i64) as usize;
-    on_enabled(states, |at| Ok(if start + at < first { args[0].lane(start + at) } else { args[1].lane(start + at - first) }.clone()))
+    on_enabled(states, |at| {
+        Ok(if start + at < first { args[0].lane(start + at) } else { args[1].lane(start + at - first) }
+            .clone())
+    })
 }

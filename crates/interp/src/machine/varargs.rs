@@ -24,7 +24,10 @@ impl VaList {
         let is = |word| module.triple.contains(word);
         if is("x86_64") && !is("windows") {
             // The offsets of the next integer and float registers are past the last ones.
-            Self { blank: &[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], cursor: 8 }
+            Self {
+                blank: &[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+                cursor: 8,
+            }
         } else if is("aarch64") && !is("windows") && !is("apple") {
             Self { blank: &[0; 32], cursor: 0 }
         } else {
@@ -73,12 +76,19 @@ impl World<'_> {
     }
 
     /// Lays arguments out in a new object on the stack.
-    pub(super) fn spill_varargs(&mut self, arguments: &[Datum], shapes: &[(Rc<Shape>, bool)]) -> Result<Pointer> {
+    pub(super) fn spill_varargs(
+        &mut self,
+        arguments: &[Datum],
+        shapes: &[(Rc<Shape>, bool)],
+    ) -> Result<Pointer> {
         if arguments.is_empty() {
             return Ok(Pointer::NULL);
         }
         let mut end = Pointer::NULL;
-        let offsets: Vec<_> = shapes.iter().map(|(shape, _)| self.next_slot(&mut end, shape.size, shape.align).address()).collect();
+        let offsets: Vec<_> = shapes
+            .iter()
+            .map(|(shape, _)| self.next_slot(&mut end, shape.size, shape.align).address())
+            .collect();
         let area = self.push_stack(end.address(), 16, state::UNDEF)?;
         for ((argument, (shape, by_value)), offset) in arguments.iter().zip(shapes).zip(offsets) {
             if *by_value {

@@ -60,7 +60,15 @@ const GAP: u64 = 8;
 impl Memory {
     pub fn new(big_endian: bool, pointer_bits: u32) -> Self {
         let (objects, free_slots, by_address) = Default::default();
-        Self { big_endian, pointer_bits, objects, free_slots, by_address, next_address: 0x1_0000, live_bytes: 0 }
+        Self {
+            big_endian,
+            pointer_bits,
+            objects,
+            free_slots,
+            by_address,
+            next_address: 0x1_0000,
+            live_bytes: 0,
+        }
     }
 
     pub fn live_bytes(&self) -> u64 {
@@ -87,7 +95,14 @@ impl Memory {
         let start = Pointer { object, offset: 0, slot, base };
         if slot as usize == self.objects.len() {
             let (bytes, states, pointers) = Default::default();
-            self.objects.push(Allocation { start, status: Status::Gone, bytes, states, pointers, reached: 0 });
+            self.objects.push(Allocation {
+                start,
+                status: Status::Gone,
+                bytes,
+                states,
+                pointers,
+                reached: 0,
+            });
         }
         let allocation = &mut self.objects[slot as usize];
         (allocation.start, allocation.status) = (start, Status::Writable);
@@ -169,7 +184,9 @@ impl Memory {
             (_, None | Some((Status::Dormant, _))) => format!("{access} in an alloca outside its lifetime"),
             (_, Some((Status::External, _))) => return unsupported("a variable that has no definition here"),
             (_, Some((Status::Constant, _))) if write => format!("{access} in a constant"),
-            (_, Some((_, len))) => format!("{access} at offset {} of an object of {}", pointer.offset, bytes(len)),
+            (_, Some((_, len))) => {
+                format!("{access} at offset {} of an object of {}", pointer.offset, bytes(len))
+            }
         })
     }
 
@@ -256,7 +273,9 @@ impl Allocation {
     /// The pointer whose bytes, which hold `address`, start at this offset.
     fn pointer_at(&self, offset: usize, bits: u32, address: u64) -> Pointer {
         match self.pointers.get(&offset).filter(|_| self.states[offset] == state::POINTER) {
-            Some(&stored) => Pointer { offset: narrow::signed(bits, address.wrapping_sub(stored.base)), ..stored },
+            Some(&stored) => {
+                Pointer { offset: narrow::signed(bits, address.wrapping_sub(stored.base)), ..stored }
+            }
             None => Pointer::new(Object::None, address as i64),
         }
     }

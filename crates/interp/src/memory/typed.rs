@@ -25,19 +25,29 @@ impl Memory {
             Form::Vector(scalar, lanes) => (0..lanes as u64)
                 .map(|lane| self.load_scalar(pointer.plus(lane * scalar.size()), scalar, choices))
                 .collect(),
-            _ => shape.members().map(|(offset, member)| self.load(pointer.plus(offset), member, choices)).collect(),
+            _ => shape
+                .members()
+                .map(|(offset, member)| self.load(pointer.plus(offset), member, choices))
+                .collect(),
         };
         members.map(Datum::List)
     }
 
     #[inline]
-    pub fn store(&mut self, pointer: Pointer, shape: &Shape, datum: &Datum, choices: &mut Choices) -> Result<()> {
+    pub fn store(
+        &mut self,
+        pointer: Pointer,
+        shape: &Shape,
+        datum: &Datum,
+        choices: &mut Choices,
+    ) -> Result<()> {
         let (scalar, bytes);
         let lanes = match shape.form {
             Form::Scalar(scalar) => return self.store_scalar(pointer, scalar, datum, choices),
             Form::Vector(lane, _) if lane.bits() % 8 != 0 => {
                 scalar = Scalar::Int(8);
-                bytes = bitcast::pack(datum.lanes(), lane.bits(), shape.size as usize, self.big_endian, choices);
+                bytes =
+                    bitcast::pack(datum.lanes(), lane.bits(), shape.size as usize, self.big_endian, choices);
                 &bytes
             }
             Form::Vector(lane, _) => {
@@ -47,11 +57,15 @@ impl Memory {
             _ => {
                 self.fill(pointer, shape.size, 0, state::UNDEF)?;
                 let mut members = shape.members().zip(datum.lanes());
-                return members.try_for_each(|((at, shape), datum)| self.store(pointer.plus(at), shape, datum, choices));
+                return members.try_for_each(|((at, shape), datum)| {
+                    self.store(pointer.plus(at), shape, datum, choices)
+                });
             }
         };
         let mut lanes = (0..).zip(lanes);
-        lanes.try_for_each(|(at, lane)| self.store_scalar(pointer.plus(at * scalar.size()), scalar, lane, choices))
+        lanes.try_for_each(|(at, lane)| {
+            self.store_scalar(pointer.plus(at * scalar.size()), scalar, lane, choices)
+        })
     }
 
     #[inline]
@@ -107,13 +121,21 @@ impl Memory {
         } else if states.iter().all(|&state| state == state::UNDEF) {
             return Datum::Undef;
         }
-        let choose = |(&byte, &state)| if state == state::UNDEF { choices.bits().map(|bits| bits as u8) } else { Some(byte) };
+        let choose = |(&byte, &state)| {
+            if state == state::UNDEF { choices.bits().map(|bits| bits as u8) } else { Some(byte) }
+        };
         let chosen: Option<Vec<u8>> = bytes.iter().zip(states).map(choose).collect();
         chosen.map_or(Datum::Undef, |bytes| self.decode(&bytes, scalar))
     }
 
     #[inline]
-    pub fn store_scalar(&mut self, pointer: Pointer, scalar: Scalar, datum: &Datum, choices: &mut Choices) -> Result<()> {
+    pub fn store_scalar(
+        &mut self,
+        pointer: Pointer,
+        scalar: Scalar,
+        datum: &Datum,
+        choices: &mut Choices,
+    ) -> Result<()> {
         let (slot, range) = self.locate(pointer, scalar.size(), true)?;
         let allocation = &mut self.objects[slot];
         let (bytes, states) = (&mut allocation.bytes[range.clone()], &mut allocation.states[range.clone()]);
@@ -129,7 +151,13 @@ impl Memory {
             (_, 4) => put::<4>(bytes, states, bits, state),
             (_, 8) => put::<8>(bytes, states, bits, state),
             _ => {
-                let wide = if let Datum::Int(int) = datum && int.bits() > 64 { int.unsigned().to_bytes_le().1 } else { Vec::new() };
+                let wide = if let Datum::Int(int) = datum
+                    && int.bits() > 64
+                {
+                    int.unsigned().to_bytes_le().1
+                } else {
+                    Vec::new()
+                };
                 let low_first = if wide.is_empty() { &bits.to_le_bytes()[..] } else { &wide };
                 for (at, byte) in bytes.iter_mut().enumerate() {
                     *byte = low_first.get(at).copied().unwrap_or(0);
@@ -140,7 +168,9 @@ impl Memory {
         if self.big_endian {
             bytes.reverse();
         }
-        if let &Datum::Pointer(stored) = datum && stored.object != Object::None {
+        if let &Datum::Pointer(stored) = datum
+            && stored.object != Object::None
+        {
             states[0] = state::POINTER;
             allocation.pointers.insert(range.start, stored);
         }

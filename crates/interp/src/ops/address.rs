@@ -26,7 +26,8 @@ pub enum Term {
 impl Address {
     #[inline]
     pub fn apply(&self, args: &[&Datum], memory: &Memory, choices: &mut Choices) -> Datum {
-        let mut lane = |at| self.lane(args[0].lane(at), args[1..].iter().map(|arg| arg.lane(at)), memory, choices);
+        let mut lane =
+            |at| self.lane(args[0].lane(at), args[1..].iter().map(|arg| arg.lane(at)), memory, choices);
         match self.lanes {
             Some(lanes) => Datum::list((0..lanes).map(lane)),
             None => lane(0),
@@ -34,7 +35,13 @@ impl Address {
     }
 
     #[inline]
-    pub fn lane<'a>(&self, base: &Datum, indices: impl Iterator<Item = &'a Datum>, memory: &Memory, choices: &mut Choices) -> Datum {
+    pub fn lane<'a>(
+        &self,
+        base: &Datum,
+        indices: impl Iterator<Item = &'a Datum>,
+        memory: &Memory,
+        choices: &mut Choices,
+    ) -> Datum {
         let (mut pointer, mut open) = match *base {
             Datum::Pointer(pointer) => (pointer, false),
             Datum::Undef => (Pointer::NULL, choices.leave_open()),
@@ -75,9 +82,14 @@ impl Address {
             return Some(from);
         }
         let mut to = from.plus(offset as u64);
-        to.offset = if to.object == Object::None { narrow::truncate(bits, to.offset as u64) as i64 } else { narrow::signed(bits, to.offset as u64) };
+        to.offset = if to.object == Object::None {
+            narrow::truncate(bits, to.offset as u64) as i64
+        } else {
+            narrow::signed(bits, to.offset as u64)
+        };
         let wraps = |offset: i128| (i128::from(narrow::truncate(bits, from.address())) + offset) >> bits != 0;
-        let unsigned = || i128::from(narrow::truncate(bits, index as u64)).saturating_mul(size.into()).min(1 << 64);
+        let unsigned =
+            || i128::from(narrow::truncate(bits, index as u64)).saturating_mul(size.into()).min(1 << 64);
         // An object that is gone keeps no size, and no access through the result can succeed.
         let outside = || match memory.object(from) {
             Some(object) => (from.offset as u64).max(to.offset as u64) > object.extent(),

@@ -8,9 +8,18 @@ use crate::{Datum, Scalar};
 
 /// Reads `lanes`, each `bits` wide, as `count` lanes of type `to`. Bits that one side has more of are the
 /// most significant. A lane is poison if any of its bits is.
-pub fn regroup(lanes: &[Datum], bits: u32, to: Scalar, count: usize, big_endian: bool, choices: &mut Choices) -> Vec<Datum> {
+pub fn regroup(
+    lanes: &[Datum],
+    bits: u32,
+    to: Scalar,
+    count: usize,
+    big_endian: bool,
+    choices: &mut Choices,
+) -> Vec<Datum> {
     let (from_bits, to_bits) = (u64::from(bits), u64::from(to.bits()));
-    let source = |rank: u64| lanes.get(if big_endian { lanes.len().wrapping_sub(1 + rank as usize) } else { rank as usize });
+    let source = |rank: u64| {
+        lanes.get(if big_endian { lanes.len().wrapping_sub(1 + rank as usize) } else { rank as usize })
+    };
     let mut result: Vec<_> = (0..count as u64)
         .map(|rank| {
             let (low, high) = (rank * to_bits, (rank + 1) * to_bits);
@@ -28,7 +37,8 @@ pub fn regroup(lanes: &[Datum], bits: u32, to: Scalar, count: usize, big_endian:
 /// Lanes that do not fill whole bytes, as `size` bytes. Memory cannot say that a byte is poison in part,
 /// so such a byte gets any bits in place of the poison ones.
 pub fn pack(lanes: &[Datum], bits: u32, size: usize, big_endian: bool, choices: &mut Choices) -> Vec<Datum> {
-    let mixed = lanes.iter().any(Datum::is_poison) && !lanes.iter().all(Datum::is_poison) && !choices.leave_open();
+    let mixed =
+        lanes.iter().any(Datum::is_poison) && !lanes.iter().all(Datum::is_poison) && !choices.leave_open();
     let thaw = |lane: &Datum| if mixed && lane.is_poison() { Datum::Undef } else { lane.clone() };
     regroup(&lanes.iter().map(thaw).collect::<Vec<_>>(), bits, Scalar::Int(8), size, big_endian, choices)
 }

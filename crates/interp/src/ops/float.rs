@@ -49,8 +49,20 @@ pub enum NanRule {
 
 impl FloatOp {
     pub fn apply(self, args: &[&Datum], result: Scalar, choices: &mut Choices) -> Result<Datum> {
-        let float = |index: usize| if let Some(&&Datum::Float(float)) = args.get(index) { Ok(float) } else { unsupported("a float function of another type") };
-        let int = || if let Some(Datum::Int(int)) = args.get(1) { Ok(int) } else { unsupported("a float function of another type") };
+        let float = |index: usize| {
+            if let Some(&&Datum::Float(float)) = args.get(index) {
+                Ok(float)
+            } else {
+                unsupported("a float function of another type")
+            }
+        };
+        let int = || {
+            if let Some(Datum::Int(int)) = args.get(1) {
+                Ok(int)
+            } else {
+                unsupported("a float function of another type")
+            }
+        };
         let a = float(0)?;
         if self.is_open(args) && choices.leave_open() {
             return Ok(Datum::Undef);
@@ -65,16 +77,25 @@ impl FloatOp {
             Self::Canonicalize => a.binary(BinaryOp::FMul, Float::one(a.kind)),
             Self::Integral(round) => a.round_to_integral(round),
             Self::Fraction if a.is_infinite() => Float::zero(a.kind).with_sign(a.is_negative()),
-            Self::Fraction => a.binary(BinaryOp::FSub, a.round_to_integral(Round::TowardZero)).with_sign(a.is_negative()),
+            Self::Fraction => {
+                a.binary(BinaryOp::FSub, a.round_to_integral(Round::TowardZero)).with_sign(a.is_negative())
+            }
             Self::RoundToInt(round) => {
-                return Ok(a.round_to_integral(round).to_int(result.bits(), true).map_or_else(|_| choices.any(result), Datum::Int));
+                return Ok(a
+                    .round_to_integral(round)
+                    .to_int(result.bits(), true)
+                    .map_or_else(|_| choices.any(result), Datum::Int));
             }
             Self::SaturateToInt(signed) => return Ok(Datum::Int(saturate(a, result.bits(), signed))),
             Self::Extreme(side, rule) => extreme(a, float(1)?, side, rule),
             Self::IsClass => return Ok(Datum::bool(class_bit(a) & int()?.to_u64().unwrap_or(0) != 0)),
-            Self::Scale => a.scale(int()?.signed().clamp((-1 << 20).into(), (1 << 20).into()).try_into().unwrap_or(0)),
+            Self::Scale => {
+                a.scale(int()?.signed().clamp((-1 << 20).into(), (1 << 20).into()).try_into().unwrap_or(0))
+            }
             Self::Significand => a.split_exponent().0,
-            Self::Exponent => return Ok(Datum::Int(Int::from_signed(result.bits(), a.split_exponent().1.into()))),
+            Self::Exponent => {
+                return Ok(Datum::Int(Int::from_signed(result.bits(), a.split_exponent().1.into())));
+            }
             Self::PowerInt => power(a, int()?.to_i64().unwrap_or(i64::MAX)),
             Self::Math(function) => Float::from(function(double(a)?)).convert(a.kind),
             Self::Math2(function) => Float::from(function(double(a)?, double(float(1)?)?)).convert(a.kind),
@@ -84,7 +105,8 @@ impl FloatOp {
     /// Whether the result may be another than the one computed here, beyond a NaN's bits.
     fn is_open(self, args: &[&Datum]) -> bool {
         let nan = |index: usize| matches!(args.get(index), Some(Datum::Float(float)) if float.is_nan());
-        let signaling = |arg: &&Datum| matches!(arg, Datum::Float(float) if float.class() == FloatClass::SignalingNan);
+        let signaling =
+            |arg: &&Datum| matches!(arg, Datum::Float(float) if float.class() == FloatClass::SignalingNan);
         match self {
             Self::Math(_) | Self::Math2(_) | Self::PowerInt | Self::MulAdd => true,
             Self::CopySign => nan(1),
@@ -160,7 +182,9 @@ pub fn with_fast_math(datum: Datum, flags: Flags, choices: &mut Choices) -> Datu
     }
     datum.map_leaves(&mut |leaf| match *leaf {
         Datum::Float(float) if breaks_promise(float, flags) => Datum::Poison,
-        Datum::Float(float) if flags.contains(Flags::NSZ) && float.is_zero() && choices.leave_open() => Datum::Undef,
+        Datum::Float(float) if flags.contains(Flags::NSZ) && float.is_zero() && choices.leave_open() => {
+            Datum::Undef
+        }
         Datum::Undef if flags.intersects(Flags::NNAN | Flags::NINF) && choices.leave_open() => Datum::Poison,
         _ => leaf.clone(),
     })

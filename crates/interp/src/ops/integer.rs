@@ -27,28 +27,37 @@ pub enum IntOp {
 impl IntOp {
     /// `bits` is the width of the result.
     pub fn apply(self, args: &[&Datum], bits: u32) -> Result<Int, Fault> {
-        let int = |index: usize| if let Some(Datum::Int(int)) = args.get(index) { Ok(int) } else { Err(Fault::Poison) };
+        let int = |index: usize| {
+            if let Some(Datum::Int(int)) = args.get(index) { Ok(int) } else { Err(Fault::Poison) }
+        };
         let (a, none) = (int(0)?, Flags::empty());
         let count = |count: u32| Int::new(bits, count.into());
         let no_wrap = |signed| if signed { Flags::NSW } else { Flags::NUW };
         Ok(match self {
             Self::Abs if !a.is_negative() => a.clone(),
-            Self::Abs => count(0).binary(BinaryOp::Sub, if int(1)?.is_zero() { none } else { Flags::NSW }, a)?,
+            Self::Abs => {
+                count(0).binary(BinaryOp::Sub, if int(1)?.is_zero() { none } else { Flags::NSW }, a)?
+            }
             Self::Pick(predicate) => if a.compare(predicate, none, int(1)?)? { a } else { int(1)? }.clone(),
             Self::ThreeWayCompare(signed) => {
-                let less = a.compare(if signed { IntPredicate::Slt } else { IntPredicate::Ult }, none, int(1)?)?;
+                let less =
+                    a.compare(if signed { IntPredicate::Slt } else { IntPredicate::Ult }, none, int(1)?)?;
                 Int::from_signed(bits, if less { -1 } else { (a != int(1)?).into() })
             }
             Self::CountOnes => count(a.count_ones()),
-            Self::LeadingZeros | Self::TrailingZeros if a.is_zero() && !int(1)?.is_zero() => return Err(Fault::Poison),
+            Self::LeadingZeros | Self::TrailingZeros if a.is_zero() && !int(1)?.is_zero() => {
+                return Err(Fault::Poison);
+            }
             Self::LeadingZeros => count(a.leading_zeros()),
             Self::TrailingZeros => count(a.trailing_zeros()),
             Self::Reverse(group) => reverse(a, group),
             Self::FunnelLeft | Self::FunnelRight => {
                 let by = int(2)?.binary(BinaryOp::URem, none, &count(bits))?.to_u64().unwrap_or(0) as u32;
                 let left = if matches!(self, Self::FunnelLeft) { by } else { bits - by };
-                let shifted = |value: &Int, op, by| value.binary(op, none, &count(by)).unwrap_or_else(|_| count(0));
-                shifted(a, BinaryOp::Shl, left).wrapping(BinaryOp::Or, &shifted(int(1)?, BinaryOp::LShr, bits - left))
+                let shifted =
+                    |value: &Int, op, by| value.binary(op, none, &count(by)).unwrap_or_else(|_| count(0));
+                shifted(a, BinaryOp::Shl, left)
+                    .wrapping(BinaryOp::Or, &shifted(int(1)?, BinaryOp::LShr, bits - left))
             }
             Self::Saturating(op, signed) => {
                 // A shift by too much stays poison.
@@ -61,7 +70,9 @@ impl IntOp {
                     false => Int::all_ones(bits),
                 })
             }
-            Self::Overflows(op, signed) => Int::new(1, a.binary(op, no_wrap(signed), int(1)?).is_err().into()),
+            Self::Overflows(op, signed) => {
+                Int::new(1, a.binary(op, no_wrap(signed), int(1)?).is_err().into())
+            }
         })
     }
 }
@@ -69,7 +80,10 @@ impl IntOp {
 fn reverse(int: &Int, group: u32) -> Int {
     let bits = int.bits();
     if let Some(value) = int.narrow() {
-        return Int::new(bits, if group == 8 { value.swap_bytes() } else { value.reverse_bits() } >> (64 - bits));
+        return Int::new(
+            bits,
+            if group == 8 { value.swap_bytes() } else { value.reverse_bits() } >> (64 - bits),
+        );
     }
     let (sign, mut digits) = int.unsigned().to_radix_le(1 << group);
     digits.resize((bits / group) as usize, 0);

@@ -82,7 +82,8 @@ impl Lanewise {
         } else if choices.leave_open() {
             return Ok(if self.may_make_poison() { Datum::Poison } else { Datum::Undef });
         }
-        let choose = |(arg, &scalar): (&&Datum, _)| if arg.is_undef() { choices.any(scalar) } else { (*arg).clone() };
+        let choose =
+            |(arg, &scalar): (&&Datum, _)| if arg.is_undef() { choices.any(scalar) } else { (*arg).clone() };
         let chosen: SmallVec<[Datum; 3]> = args.iter().zip(&self.operands).map(choose).collect();
         self.scalar(&chosen.iter().collect::<SmallVec<[_; 3]>>(), choices)
     }
@@ -93,13 +94,23 @@ impl Lanewise {
                 self.op,
                 LaneOp::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
                     | LaneOp::Cast(CastOp::FpToSi | CastOp::FpToUi)
-                    | LaneOp::Int(IntOp::Abs | IntOp::LeadingZeros | IntOp::TrailingZeros | IntOp::Saturating(BinaryOp::Shl, _))
+                    | LaneOp::Int(
+                        IntOp::Abs
+                            | IntOp::LeadingZeros
+                            | IntOp::TrailingZeros
+                            | IntOp::Saturating(BinaryOp::Shl, _)
+                    )
             )
     }
 
     /// Applies fast-math flags to an exact result.
     fn relax(&self, args: &[&Datum], result: Datum, choices: &mut Choices) -> Datum {
-        let floats = || args.iter().copied().chain([&result]).filter_map(|arg| if let &Datum::Float(float) = arg { Some(float) } else { None });
+        let floats = || {
+            args.iter()
+                .copied()
+                .chain([&result])
+                .filter_map(|arg| if let &Datum::Float(float) = arg { Some(float) } else { None })
+        };
         if floats().any(|float| float::breaks_promise(float, self.flags)) {
             return Datum::Poison;
         }
@@ -124,7 +135,9 @@ impl Lanewise {
             (LaneOp::Binary(op), [D::Int(a), D::Int(b)]) => a.binary(op, flags, b).map(D::Int),
             (LaneOp::Binary(op), [D::Float(a), D::Float(b)]) => Ok(D::Float(a.binary(op, *b))),
             (LaneOp::ICmp(predicate), [D::Int(a), D::Int(b)]) => a.compare(predicate, flags, b).map(D::bool),
-            (LaneOp::ICmp(predicate), [D::Pointer(a), D::Pointer(b)]) => self.compare_pointers(predicate, *a, *b, choices),
+            (LaneOp::ICmp(predicate), [D::Pointer(a), D::Pointer(b)]) => {
+                self.compare_pointers(predicate, *a, *b, choices)
+            }
             (LaneOp::FCmp(predicate), [D::Float(a), D::Float(b)]) => Ok(D::bool(a.compare(predicate, *b))),
             (LaneOp::Cast(op), [from]) => self.cast(op, from, choices),
             (LaneOp::Int(op), _) => op.apply(args, self.result.bits()).map(D::Int),
@@ -138,10 +151,17 @@ impl Lanewise {
         })
     }
 
-    fn compare_pointers(&self, predicate: IntPredicate, a: Pointer, b: Pointer, choices: &mut Choices) -> std::result::Result<Datum, Fault> {
+    fn compare_pointers(
+        &self,
+        predicate: IntPredicate,
+        a: Pointer,
+        b: Pointer,
+        choices: &mut Choices,
+    ) -> std::result::Result<Datum, Fault> {
         let bits = self.operands[0].bits();
         let distinct = a.is_null() || b.is_null() || a.object != Object::None && b.object != Object::None;
-        let settled = a.base == b.base || distinct && matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+        let settled =
+            a.base == b.base || distinct && matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
         if !settled && [a, b].iter().any(|&pointer| choices.address(pointer, bits).is_none()) {
             return Ok(Datum::Undef);
         }
@@ -154,13 +174,17 @@ impl Lanewise {
         Ok(match (from, self.result) {
             (Datum::Int(int), Scalar::Int(bits)) => Datum::Int(int.cast(op, self.flags, bits)?),
             (Datum::Int(int), _) if self.flags.contains(Flags::NNEG) && int.is_negative() => Datum::Poison,
-            (Datum::Int(int), Scalar::Float(kind)) => Datum::Float(Float::from_int(kind, int, op == CastOp::SiToFp)),
-            (Datum::Int(int), pointer) => pointer.with_bits(int.resize(64, false).to_u64().unwrap_or(0).into()),
+            (Datum::Int(int), Scalar::Float(kind)) => {
+                Datum::Float(Float::from_int(kind, int, op == CastOp::SiToFp))
+            }
+            (Datum::Int(int), pointer) => {
+                pointer.with_bits(int.resize(64, false).to_u64().unwrap_or(0).into())
+            }
             (Datum::Float(float), Scalar::Float(kind)) => Datum::Float(float.convert(kind)),
             (Datum::Float(float), to) => Datum::Int(float.to_int(to.bits(), op == CastOp::FpToSi)?),
-            (&Datum::Pointer(pointer), Scalar::Int(bits)) => {
-                choices.address(pointer, self.operands[0].bits()).map_or(Datum::Undef, |address| Datum::int(bits, address))
-            }
+            (&Datum::Pointer(pointer), Scalar::Int(bits)) => choices
+                .address(pointer, self.operands[0].bits())
+                .map_or(Datum::Undef, |address| Datum::int(bits, address)),
             _ => from.clone(),
         })
     }

@@ -45,7 +45,8 @@ impl Pure {
             Self::Address(address) => address.apply(args, memory, choices),
             Self::BitCast(bits, to) => {
                 let count = to.lanes().unwrap_or(1);
-                let mut lanes = bitcast::regroup(args[0].lanes(), *bits, to.scalar()?, count, memory.big_endian, choices);
+                let mut lanes =
+                    bitcast::regroup(args[0].lanes(), *bits, to.scalar()?, count, memory.big_endian, choices);
                 if to.lanes().is_some() { Datum::list(lanes) } else { lanes.remove(0) }
             }
             Self::Select(flags) => {
@@ -59,7 +60,9 @@ impl Pure {
                     Some(leaf) => leaf.clone(),
                 })
             }
-            Self::ExtractValue(path) => path.iter().fold(args[0], |outer, &index| outer.lane(index as usize)).clone(),
+            Self::ExtractValue(path) => {
+                path.iter().fold(args[0], |outer, &index| outer.lane(index as usize)).clone()
+            }
             Self::InsertValue(path) => insert(args[0], path, args[1]),
             Self::Copy => args[0].clone(),
         })
@@ -70,9 +73,11 @@ pub fn select(condition: &Datum, on_true: &Datum, on_false: &Datum, choices: &mu
     let pick = |take: bool| if take { on_true } else { on_false }.clone();
     match condition {
         Datum::Int(bit) => pick(!bit.is_zero()),
-        Datum::List(bits) => {
-            Datum::list(bits.iter().enumerate().map(|(at, bit)| select(bit, on_true.lane(at), on_false.lane(at), choices)))
-        }
+        Datum::List(bits) => Datum::list(
+            bits.iter()
+                .enumerate()
+                .map(|(at, bit)| select(bit, on_true.lane(at), on_false.lane(at), choices)),
+        ),
         Datum::Undef => choices.bits().map_or_else(|| either(on_true, on_false), |bits| pick(bits & 1 != 0)),
         _ => on_true.map_leaves(&mut |_| Datum::Poison),
     }
@@ -90,5 +95,9 @@ fn either(a: &Datum, b: &Datum) -> Datum {
 
 fn insert(outer: &Datum, path: &[u32], member: &Datum) -> Datum {
     let Some((&index, rest)) = path.split_first() else { return member.clone() };
-    Datum::list((0..).zip(outer.lanes()).map(|(at, old)| if at == index { insert(old, rest, member) } else { old.clone() }))
+    Datum::list(
+        (0..)
+            .zip(outer.lanes())
+            .map(|(at, old)| if at == index { insert(old, rest, member) } else { old.clone() }),
+    )
 }

@@ -17,8 +17,14 @@ pub enum VectorOp {
     Shuffle,
     Reverse,
     /// This many lanes from this one on, of the first two operands laid end to end.
-    Window { start: i64, lanes: usize },
-    ExtractVector { start: u64, lanes: usize },
+    Window {
+        start: i64,
+        lanes: usize,
+    },
+    ExtractVector {
+        start: u64,
+        lanes: usize,
+    },
     /// The second operand in place of the first's lanes from this one on.
     InsertVector(u64),
     Interleave,
@@ -43,33 +49,58 @@ impl VectorOp {
         let lanes = args[0].lanes();
         let joined = |at: u64| {
             let at = usize::try_from(at).ok();
-            at.and_then(|at| lanes.get(at).or_else(|| args[1].lanes().get(at - lanes.len()))).cloned().unwrap_or(Datum::Poison)
+            at.and_then(|at| lanes.get(at).or_else(|| args[1].lanes().get(at - lanes.len())))
+                .cloned()
+                .unwrap_or(Datum::Poison)
         };
         let poison = || Datum::list(repeat_n(Datum::Poison, lanes.len()));
         // An `undef` index may be out of range, so it gives poison too.
         let index = |arg: &Datum| arg.count().filter(|&at| at < lanes.len() as u64).map(|at| at as usize);
         Ok(match *self {
             Self::ExtractElement => index(args[1]).map_or(Datum::Poison, |at| lanes[at].clone()),
-            Self::InsertElement => index(args[2]).map_or_else(poison, |at| overwrite(lanes, at, args[1].lanes())),
-            Self::Shuffle => Datum::list(args[2].lanes().iter().map(|at| at.count().map_or(Datum::Poison, joined))),
+            Self::InsertElement => {
+                index(args[2]).map_or_else(poison, |at| overwrite(lanes, at, args[1].lanes()))
+            }
+            Self::Shuffle => {
+                Datum::list(args[2].lanes().iter().map(|at| at.count().map_or(Datum::Poison, joined)))
+            }
             Self::Reverse => Datum::list(lanes.iter().rev().cloned()),
-            Self::Window { start, lanes } => Datum::list((0..lanes as i64).map(|at| joined(start.saturating_add(at) as u64))),
+            Self::Window { start, lanes } => {
+                Datum::list((0..lanes as i64).map(|at| joined(start.saturating_add(at) as u64)))
+            }
             Self::ExtractVector { start, lanes: count } => {
                 let part = usize::try_from(start).ok().and_then(|start| lanes.get(start..)?.get(..count));
-                part.map_or_else(|| Datum::list(repeat_n(Datum::Poison, count)), |part| Datum::List(part.into()))
+                part.map_or_else(
+                    || Datum::list(repeat_n(Datum::Poison, count)),
+                    |part| Datum::List(part.into()),
+                )
             }
-            Self::InsertVector(at) if at.saturating_add(args[1].lanes().len() as u64) > lanes.len() as u64 => poison(),
+            Self::InsertVector(at)
+                if at.saturating_add(args[1].lanes().len() as u64) > lanes.len() as u64 =>
+            {
+                poison()
+            }
             Self::InsertVector(at) => overwrite(lanes, at as usize, args[1].lanes()),
-            Self::Interleave => Datum::list((0..lanes.len()).flat_map(|at| args.iter().map(move |arg| arg.lane(at).clone()))),
-            Self::Deinterleave(count) => {
-                Datum::list((0..count).map(|first| Datum::list(lanes[first..].iter().step_by(count).cloned())))
+            Self::Interleave => {
+                Datum::list((0..lanes.len()).flat_map(|at| args.iter().map(move |arg| arg.lane(at).clone())))
             }
+            Self::Deinterleave(count) => Datum::list(
+                (0..count).map(|first| Datum::list(lanes[first..].iter().step_by(count).cloned())),
+            ),
             Self::Reduce(ref step) => reduce(step, args.iter().flat_map(|arg| arg.lanes()), choices)?,
             Self::PartialReduce(ref step) => {
                 // Which lane gets which addend is open.
-                let open = choices.leave_open().then(|| if args.iter().any(|arg| arg.any_leaf(Datum::is_poison)) { Datum::Poison } else { Datum::Undef });
-                let addends = |at| std::iter::once(&lanes[at]).chain(args[1].lanes()[at..].iter().step_by(lanes.len()));
-                let sums = (0..lanes.len()).map(|at| open.clone().map_or_else(|| reduce(step, addends(at), choices), Ok));
+                let open = choices.leave_open().then(|| {
+                    if args.iter().any(|arg| arg.any_leaf(Datum::is_poison)) {
+                        Datum::Poison
+                    } else {
+                        Datum::Undef
+                    }
+                });
+                let addends =
+                    |at| std::iter::once(&lanes[at]).chain(args[1].lanes()[at..].iter().step_by(lanes.len()));
+                let sums = (0..lanes.len())
+                    .map(|at| open.clone().map_or_else(|| reduce(step, addends(at), choices), Ok));
                 Datum::List(sums.collect::<Result<_>>()?)
             }
             Self::ActiveLaneMask(count) => active_lanes(args[0], args[1], count),
@@ -81,9 +112,10 @@ impl VectorOp {
                 let kept = lanes.iter().zip(args[1].lanes()).filter(|(_, bit)| bit.count() == Some(1));
                 overwrite(args[2].lanes(), 0, &kept.map(|(lane, _)| lane.clone()).collect::<Vec<_>>())
             }
-            Self::LastActive => {
-                lanes.iter().zip(args[1].lanes()).fold(args[2].clone(), |last, (lane, bit)| select(bit, lane, &last, choices))
-            }
+            Self::LastActive => lanes
+                .iter()
+                .zip(args[1].lanes())
+                .fold(args[2].clone(), |last, (lane, bit)| select(bit, lane, &last, choices)),
         })
     }
 }
@@ -92,7 +124,11 @@ fn overwrite(lanes: &[Datum], at: usize, new: &[Datum]) -> Datum {
     Datum::list(lanes[..at].iter().chain(new).chain(&lanes[at + new.len()..]).cloned())
 }
 
-pub fn reduce<'a>(step: &Lanewise, mut lanes: impl Iterator<Item = &'a Datum>, choices: &mut Choices) -> Result<Datum> {
+pub fn reduce<'a>(
+    step: &Lanewise,
+    mut lanes: impl Iterator<Item = &'a Datum>,
+    choices: &mut Choices,
+) -> Result<Datum> {
     let first = lanes.next().cloned().unwrap_or(Datum::Poison);
     let first = super::float::with_fast_math(first, step.flags, choices);
     lanes.try_fold(first, |sum, lane| step.scalar(&[&sum, lane], choices))
@@ -103,7 +139,8 @@ fn active_lanes(base: &Datum, end: &Datum, count: usize) -> Datum {
         let poison = base.is_poison() || end.is_poison();
         return Datum::list(repeat_n(if poison { Datum::Poison } else { Datum::Undef }, count));
     };
-    let active = usize::try_from((end.unsigned() - base.unsigned()).clamp(0.into(), count.into())).unwrap_or(0);
+    let active =
+        usize::try_from((end.unsigned() - base.unsigned()).clamp(0.into(), count.into())).unwrap_or(0);
     Datum::list((0..count).map(|at| Datum::bool(at < active)))
 }
 
@@ -121,7 +158,12 @@ fn vector_length(count: &Datum, most: u64, choices: &mut Choices) -> Datum {
 }
 
 /// The index of the first lane that is not zero, or else the number of lanes.
-pub fn count_trailing_zeros(lanes: &[Datum], zero_is_poison: &Datum, bits: u32, choices: &mut Choices) -> Result<Datum> {
+pub fn count_trailing_zeros(
+    lanes: &[Datum],
+    zero_is_poison: &Datum,
+    bits: u32,
+    choices: &mut Choices,
+) -> Result<Datum> {
     // Whether poison after the first set lane spoils the result is not laid down, so both are allowed.
     if lanes.iter().any(Datum::is_poison) && choices.leave_open() {
         return Ok(Datum::Poison);

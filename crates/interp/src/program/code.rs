@@ -48,8 +48,14 @@ pub enum Action {
     Branch(Box<[Edge; 2]>),
     Switch(Box<Switch>),
     Return,
-    Load { shape: Rc<Shape>, align: u64 },
-    Store { shape: Rc<Shape>, align: u64 },
+    Load {
+        shape: Rc<Shape>,
+        align: u64,
+    },
+    Store {
+        shape: Rc<Shape>,
+        align: u64,
+    },
     /// The operands are the arguments, then the callee if it is not known here.
     Call(Box<CallSite>),
     Predicated(Box<Predicated>),
@@ -97,15 +103,41 @@ pub struct CallSite {
 /// What changes memory or the machine, beside loads, stores and calls.
 pub enum Effect {
     Nothing,
-    Alloca { size: u64, align: u64, dormant: bool },
+    Alloca {
+        size: u64,
+        align: u64,
+        dormant: bool,
+    },
     /// The callee's own copy of a `byval` argument.
-    CopyArgument { size: u64, align: u64 },
-    CompareExchange { scalar: Scalar, align: u64, weak: bool },
-    Update { op: RmwOp, combine: Option<Lanewise>, shape: Rc<Shape>, align: u64 },
-    Copy { may_overlap: bool, aligns: [u64; 2] },
-    Fill { align: u64 },
-    FillPattern { shape: Rc<Shape>, align: u64 },
-    Lifetime { alive: bool },
+    CopyArgument {
+        size: u64,
+        align: u64,
+    },
+    CompareExchange {
+        scalar: Scalar,
+        align: u64,
+        weak: bool,
+    },
+    Update {
+        op: RmwOp,
+        combine: Option<Lanewise>,
+        shape: Rc<Shape>,
+        align: u64,
+    },
+    Copy {
+        may_overlap: bool,
+        aligns: [u64; 2],
+    },
+    Fill {
+        align: u64,
+    },
+    FillPattern {
+        shape: Rc<Shape>,
+        align: u64,
+    },
+    Lifetime {
+        alive: bool,
+    },
     StackSave,
     StackRestore,
     VaStart,
@@ -130,7 +162,10 @@ pub enum PredicatedOp {
     Lanewise(Lanewise),
     Reduce(Lanewise),
     /// The mask is the condition.
-    Select { merges: bool, flags: Flags },
+    Select {
+        merges: bool,
+        flags: Flags,
+    },
     /// With the position of the operand that fills disabled lanes.
     Load(Access, Option<usize>),
     LoadFirstFault(Access),

@@ -58,9 +58,15 @@ impl Loader<'_> {
             Constant::Splat(_) => shape.build(&mut |_| operands[0].clone()),
             Constant::Expr(expr) => {
                 let pure = self.pure(&expr.op, expr.flags, module.type_of(value), &expr.operands)?;
-                pure.apply(&operands.iter().collect::<Vec<_>>(), &self.program.memory, &mut Choices::sample(0))?
+                pure.apply(
+                    &operands.iter().collect::<Vec<_>>(),
+                    &self.program.memory,
+                    &mut Choices::sample(0),
+                )?
             }
-            &Constant::BlockAddress(block) => Datum::Pointer(Pointer::new(Object::None, block_address(block) as i64)),
+            &Constant::BlockAddress(block) => {
+                Datum::Pointer(Pointer::new(Object::None, block_address(block) as i64))
+            }
             &Constant::DsoLocalEquivalent(id) | &Constant::NoCfi(id) => self.address(id, depth)?,
             Constant::PtrAuth(_) => return unsupported("ptrauth"),
             Constant::InlineAsm(_) => return unsupported("inline assembly"),
@@ -85,9 +91,10 @@ impl Loader<'_> {
             Some(Constant::Undef) => memory.fill(at, shape.size, 0, state::UNDEF),
             Some(Constant::Poison) => memory.fill(at, shape.size, 0, state::POISON),
             Some(Constant::Bytes(bytes)) => memory.write(at, bytes),
-            Some(Constant::Aggregate(members)) if shape.lanes().is_none() => {
-                shape.members().zip(members).try_for_each(|((offset, _), &member)| self.write_constant(at.plus(offset), member))
-            }
+            Some(Constant::Aggregate(members)) if shape.lanes().is_none() => shape
+                .members()
+                .zip(members)
+                .try_for_each(|((offset, _), &member)| self.write_constant(at.plus(offset), member)),
             _ => {
                 let datum = self.evaluate(value, 0)?;
                 self.program.memory.store(at, &shape, &datum, &mut Choices::sample(0))

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use irpad_ir::{AttrKind, BinaryOp, BlockId, Call, Flags, GlobalId, InstId, Int, Module, Op, RmwOp, TypeId, Value};
+use irpad_ir::{
+    AttrKind, BinaryOp, BlockId, Call, Flags, GlobalId, InstId, Int, Module, Op, RmwOp, TypeId, Value,
+};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -29,7 +31,8 @@ struct Decoder<'a, 'm> {
 pub(super) fn routine(loader: &mut Loader, function: GlobalId) -> Routine {
     let module = loader.program.module;
     let routine = Routine { function, code: Vec::new(), block_starts: Vec::new(), registers: 0, weight: 0 };
-    let mut decoder = Decoder { loader, module, routine, numbers: FxHashMap::default(), moves: FxHashMap::default() };
+    let mut decoder =
+        Decoder { loader, module, routine, numbers: FxHashMap::default(), moves: FxHashMap::default() };
     decoder.number_values();
     let blocks = &module.function(function).blocks;
     blocks.iter().for_each(|&block| decoder.collect_moves(block));
@@ -108,7 +111,11 @@ impl Decoder<'_, '_> {
     fn emit(&mut self, inst: InstId, action: Action, operands: Operands, result: Option<u32>) {
         let module = self.module;
         let first = module.operands(inst).first().map_or(TypeId::VOID, |&operand| module.type_of(operand));
-        let first = if module.types.is_vector(first) || module.types.is_aggregate(first) { self.weight(first) } else { 1 };
+        let first = if module.types.is_vector(first) || module.types.is_aggregate(first) {
+            self.weight(first)
+        } else {
+            1
+        };
         let cost = self.weight(module[inst].ty).max(first) as u32;
         self.routine.code.push(Instruction { action, operands, result, cost, inst });
     }
@@ -131,7 +138,10 @@ impl Decoder<'_, '_> {
         let (module, id) = (self.module, self.routine.function);
         let vscale = self.loader.shapes.vscale;
         if !vscale_range(module, id).contains(&vscale) {
-            return Err(Stop::BadInput(format!("vscale {vscale} is outside the vscale_range of {}", global_name(module, id))));
+            return Err(Stop::BadInput(format!(
+                "vscale {vscale} is outside the vscale_range of {}",
+                global_name(module, id)
+            )));
         }
         let function = module.function(id);
         for (index, &argument) in function.arguments.iter().enumerate() {
@@ -139,8 +149,16 @@ impl Decoder<'_, '_> {
             let mut promise = Promise { subject: "an argument", ..Promise::of_attributes(module, set) };
             if let Some(ty) = module.attributes.ty(set, AttrKind::ByVal) {
                 let shape = self.loader.shapes.in_memory(ty)?;
-                let copy = Effect::CopyArgument { size: shape.stride(), align: promise.align.take().unwrap_or(shape.align) };
-                self.emit(first, Action::Effect(copy), smallvec![Operand::Register(index as u32)], Some(index as u32));
+                let copy = Effect::CopyArgument {
+                    size: shape.stride(),
+                    align: promise.align.take().unwrap_or(shape.align),
+                };
+                self.emit(
+                    first,
+                    Action::Effect(copy),
+                    smallvec![Operand::Register(index as u32)],
+                    Some(index as u32),
+                );
             }
             self.checked(first, argument.into(), promise, true)?;
         }
@@ -151,7 +169,10 @@ impl Decoder<'_, '_> {
         let module = self.module;
         let (data, values) = (&module[inst], module.operands(inst));
         let mut promise = Promise::of_metadata(module, inst);
-        self.loader.shapes.of_value(data.ty).or_else(|stop| if data.op.is_pad() { unsupported(data.op.keyword()) } else { Err(stop) })?;
+        self.loader
+            .shapes
+            .of_value(data.ty)
+            .or_else(|stop| if data.op.is_pad() { unsupported(data.op.keyword()) } else { Err(stop) })?;
         let decoded = match &data.op {
             Op::Phi => {
                 promise.fast_math = data.flags;
@@ -167,8 +188,17 @@ impl Decoder<'_, '_> {
                 Some(self.call(inst, call)?)
             }
             Op::Ret if !values.is_empty() => {
-                let promise = Promise::of_attributes(module, module.function(self.routine.function).attributes.ret);
-                Some((Action::Return, smallvec![self.checked(inst, values[0], Promise { subject: "the result", ..promise }, false)?]))
+                let promise =
+                    Promise::of_attributes(module, module.function(self.routine.function).attributes.ret);
+                Some((
+                    Action::Return,
+                    smallvec![self.checked(
+                        inst,
+                        values[0],
+                        Promise { subject: "the result", ..promise },
+                        false
+                    )?],
+                ))
             }
             Op::Switch => Some((self.control(inst, block)?, self.operands(&values[..1])?)),
             op if op.is_terminator() => Some((self.control(inst, block)?, self.operands(values)?)),
@@ -191,17 +221,23 @@ impl Decoder<'_, '_> {
     fn control(&self, inst: InstId, block: BlockId) -> Result<Action> {
         let module = self.module;
         let edge = |to: &Value| self.edge(block, *to);
-        let switch = |cases: Result<_>, default| Ok(Action::Switch(Box::new(Switch { cases: cases?, default })));
+        let switch =
+            |cases: Result<_>, default| Ok(Action::Switch(Box::new(Switch { cases: cases?, default })));
         match (&module[inst].op, module.operands(inst)) {
             (Op::Ret, _) => Ok(Action::Return),
             (Op::Br, [to]) => edge(to).map(Action::Jump),
-            (Op::Br, [_, on_true, on_false]) => Ok(Action::Branch(Box::new([edge(on_true)?, edge(on_false)?]))),
+            (Op::Br, [_, on_true, on_false]) => {
+                Ok(Action::Branch(Box::new([edge(on_true)?, edge(on_false)?])))
+            }
             (Op::Switch, [_, default, cases @ ..]) => {
-                let cases = cases.chunks_exact(2).filter_map(|case| Some((module.as_int(case[0])?.clone(), &case[1])));
+                let cases = cases
+                    .chunks_exact(2)
+                    .filter_map(|case| Some((module.as_int(case[0])?.clone(), &case[1])));
                 switch(cases.map(|(key, to)| Ok((key, edge(to)?))).collect(), Some(edge(default)?))
             }
             (Op::IndirectBr, [_, targets @ ..]) => {
-                let cases = targets.iter().filter_map(|to| Some((Int::new(64, block_address(to.as_block()?)), to)));
+                let cases =
+                    targets.iter().filter_map(|to| Some((Int::new(64, block_address(to.as_block()?)), to)));
                 switch(cases.map(|(key, to)| Ok((key, edge(to)?))).collect(), None)
             }
             (Op::Unreachable, _) => undefined("'unreachable' was reached"),
@@ -214,23 +250,35 @@ impl Decoder<'_, '_> {
         let (data, values) = (&module[inst], module.operands(inst));
         let shapes = &mut self.loader.shapes;
         Ok(Action::Effect(match data.op {
-            Op::Load { align, .. } => return Ok(Action::Load { shape: shapes.of_value(data.ty)?, align: align.bytes() }),
+            Op::Load { align, .. } => {
+                return Ok(Action::Load { shape: shapes.of_value(data.ty)?, align: align.bytes() });
+            }
             Op::Store { align, .. } => {
-                return Ok(Action::Store { shape: shapes.of_value(module.type_of(values[0]))?, align: align.bytes() });
+                return Ok(Action::Store {
+                    shape: shapes.of_value(module.type_of(values[0]))?,
+                    align: align.bytes(),
+                });
             }
             Op::Alloca { allocated, align } => {
-                let starts = |user| module.called_intrinsic(user).is_some_and(|callee| callee.name() == "llvm.lifetime.start");
+                let starts = |user| {
+                    module.called_intrinsic(user).is_some_and(|callee| callee.name() == "llvm.lifetime.start")
+                };
                 let dormant = module.uses(inst.into()).any(|edge| starts(edge.user));
                 Effect::Alloca { size: shapes.in_memory(allocated)?.stride(), align: align.bytes(), dormant }
             }
             Op::Fence(_) => Effect::Nothing,
             Op::CmpXchg { align, .. } => {
                 let scalar = shapes.scalar(module.type_of(values[1]))?;
-                Effect::CompareExchange { scalar, align: align.bytes(), weak: data.flags.contains(Flags::WEAK) }
+                Effect::CompareExchange {
+                    scalar,
+                    align: align.bytes(),
+                    weak: data.flags.contains(Flags::WEAK),
+                }
             }
             Op::AtomicRmw { op, align, .. } => {
                 let shape = shapes.of_value(data.ty)?;
-                let combine = update_op(op)?.map(|op| self.loader.lanewise(op, Flags::empty(), data.ty, &[values[1]; 2]));
+                let combine = update_op(op)?
+                    .map(|op| self.loader.lanewise(op, Flags::empty(), data.ty, &[values[1]; 2]));
                 Effect::Update { op, combine: combine.transpose()?, shape, align: align.bytes() }
             }
             Op::VaArg => Effect::VaArg(shapes.of_value(data.ty)?),
@@ -255,11 +303,13 @@ impl Decoder<'_, '_> {
             return Ok((self.loader.intrinsic(inst, intrinsic.name(), &mut operands)?, operands));
         }
         let target = module.callee(inst).unwrap_or(inst.into());
-        let callee = target.as_global().and_then(|function| self.loader.program.callee_of.get(&function)).copied();
+        let callee =
+            target.as_global().and_then(|function| self.loader.program.callee_of.get(&function)).copied();
         if callee.is_none() {
             operands.push(self.operand(target)?);
         }
-        let (types, shapes): (Vec<_>, _) = (args.iter().map(|&arg| module.type_of(arg)).collect(), &mut self.loader.shapes);
+        let (types, shapes): (Vec<_>, _) =
+            (args.iter().map(|&arg| module.type_of(arg)).collect(), &mut self.loader.shapes);
         let passed = |(index, &ty)| {
             let by_value = module.attributes.ty(call.attributes.param(index), AttrKind::ByVal);
             Ok((shapes.in_memory(by_value.unwrap_or(ty))?, by_value.is_some()))

@@ -3,7 +3,9 @@
 use std::cmp::Ordering::{Greater, Less};
 
 use irpad_ir::arith::Round;
-use irpad_ir::{AttrKind, BinaryOp, CastOp, FloatPredicate, InstId, IntPredicate, Module, Reduction, TypeId, VpOp};
+use irpad_ir::{
+    AttrKind, BinaryOp, CastOp, FloatPredicate, InstId, IntPredicate, Module, Reduction, TypeId, VpOp,
+};
 
 use super::Loader;
 use super::code::{Action, Effect};
@@ -114,10 +116,13 @@ fn constrained_op(module: &Module, inst: InstId, name: &str) -> Option<LaneOp> {
     let mut texts = texts.filter_map(|text| str::from_utf8(text).ok());
     if name.starts_with("fcmp") {
         return FloatPredicate::from_keyword(texts.next()?).map(LaneOp::FCmp);
-    } else if texts.any(|text| text.starts_with("round.") && !matches!(text, "round.dynamic" | "round.tonearest")) {
+    } else if texts
+        .any(|text| text.starts_with("round.") && !matches!(text, "round.dynamic" | "round.tonearest"))
+    {
         return None;
     }
-    let plain = || BinaryOp::from_keyword(name).map(LaneOp::Binary).or(CastOp::from_keyword(name).map(LaneOp::Cast));
+    let plain =
+        || BinaryOp::from_keyword(name).map(LaneOp::Binary).or(CastOp::from_keyword(name).map(LaneOp::Cast));
     lane_op(name).or_else(plain)
 }
 
@@ -151,7 +156,9 @@ impl Loader<'_> {
         }
         let align = |index| argument_align(module, inst, index).unwrap_or(1);
         Ok(Action::Effect(match name {
-            "memcpy" | "memcpy.inline" | "memmove" => Effect::Copy { may_overlap: name == "memmove", aligns: [align(0), align(1)] },
+            "memcpy" | "memcpy.inline" | "memmove" => {
+                Effect::Copy { may_overlap: name == "memmove", aligns: [align(0), align(1)] }
+            }
             "memset" | "memset.inline" => Effect::Fill { align: align(0) },
             "experimental.memset.pattern" => {
                 Effect::FillPattern { shape: self.shapes.of_value(module.type_of(args[1]))?, align: align(0) }
@@ -163,10 +170,24 @@ impl Loader<'_> {
             "va_copy" => Effect::VaCopy,
             "assume" => Effect::Assume,
             "load.relative" => Effect::LoadRelative,
-            "va_end" | "donothing" | "sideeffect" | "prefetch" | "invariant.end" | "var.annotation" | "fake.use"
-            | "pseudoprobe" | "experimental.noalias.scope.decl" => Effect::Nothing,
-            "expect" | "expect.with.probability" | "threadlocal.address" | "launder.invariant.group"
-            | "strip.invariant.group" | "arithmetic.fence" | "annotation" | "ptr.annotation" | "ssa.copy" => {
+            "va_end"
+            | "donothing"
+            | "sideeffect"
+            | "prefetch"
+            | "invariant.end"
+            | "var.annotation"
+            | "fake.use"
+            | "pseudoprobe"
+            | "experimental.noalias.scope.decl" => Effect::Nothing,
+            "expect"
+            | "expect.with.probability"
+            | "threadlocal.address"
+            | "launder.invariant.group"
+            | "strip.invariant.group"
+            | "arithmetic.fence"
+            | "annotation"
+            | "ptr.annotation"
+            | "ssa.copy" => {
                 return Ok(Action::Pure(Pure::Copy));
             }
             "trap" | "debugtrap" | "ubsantrap" => return Err(Stop::Abort),
@@ -226,7 +247,9 @@ impl Loader<'_> {
                 let reduction = |prefix| Reduction::from_keyword(name.strip_prefix(prefix)?);
                 match (reduction("vector.reduce."), reduction("vector.partial.reduce.")) {
                     (Some(reduction), _) => VectorOp::Reduce(self.reduction_step(inst, reduction, ty)?),
-                    (_, Some(reduction)) => VectorOp::PartialReduce(self.reduction_step(inst, reduction, ty)?),
+                    (_, Some(reduction)) => {
+                        VectorOp::PartialReduce(self.reduction_step(inst, reduction, ty)?)
+                    }
                     _ => return Ok(None),
                 }
             }

@@ -51,7 +51,8 @@ impl<'m> Program<'m> {
     /// The variables in `extra` are loaded even if `entry` cannot reach them.
     pub fn load(module: &'m Module, entry: GlobalId, vscale: u32, extra: &[GlobalId]) -> Result<Self> {
         let mut loader = Loader::new(module, entry, vscale)?;
-        let constructors = if module.name_bytes(entry.into()) == b"main" { constructors(module) } else { Vec::new() };
+        let constructors =
+            if module.name_bytes(entry.into()) == b"main" { constructors(module) } else { Vec::new() };
         let globals = reachable(module, [entry].iter().chain(extra).chain(&constructors).copied());
         let mut bodies = Vec::new();
         for &global in &globals {
@@ -72,7 +73,8 @@ impl<'m> Program<'m> {
 
 impl<'m> Loader<'m> {
     fn new(module: &'m Module, entry: GlobalId, vscale: u32) -> Result<Self> {
-        let Some(function) = module[entry].as_function().filter(|function| !function.blocks.is_empty()) else {
+        let Some(function) = module[entry].as_function().filter(|function| !function.blocks.is_empty())
+        else {
             return unsupported(format!("{}, which has no body", global_name(module, entry)));
         };
         let mut shapes = Shapes::new(module, vscale)?;
@@ -85,7 +87,11 @@ impl<'m> Loader<'m> {
             constants: Vec::new(),
             memory: Memory::new(shapes.layout.big_endian, shapes.layout.pointer_bits(0).min(64)),
             addresses: FxHashMap::default(),
-            parameters: function.arguments.iter().map(|&arg| shapes.of_value(module[arg].ty)).collect::<Result<_>>()?,
+            parameters: function
+                .arguments
+                .iter()
+                .map(|&arg| shapes.of_value(module[arg].ty))
+                .collect::<Result<_>>()?,
             result: shapes.of_value(module.types.signature(module[entry].value_type).ret)?,
             scalable: false,
         };
@@ -150,7 +156,8 @@ pub fn reachable(module: &Module, roots: impl Iterator<Item = GlobalId>) -> Vec<
     let mut values: Vec<_> = roots.map(Value::Global).filter(|&root| seen.insert(root)).collect();
     let mut next = 0;
     while let Some(&value) = values.get(next) {
-        let mut add = |value: Value| values.extend((value.is_constant() && seen.insert(value)).then_some(value));
+        let mut add =
+            |value: Value| values.extend((value.is_constant() && seen.insert(value)).then_some(value));
         match (value, module.constant(value)) {
             (Value::Global(id), _) if module[id].as_function().is_some() => {
                 module.function_insts(id).flat_map(|inst| module.operands(inst)).copied().for_each(add);

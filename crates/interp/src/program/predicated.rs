@@ -39,20 +39,28 @@ impl Loader<'_> {
             VpOp::Load => PredicatedOp::Load(access(Pattern::Consecutive, data.ty)?, None),
             VpOp::StridedLoad => PredicatedOp::Load(access(Pattern::Strided, data.ty)?, None),
             VpOp::Gather => PredicatedOp::Load(access(Pattern::Scattered, data.ty)?, None),
-            VpOp::LoadFirstFault => {
-                PredicatedOp::LoadFirstFault(access(Pattern::Consecutive, module.types.member(data.ty, 0).unwrap_or(data.ty))?)
-            }
+            VpOp::LoadFirstFault => PredicatedOp::LoadFirstFault(access(
+                Pattern::Consecutive,
+                module.types.member(data.ty, 0).unwrap_or(data.ty),
+            )?),
             VpOp::Store => PredicatedOp::Store(access(Pattern::Consecutive, stored)?),
             VpOp::StridedStore => PredicatedOp::Store(access(Pattern::Strided, stored)?),
             VpOp::Scatter => PredicatedOp::Store(access(Pattern::Scattered, stored)?),
             VpOp::Reduce(reduction) => PredicatedOp::Reduce(self.reduction_step(inst, reduction, data.ty)?),
-            VpOp::Select | VpOp::Merge => PredicatedOp::Select { merges: vp.op == VpOp::Merge, flags: data.flags },
+            VpOp::Select | VpOp::Merge => {
+                PredicatedOp::Select { merges: vp.op == VpOp::Merge, flags: data.flags }
+            }
             VpOp::CountTrailingZeros => PredicatedOp::CountTrailingZeros(self.shapes.scalar(data.ty)?.bits()),
             VpOp::Reverse => PredicatedOp::Reverse,
             VpOp::Splice => PredicatedOp::Splice,
             op => {
                 let op = self.vp_lane_op(inst, op)?;
-                PredicatedOp::Lanewise(self.lanewise(op, data.flags, data.ty, &args[..vp.mask_or_condition()])?)
+                PredicatedOp::Lanewise(self.lanewise(
+                    op,
+                    data.flags,
+                    data.ty,
+                    &args[..vp.mask_or_condition()],
+                )?)
             }
         })
     }
@@ -65,7 +73,10 @@ impl Loader<'_> {
             let ty = module.type_of(args[1]);
             let op = lane_op(update).unwrap_or(LaneOp::Binary(irpad_ir::BinaryOp::Add));
             let combine = self.lanewise(op, data.flags, ty, &[args[1]; 2])?;
-            return Ok(Some((PredicatedOp::Histogram(self.access(inst, Pattern::Scattered, 0, ty, 1)?, combine), 2)));
+            return Ok(Some((
+                PredicatedOp::Histogram(self.access(inst, Pattern::Scattered, 0, ty, 1)?, combine),
+                2,
+            )));
         }
         let pattern = match name {
             "masked.load" | "masked.store" => Pattern::Consecutive,
@@ -80,7 +91,14 @@ impl Loader<'_> {
         }))
     }
 
-    fn access(&self, inst: InstId, pattern: Pattern, pointer: usize, ty: TypeId, default_align: u64) -> Result<Access> {
+    fn access(
+        &self,
+        inst: InstId,
+        pattern: Pattern,
+        pointer: usize,
+        ty: TypeId,
+        default_align: u64,
+    ) -> Result<Access> {
         let element = self.shapes.scalar(ty)?;
         if element.bits() % 8 != 0 && pattern == Pattern::Consecutive {
             return unsupported("a masked access to lanes that are not whole bytes");

@@ -31,7 +31,9 @@ impl Promise {
                 Attribute::Flag(AttrKind::NoUndef) => promise.noundef = true,
                 Attribute::Flag(AttrKind::NonNull) => promise.nonnull = true,
                 Attribute::Int(AttrKind::Alignment, bytes) => promise.align = Some(bytes),
-                Attribute::Int(AttrKind::Dereferenceable, bytes) => (promise.dereferenceable, promise.noundef) = (bytes, true),
+                Attribute::Int(AttrKind::Dereferenceable, bytes) => {
+                    (promise.dereferenceable, promise.noundef) = (bytes, true)
+                }
                 Attribute::Int(AttrKind::NoFpClass, classes) => promise.excluded_classes = classes,
                 Attribute::Range(ref range) => promise.ranges.push((**range).clone()),
                 _ => {}
@@ -52,7 +54,10 @@ impl Promise {
             dereferenceable: number(MdKind::DEREFERENCEABLE).unwrap_or(0),
             nonnull: node(MdKind::NONNULL).is_some(),
             align: number(MdKind::ALIGN),
-            ranges: ints(MdKind::RANGE).chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect(),
+            ranges: ints(MdKind::RANGE)
+                .chunks_exact(2)
+                .map(|pair| (pair[0].clone(), pair[1].clone()))
+                .collect(),
             ..Self::default()
         }
     }
@@ -62,7 +67,11 @@ impl Promise {
     }
 
     pub fn may_poison(&self) -> bool {
-        self.nonnull || self.align.is_some() || !self.ranges.is_empty() || self.excluded_classes != 0 || !self.fast_math.is_empty()
+        self.nonnull
+            || self.align.is_some()
+            || !self.ranges.is_empty()
+            || self.excluded_classes != 0
+            || !self.fast_math.is_empty()
     }
 
     pub fn check(&self, datum: &Datum, memory: &Memory, choices: &mut Choices) -> Result<Datum> {
@@ -77,10 +86,16 @@ impl Promise {
         let flawed = |leaf: &Datum| matches!(leaf, Datum::Poison | Datum::Undef);
         match checked {
             _ if self.noundef && checked.any_leaf(flawed) => {
-                let flaw = if datum.any_leaf(flawed) { datum.flaw() } else { "outside what its attributes or metadata allow" };
+                let flaw = if datum.any_leaf(flawed) {
+                    datum.flaw()
+                } else {
+                    "outside what its attributes or metadata allow"
+                };
                 undefined(format!("{} is {flaw}, and is marked noundef", self.subject))
             }
-            Datum::Pointer(pointer) if self.dereferenceable != 0 && !memory.is_readable(pointer, self.dereferenceable) => {
+            Datum::Pointer(pointer)
+                if self.dereferenceable != 0 && !memory.is_readable(pointer, self.dereferenceable) =>
+            {
                 undefined(format!("{} is not dereferenceable({})", self.subject, self.dereferenceable))
             }
             _ => Ok(checked),
@@ -90,7 +105,8 @@ impl Promise {
     fn is_broken_by(&self, leaf: &Datum) -> bool {
         match leaf {
             Datum::Pointer(pointer) => {
-                self.nonnull && pointer.is_null() || self.align.is_some_and(|align| !pointer.address().is_multiple_of(align))
+                self.nonnull && pointer.is_null()
+                    || self.align.is_some_and(|align| !pointer.address().is_multiple_of(align))
             }
             Datum::Int(int) => {
                 let below = |a: &Int, b: &Int| a.compare(IntPredicate::Ult, Flags::empty(), b) == Ok(true);
@@ -100,7 +116,9 @@ impl Promise {
                 };
                 !self.ranges.is_empty() && !self.ranges.iter().any(holds)
             }
-            &Datum::Float(float) => self.excluded_classes != 0 && class_bit(float) & self.excluded_classes != 0,
+            &Datum::Float(float) => {
+                self.excluded_classes != 0 && class_bit(float) & self.excluded_classes != 0
+            }
             _ => false,
         }
     }

@@ -20,7 +20,9 @@ impl Loader<'_> {
             Op::FCmp(predicate) => LaneOp::FCmp(predicate),
             Op::Cast(CastOp::BitCast) => return self.bitcast(self.program.module.type_of(operands[0]), ty),
             Op::Cast(op) => LaneOp::Cast(op),
-            Op::GetElementPtr { source } => return self.address_of(source, flags, ty, operands).map(Pure::Address),
+            Op::GetElementPtr { source } => {
+                return self.address_of(source, flags, ty, operands).map(Pure::Address);
+            }
             Op::Select => return Ok(Pure::Select(flags)),
             Op::Freeze => return Ok(Pure::Freeze(self.shapes.of_value(ty)?)),
             Op::ExtractElement => return Ok(Pure::Vector(VectorOp::ExtractElement)),
@@ -35,7 +37,10 @@ impl Loader<'_> {
 
     /// Of the operands, those that are metadata do not count.
     pub fn lanewise(&mut self, op: LaneOp, flags: Flags, ty: TypeId, operands: &[Value]) -> Result<Lanewise> {
-        let types = operands.iter().map(|&operand| self.program.module.type_of(operand)).filter(|&ty| ty != TypeId::METADATA);
+        let types = operands
+            .iter()
+            .map(|&operand| self.program.module.type_of(operand))
+            .filter(|&ty| ty != TypeId::METADATA);
         let operands = types.map(|ty| self.shapes.scalar(ty)).collect::<Result<_>>()?;
         let shape = self.shapes.of_value(ty)?;
         Ok(Lanewise { op, flags, operands, result: shape.scalar()?, lanes: shape.lanes() })
@@ -48,7 +53,13 @@ impl Loader<'_> {
         Ok(Pure::BitCast(self.shapes.scalar(from)?.bits(), self.shapes.of_value(to)?))
     }
 
-    fn address_of(&mut self, source: TypeId, flags: Flags, ty: TypeId, operands: &[Value]) -> Result<Address> {
+    fn address_of(
+        &mut self,
+        source: TypeId,
+        flags: Flags,
+        ty: TypeId,
+        operands: &[Value],
+    ) -> Result<Address> {
         let module = self.program.module;
         let mut shape = self.shapes.in_memory(source)?;
         let mut terms = vec![Term::Element(shape.stride())];
@@ -56,7 +67,10 @@ impl Loader<'_> {
             let (term, inner) = match &shape.form {
                 Form::Array(element, _) => (Term::Element(element.stride()), element.clone()),
                 Form::Struct(fields) => {
-                    let lane = module.constant(index).and_then(|splat| splat.operands().first()).map_or(index, |&lane| lane);
+                    let lane = module
+                        .constant(index)
+                        .and_then(|splat| splat.operands().first())
+                        .map_or(index, |&lane| lane);
                     let (offset, field) = &fields[module.as_u64(lane).unwrap_or(0) as usize];
                     (Term::Field(*offset), field.clone())
                 }
@@ -66,7 +80,8 @@ impl Loader<'_> {
             shape = inner;
         }
         let lanes = self.shapes.of_value(ty)?.lanes();
-        let index_bits = self.shapes.layout.index_bits(module.types.address_space(module.types.scalar(ty)).unwrap_or(0));
+        let index_bits =
+            self.shapes.layout.index_bits(module.types.address_space(module.types.scalar(ty)).unwrap_or(0));
         Ok(Address { terms: terms.into(), flags, index_bits, lanes })
     }
 }

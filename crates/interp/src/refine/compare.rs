@@ -38,15 +38,24 @@ impl Run<'_> {
 }
 
 /// What `after` did that `before` does not allow, if anything.
-pub fn difference<'p>(before: &Run<'p>, after: &Run<'p>, variables: &[(GlobalId, GlobalId)]) -> Option<String> {
+pub fn difference<'p>(
+    before: &Run<'p>,
+    after: &Run<'p>,
+    variables: &[(GlobalId, GlobalId)],
+) -> Option<String> {
     let runs = Runs { before, after };
     let output_differs = || {
         let (old, new) = (&before.machine.world.library, &after.machine.world.library);
-        (old.stdout != new.stdout || old.stderr != new.stderr).then(|| "After does not print what Before prints".into())
+        (old.stdout != new.stdout || old.stderr != new.stderr)
+            .then(|| "After does not print what Before prints".into())
     };
     match (&before.end, &after.end) {
-        (_, Err(Stop::Undefined(cause))) => Some(format!("After has undefined behaviour, and Before has none: {cause}")),
-        (Ok(old), Ok(new)) => runs.in_result(old, new).or_else(|| runs.in_memory(variables)).or_else(output_differs),
+        (_, Err(Stop::Undefined(cause))) => {
+            Some(format!("After has undefined behaviour, and Before has none: {cause}"))
+        }
+        (Ok(old), Ok(new)) => {
+            runs.in_result(old, new).or_else(|| runs.in_memory(variables)).or_else(output_differs)
+        }
         (old, new) if old == new => output_differs(),
         _ => Some(format!("After {}, and Before {}", after.ending(), before.ending())),
     }
@@ -62,7 +71,11 @@ impl Runs<'_, '_> {
         let mut lanes = old.leaves().into_iter().zip(new.leaves()).enumerate();
         let (position, (old_lane, new_lane)) = lanes.find(|(_, (old, new))| !self.allows(old, new))?;
         let place = if let Datum::List(_) = old { format!(" in lane {position}") } else { String::new() };
-        let allowed = if old_lane.is_undef() { "some value that is not poison".into() } else { old_lane.show(self.before.module()) };
+        let allowed = if old_lane.is_undef() {
+            "some value that is not poison".into()
+        } else {
+            old_lane.show(self.before.module())
+        };
         Some(format!("After returns {}{place}, and Before {allowed}", new_lane.show(self.after.module())))
     }
 
@@ -83,20 +96,31 @@ impl Runs<'_, '_> {
             // A caller cannot know where these lie, and a pass may merge or move them.
             (Object::Stack | Object::Heap, _) => true,
             (Object::Global(id), _) if before[id].linkage.is_local() => !new.is_null(),
-            (Object::Global(a), Object::Global(b)) => before.name_bytes(a.into()) == after.name_bytes(b.into()) && old.offset == new.offset,
+            (Object::Global(a), Object::Global(b)) => {
+                before.name_bytes(a.into()) == after.name_bytes(b.into()) && old.offset == new.offset
+            }
             _ => old.address() == new.address(),
         }
     }
 
     fn in_memory(&self, variables: &[(GlobalId, GlobalId)]) -> Option<String> {
-        let buffers = self.before.machine.buffers.iter().copied().zip(self.after.machine.buffers.iter().copied());
-        let variables = variables.iter().map(|(old, new)| (self.before.program.addresses[old], self.after.program.addresses[new]));
+        let buffers =
+            self.before.machine.buffers.iter().copied().zip(self.after.machine.buffers.iter().copied());
+        let variables = variables
+            .iter()
+            .map(|(old, new)| (self.before.program.addresses[old], self.after.program.addresses[new]));
         buffers.chain(variables).find_map(|(start, new)| {
             let (old, new) = (self.before.memory().object(start)?, self.after.memory().object(new)?);
-            let comparable = old.status == Status::Writable && new.status == Status::Writable && old.bytes.len() == new.bytes.len();
+            let comparable = old.status == Status::Writable
+                && new.status == Status::Writable
+                && old.bytes.len() == new.bytes.len();
             let at = comparable.then(|| self.first_difference(old, new)).flatten()?;
             let name = Datum::Pointer(start).show(self.before.module());
-            Some(format!("After leaves {} in byte {at} of {name}, and Before {}", show_byte(new, at), show_byte(old, at)))
+            Some(format!(
+                "After leaves {} in byte {at} of {name}, and Before {}",
+                show_byte(new, at),
+                show_byte(old, at)
+            ))
         })
     }
 
@@ -105,7 +129,8 @@ impl Runs<'_, '_> {
         let size = Scalar::Pointer(memory.pointer_bits).size() as usize;
         let mut at = 0;
         while at < old.reached.max(new.reached) {
-            let pointers = (old.states[at] == state::POINTER).then(|| memory.pointer_in(old, at).zip(memory.pointer_in(new, at)));
+            let pointers = (old.states[at] == state::POINTER)
+                .then(|| memory.pointer_in(old, at).zip(memory.pointer_in(new, at)));
             let (allowed, len) = match (pointers.flatten(), old.states[at]) {
                 (Some((old, new)), _) => (self.same_place(old, new), size),
                 (_, state::POISON) => (true, 1),

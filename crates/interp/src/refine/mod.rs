@@ -39,7 +39,10 @@ impl Default for Budget {
 #[derive(Clone, Debug)]
 pub enum Verdict {
     /// Every input was tried. On `undefined` of them, Before has undefined behaviour.
-    Proved { inputs: u64, undefined: u64 },
+    Proved {
+        inputs: u64,
+        undefined: u64,
+    },
     NoCounterexample(Tally),
     Refuted(Box<Counterexample>),
     /// Why the check could not tell.
@@ -82,11 +85,19 @@ pub fn counterparts(before: &Module, after: &Module) -> Vec<(GlobalId, Option<Gl
     let used: FxHashSet<_> = reachable(before, public).into_iter().collect();
     let mut unnamed = after.functions().filter(|&id| after.name(id.into()).is_none());
     let pair = |id: GlobalId| {
-        let namesake = if before.name(id.into()).is_some() { after.global_named(before.name_bytes(id.into())) } else { unnamed.next() };
-        let namesake = namesake.filter(|&id| after[id].as_function().is_some() && !after[id].is_declaration());
+        let namesake = if before.name(id.into()).is_some() {
+            after.global_named(before.name_bytes(id.into()))
+        } else {
+            unnamed.next()
+        };
+        let namesake =
+            namesake.filter(|&id| after[id].as_function().is_some() && !after[id].is_declaration());
         let linkage = before[id].linkage;
-        let droppable = linkage.is_local() || matches!(linkage, Linkage::AvailableExternally | Linkage::LinkOnce | Linkage::LinkOnceOdr);
-        let skipped = before[id].is_declaration() || linkage.is_local() && used.contains(&id) || droppable && namesake.is_none();
+        let droppable = linkage.is_local()
+            || matches!(linkage, Linkage::AvailableExternally | Linkage::LinkOnce | Linkage::LinkOnceOdr);
+        let skipped = before[id].is_declaration()
+            || linkage.is_local() && used.contains(&id)
+            || droppable && namesake.is_none();
         (!skipped).then_some((id, namesake))
     };
     before.functions().filter_map(pair).collect()
@@ -105,7 +116,11 @@ impl fmt::Display for Verdict {
             Self::NoCounterexample(tally) => {
                 write!(f, "no counterexample in {}", inputs(tally.agreed + tally.open))?;
                 if tally.open != 0 {
-                    write!(f, "; on {} the two differ only where Before's result is not determined", tally.open)?;
+                    write!(
+                        f,
+                        "; on {} the two differ only where Before's result is not determined",
+                        tally.open
+                    )?;
                 }
                 if tally.unfinished != 0 {
                     write!(f, "; {} more passed a limit", tally.unfinished)?;

@@ -23,7 +23,9 @@ pub struct Pair<'m> {
 
 pub enum Judgement {
     /// `certain` if After had no choice but to.
-    Agrees { certain: bool },
+    Agrees {
+        certain: bool,
+    },
     Open,
     /// Before has this undefined behaviour.
     Undefined(Stop),
@@ -49,7 +51,9 @@ impl Allowance {
         let mut machine = Machine::new(program, choices, Fuel::new(most), Library::default());
         let end = machine.run(inputs);
         let steps = most - machine.world.fuel.left();
-        let setting_up = 16 + program.memory.live_bytes() / 64 + program.parameters.iter().map(|shape| shape.weight).sum::<u64>();
+        let setting_up = 16
+            + program.memory.live_bytes() / 64
+            + program.parameters.iter().map(|shape| shape.weight).sum::<u64>();
         self.left = self.left.saturating_sub(steps + setting_up);
         Run { program, machine, end, steps }
     }
@@ -59,10 +63,13 @@ impl<'m> Pair<'m> {
     pub fn load(before: Side<'m>, after: Side<'m>, vscale: u32) -> Result<Self, String> {
         let variables = shared_variables(before, after);
         let (in_before, in_after): (Vec<_>, Vec<_>) = variables.iter().copied().unzip();
-        let load = |side: Side<'m>, extra| Program::load(side.module, side.function, vscale, extra).map_err(|stop| stop.to_string());
+        let load = |side: Side<'m>, extra| {
+            Program::load(side.module, side.function, vscale, extra).map_err(|stop| stop.to_string())
+        };
         let survey = Survey::of(before.module, before.function, vscale).map_err(|stop| stop.to_string())?;
         let (before, after) = (load(before, &in_before)?, load(after, &in_after)?);
-        let shapes = |program: &Program| [&program.parameters[..], std::slice::from_ref(&program.result)].concat();
+        let shapes =
+            |program: &Program| [&program.parameters[..], std::slice::from_ref(&program.result)].concat();
         let (old, new) = (shapes(&before), shapes(&after));
         if old.len() != new.len() || old.iter().zip(&new).any(|(old, new)| !old.holds_the_same_as(new)) {
             return Err("the two functions' types differ".into());
@@ -75,14 +82,22 @@ impl<'m> Pair<'m> {
         match &before.end {
             Err(stop @ Stop::Undefined(_)) => return Judgement::Undefined(stop.clone()),
             Err(stop @ (Stop::Limit(_) | Stop::OutOfFuel)) => return Judgement::Unfinished(stop.clone()),
-            Err(stop @ (Stop::Unsupported(_) | Stop::BadInput(_))) => return Judgement::Unknown(stop.to_string()),
+            Err(stop @ (Stop::Unsupported(_) | Stop::BadInput(_))) => {
+                return Judgement::Unknown(stop.to_string());
+            }
             Ok(_) | Err(Stop::Exit(_) | Stop::Abort) => {}
         }
         let after = allowance.run(&self.after, inputs, Choices::sample(inputs.seed), allowance.for_after());
         match &after.end {
-            Err(Stop::OutOfFuel) if before.steps > after.steps / 256 => return Judgement::Unfinished(Stop::OutOfFuel),
-            Err(Stop::OutOfFuel) => return Judgement::Unknown("After runs far longer than Before, perhaps for ever".into()),
-            Err(stop @ (Stop::Limit(_) | Stop::Unsupported(_) | Stop::BadInput(_))) => return Judgement::Unknown(format!("in After, {stop}")),
+            Err(Stop::OutOfFuel) if before.steps > after.steps / 256 => {
+                return Judgement::Unfinished(Stop::OutOfFuel);
+            }
+            Err(Stop::OutOfFuel) => {
+                return Judgement::Unknown("After runs far longer than Before, perhaps for ever".into());
+            }
+            Err(stop @ (Stop::Limit(_) | Stop::Unsupported(_) | Stop::BadInput(_))) => {
+                return Judgement::Unknown(format!("in After, {stop}"));
+            }
             _ => {}
         }
         match difference(&before, &after, &self.variables) {
@@ -93,9 +108,16 @@ impl<'m> Pair<'m> {
     }
 
     /// Before may yet allow what After did, if it chooses otherwise.
-    fn judge_by_other_choices<'p>(&'p self, inputs: &Inputs, after: &Run<'p>, allowance: &mut Allowance) -> Judgement {
+    fn judge_by_other_choices<'p>(
+        &'p self,
+        inputs: &Inputs,
+        after: &Run<'p>,
+        allowance: &mut Allowance,
+    ) -> Judgement {
         let mut before_with = |choices| allowance.run(&self.before, inputs, choices, allowance.per_run);
-        for other in [0, 1].into_iter().filter(|&seed| seed != inputs.seed).map(Choices::sample).map(&mut before_with) {
+        for other in
+            [0, 1].into_iter().filter(|&seed| seed != inputs.seed).map(Choices::sample).map(&mut before_with)
+        {
             if let Err(stop @ Stop::Undefined(_)) = other.end {
                 return Judgement::Undefined(stop);
             } else if other.finished() && difference(&other, after, &self.variables).is_none() {
@@ -110,7 +132,8 @@ impl<'m> Pair<'m> {
     /// The same inputs, with each buffer cut where Before's accesses to it end.
     pub fn tighten(&self, inputs: &Inputs, allowance: &mut Allowance) -> Option<Inputs> {
         let most = Some(allowance.per_run).filter(|_| !inputs.buffers.is_empty())?;
-        let before = Some(allowance.run(&self.before, inputs, Choices::sample(inputs.seed), most)).filter(Run::finished)?;
+        let before = Some(allowance.run(&self.before, inputs, Choices::sample(inputs.seed), most))
+            .filter(Run::finished)?;
         let mut tight = inputs.clone();
         for (buffer, &start) in tight.buffers.iter_mut().zip(&before.machine.buffers) {
             let reached = before.machine.world.memory.object(start)?.reached;
@@ -128,6 +151,8 @@ fn shared_variables(before: Side, after: Side) -> Vec<(GlobalId, GlobalId)> {
     let mut names = names.concat();
     names.sort_unstable();
     names.dedup();
-    let variable = |side: Side, name| side.module.global_named(name).filter(|&id| side.module[id].as_variable().is_some());
+    let variable = |side: Side, name| {
+        side.module.global_named(name).filter(|&id| side.module[id].as_variable().is_some())
+    };
     names.into_iter().filter_map(|name| variable(before, name).zip(variable(after, name))).collect()
 }

@@ -37,10 +37,19 @@ pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, Stri
     let first = &pairs[0];
     let all = Enumeration::new(&first.survey, MOST_ENUMERATED);
     // With few inputs, drawing more only varies the choices.
-    let draws = all.as_ref().map_or(budget.inputs, |all| budget.inputs.min((6 * all.count).saturating_pow(pairs.len() as u32)));
+    let draws = all
+        .as_ref()
+        .map_or(budget.inputs, |all| budget.inputs.min((6 * all.count).saturating_pow(pairs.len() as u32)));
     let per_run = budget.steps / if first.survey.parameters.is_empty() { 2 } else { 200 };
     let allowance = Allowance { left: budget.steps, per_run };
-    let mut search = Search { pairs: &pairs, allowance, tally: Tally::default(), certain: true, unknown: None, obstacle: None };
+    let mut search = Search {
+        pairs: &pairs,
+        allowance,
+        tally: Tally::default(),
+        certain: true,
+        unknown: None,
+        obstacle: None,
+    };
     let (mut found, mut complete) = (search.draw(draws), false);
     if let Some(all) = all.filter(|_| pairs.len() == 1 && found.is_none() && search.unknown.is_none()) {
         (found, complete) = search.enumerate(&all);
@@ -55,7 +64,10 @@ fn load<'m>(before: Side<'m>, after: Side<'m>) -> Result<Vec<Pair<'m>>, String> 
     let range = vscale_range(before.module, before.function);
     let mut pairs = vec![Pair::load(before, after, *range.start())?];
     if pairs[0].before.scalable || pairs[0].after.scalable {
-        let greater = [2, 4].map(|factor| range.start().saturating_mul(factor)).into_iter().filter(|vscale| range.contains(vscale));
+        let greater = [2, 4]
+            .map(|factor| range.start().saturating_mul(factor))
+            .into_iter()
+            .filter(|vscale| range.contains(vscale));
         pairs.extend(greater.filter_map(|vscale| Pair::load(before, after, vscale).ok()));
     }
     Ok(pairs)
@@ -68,7 +80,10 @@ fn is_closed(pair: &Pair) -> bool {
         let result = module.types.signature(module[program.routines[0].function].value_type).ret;
         !program.scalable
             && !module.types.contains(result, |part| module.types.is_pointer_or_vector(part))
-            && program.addresses.keys().all(|&id| module[id].as_variable().is_none_or(|variable| variable.constant))
+            && program
+                .addresses
+                .keys()
+                .all(|&id| module[id].as_variable().is_none_or(|variable| variable.constant))
             && !program.callees.iter().any(|callee| matches!(callee, Callee::Library(_)))
     })
 }
@@ -78,12 +93,15 @@ impl Search<'_, '_> {
     fn draw(&mut self, draws: u64) -> Option<Found> {
         let (mut random, mut fallback) = (Rng::with_seed(1), None);
         for draw in 0..draws as usize {
-            if self.allowance.left == 0 || self.unknown.as_ref().is_some_and(|unknown| unknown.1 > MOST_UNKNOWN) {
+            if self.allowance.left == 0
+                || self.unknown.as_ref().is_some_and(|unknown| unknown.1 > MOST_UNKNOWN)
+            {
                 break;
             }
             let (pair, round) = (&self.pairs[draw % self.pairs.len()], draw / self.pairs.len());
             let with_poison = fallback.is_none() && round > 8 && random.u8(..4) == 0;
-            let inputs = Generator { survey: &pair.survey, random: &mut random, round, with_poison }.inputs(pair.vscale);
+            let inputs = Generator { survey: &pair.survey, random: &mut random, round, with_poison }
+                .inputs(pair.vscale);
             match self.try_with_buffers(pair, inputs, &mut random) {
                 Some(found) if with_poison => fallback = Some(found),
                 Some(found) => return Some(found),
@@ -154,7 +172,8 @@ impl Search<'_, '_> {
         if inputs.arguments.iter().chain(stored).any(|value| value.any_leaf(Datum::is_poison)) {
             reason += " (an input is poison)";
         }
-        let [before, after] = [&pair.before, &pair.after].map(|program| run_program(program, &inputs, RunOptions::new(allowance.for_after())));
+        let [before, after] = [&pair.before, &pair.after]
+            .map(|program| run_program(program, &inputs, RunOptions::new(allowance.for_after())));
         Verdict::Refuted(Box::new(Counterexample { inputs, reason, before, after }))
     }
 
@@ -164,7 +183,9 @@ impl Search<'_, '_> {
             (Some((reason, _)), _) => Err(reason),
             _ if complete && self.certain => Ok(Verdict::Proved { inputs: agreed + undefined, undefined }),
             _ if agreed != 0 => Ok(Verdict::NoCounterexample(self.tally)),
-            _ if open != 0 => Err("the two differ on every input tried, where Before's result is not determined".into()),
+            _ if open != 0 => {
+                Err("the two differ on every input tried, where Before's result is not determined".into())
+            }
             (_, Some(stop)) => Err(format!("Before finishes on no input tried; {stop}")),
             (_, None) => Err("the budget allows no input".into()),
         }

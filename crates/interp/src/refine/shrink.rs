@@ -23,7 +23,12 @@ enum Part {
 }
 
 /// Gives the pair for the result's `vscale`, and the result with its reason.
-pub fn shrink<'a, 'm>(pairs: &'a [Pair<'m>], inputs: Inputs, reason: String, allowance: &mut Allowance) -> (&'a Pair<'m>, Inputs, String) {
+pub fn shrink<'a, 'm>(
+    pairs: &'a [Pair<'m>],
+    inputs: Inputs,
+    reason: String,
+    allowance: &mut Allowance,
+) -> (&'a Pair<'m>, Inputs, String) {
     let pair = pairs.iter().find(|pair| pair.vscale == inputs.vscale).unwrap_or(&pairs[0]);
     let mut shrinker = Shrinker { pair, inputs, reason, allowance };
     // Lesser values may make room for a lesser `vscale`, and that for lesser values.
@@ -42,7 +47,9 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
         }
         let mut changed = self.inputs.clone();
         change(&mut changed);
-        if changed != self.inputs && let Judgement::Differs(reason) = self.pair.judge(&changed, self.allowance) {
+        if changed != self.inputs
+            && let Judgement::Differs(reason) = self.pair.judge(&changed, self.allowance)
+        {
             (self.inputs, self.reason) = (changed, reason);
             return true;
         }
@@ -50,8 +57,15 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
     }
 
     fn lower_vscale(&mut self, pair: &'a Pair<'m>) {
-        let fitted = pair.before.parameters.iter().zip(&self.inputs.arguments).map(|(shape, argument)| shape.fit(argument));
-        let Some(arguments) = fitted.collect::<Option<_>>().filter(|_| pair.vscale < self.pair.vscale) else { return };
+        let fitted = pair
+            .before
+            .parameters
+            .iter()
+            .zip(&self.inputs.arguments)
+            .map(|(shape, argument)| shape.fit(argument));
+        let Some(arguments) = fitted.collect::<Option<_>>().filter(|_| pair.vscale < self.pair.vscale) else {
+            return;
+        };
         let current = std::mem::replace(&mut self.pair, pair);
         if !self.attempt(|inputs| (inputs.vscale, inputs.arguments) = (pair.vscale, arguments)) {
             self.pair = current;
@@ -83,7 +97,8 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
     fn simplify_lanes(&mut self, part: Part, lanes: Range<usize>) {
         for plain in [0, 1] {
             let changed = self.with_lanes(part, &lanes, |scalar, lane| plain_value(scalar, lane, plain));
-            if self.allowance.left == 0 || changed == self.inputs || self.attempt(|inputs| *inputs = changed) {
+            if self.allowance.left == 0 || changed == self.inputs || self.attempt(|inputs| *inputs = changed)
+            {
                 return;
             }
         }
@@ -95,7 +110,8 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
         }
         for step in [halved, decremented] {
             for _ in 0..64 {
-                let changed = self.with_lanes(part, &lanes, |_, lane| step(lane).unwrap_or_else(|| lane.clone()));
+                let changed =
+                    self.with_lanes(part, &lanes, |_, lane| step(lane).unwrap_or_else(|| lane.clone()));
                 if !self.attempt(|inputs| *inputs = changed) {
                     break;
                 }
@@ -103,15 +119,21 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
         }
     }
 
-    fn with_lanes(&self, part: Part, lanes: &Range<usize>, change: impl Fn(Scalar, &Datum) -> Datum) -> Inputs {
+    fn with_lanes(
+        &self,
+        part: Part,
+        lanes: &Range<usize>,
+        change: impl Fn(Scalar, &Datum) -> Datum,
+    ) -> Inputs {
         let mut inputs = self.inputs.clone();
         match part {
             Part::Argument(index) => {
                 let mut leaves = self.inputs.arguments[index].leaves().into_iter().enumerate();
-                inputs.arguments[index] = self.pair.before.parameters[index].build(&mut |scalar| match leaves.next() {
-                    Some((at, leaf)) if lanes.contains(&at) => change(scalar, leaf),
-                    other => other.map_or(Datum::Poison, |(_, leaf)| leaf.clone()),
-                });
+                inputs.arguments[index] =
+                    self.pair.before.parameters[index].build(&mut |scalar| match leaves.next() {
+                        Some((at, leaf)) if lanes.contains(&at) => change(scalar, leaf),
+                        other => other.map_or(Datum::Poison, |(_, leaf)| leaf.clone()),
+                    });
             }
             Part::Buffer(index) => {
                 let Buffer { element, values, .. } = &mut inputs.buffers[index];
@@ -123,7 +145,11 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
 }
 
 fn plain_value(scalar: Scalar, lane: &Datum, plain: i64) -> Datum {
-    if let &Datum::Pointer(pointer) = lane { Datum::Pointer(Pointer::new(pointer.object, 0)) } else { number(scalar, plain) }
+    if let &Datum::Pointer(pointer) = lane {
+        Datum::Pointer(Pointer::new(pointer.object, 0))
+    } else {
+        number(scalar, plain)
+    }
 }
 
 fn halved(lane: &Datum) -> Option<Datum> {

@@ -23,14 +23,23 @@ pub fn opt(args: &[String], host: &mut dyn Host) -> Output<Record> {
 }
 
 fn run(request: &Request, host: &mut dyn Host) -> Output<Record> {
+    match IrFile::read(host, &request.input) {
+        Ok(file) => run_on(&file, request, host),
+        Err(message) => Output::failure(1, format_args!("{}: {message}", request.program.name())),
+    }
+}
+
+/// For a tool that wants the module in the record, and has read the file itself.
+pub(crate) fn opt_on(file: &IrFile, flags: &[String], host: &mut dyn Host) -> Output<Record> {
+    let args = [flags, &["-disable-output".into()]].concat();
+    Request::parse(&args, host).map_or_else(|output| *output, |request| run_on(file, &request, host))
+}
+
+fn run_on(file: &IrFile, request: &Request, host: &mut dyn Host) -> Output<Record> {
     let name = request.program.name();
-    let file = match IrFile::read(host, &request.input) {
-        Ok(file) => file,
-        Err(message) => return Output::failure(1, format_args!("{name}: {message}")),
-    };
     let record = Optimized { not_in_llvm: request.not_in_llvm.clone(), ..Optimized::default() };
     let mut run = Run { request, settings: host.ir_settings(), record };
-    let outcome = run.read(&file).and_then(|module| run.transform(module)).and_then(|module| {
+    let outcome = run.read(file).and_then(|module| run.transform(module)).and_then(|module| {
         let stdout = write(&module, request, host);
         run.record.module = Some(module);
         stdout
