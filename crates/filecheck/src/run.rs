@@ -230,7 +230,11 @@ impl<O: Observer> Run<'_, O> {
                         break;
                     }
                 };
-                next += taken[next..].partition_point(|earlier| earlier.range.end <= found.start);
+                let is_passed = |earlier: &Taken| earlier.range.end <= found.start;
+                // Equal patterns collide with each earlier match in turn, and need no search for it.
+                if taken.get(next).is_some_and(is_passed) {
+                    next += taken[next..].partition_point(is_passed);
+                }
                 match taken.get_mut(next).filter(|earlier| earlier.range.start < found.end) {
                     Some(Taken { range: overlapped, by })
                         if !self.searcher.checks.options.allow_dag_overlap =>

@@ -11,7 +11,7 @@ use crate::numeric::Fault;
 use crate::values::{Text, Value, Values};
 use crate::{Checks, Kind};
 
-/// What one search may burn: about a second's work, and more for a long range.
+/// What one search may burn: at most about a second's work, and more for a long range.
 const FUEL: u64 = 100_000_000;
 const FUEL_PER_BYTE: u64 = 100;
 

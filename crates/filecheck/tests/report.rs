@@ -157,7 +157,7 @@ fn every_malformed_directive_is_reported() {
 #[test]
 fn a_runaway_pattern_neither_passes_nor_fails() {
     let checks = "CHECK-NOT: [[A:a*]][[B:a*]][[C:a*]][[A]][[B]][[C]]{{[bc]}}\nCHECK: end\n";
-    let report = report(checks, &("a".repeat(20_000) + "\nend"));
+    let report = report(checks, &("a".repeat(20_001) + "b\nend"));
     assert_eq!((report.status, report.status.exit_code()), (Status::GaveUp, 2));
     assert_eq!(report.directives[0].verdict, GaveUp);
 }

@@ -165,6 +165,24 @@ impl Regex {
         self.steps.extend(first.into_iter().chain([Step::BackReference(group)]).chain(last));
     }
 
+    /// The same pattern, with any text in the place of each back-reference.
+    pub(crate) fn loosened(&self) -> Self {
+        let mut loose = Self { has_back_references: false, ..self.clone() };
+        let mut any = ByteSet::DOT;
+        any.extend(self.spans_lines.then_some(b'\n'));
+        loose.sets.push(any);
+        for step in &mut loose.steps {
+            match step {
+                Step::BackReference(_) => {
+                    *step = Step::Run { set: self.sets.len() as u32, min: 0, max: None }
+                }
+                Step::ReferredMark => *step = Step::Mark,
+                _ => {}
+            }
+        }
+        loose
+    }
+
     pub(crate) fn group(&self, number: u8) -> Option<Range<Mark>> {
         self.groups.get(usize::from(number).checked_sub(1)?)?.clone()
     }

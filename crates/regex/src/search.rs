@@ -9,8 +9,27 @@ use crate::program::{Anchor, Step};
 use crate::{Matcher, Regex, find_literal};
 
 impl Matcher {
-    /// The leftmost-longest match.
+    /// The leftmost-longest match. Back-references can make it burn `fuel` twice over.
     pub fn find(
+        &mut self,
+        regex: &Regex,
+        text: &[u8],
+        fuel: &mut Fuel,
+    ) -> Result<Option<Range<usize>>, OutOfFuel> {
+        let mut reserve = fuel.clone();
+        match self.search(regex, text, fuel) {
+            // If even a looser, linear pattern fails, the answer is known after all.
+            Err(OutOfFuel)
+                if regex.has_back_references
+                    && self.search(&regex.loosened(), text, &mut reserve)?.is_none() =>
+            {
+                Ok(None)
+            }
+            result => result,
+        }
+    }
+
+    fn search(
         &mut self,
         regex: &Regex,
         text: &[u8],

@@ -99,5 +99,11 @@ fn work_is_linear_without_back_references() {
 
 #[test]
 fn runaway_back_references_run_out_of_fuel() {
-    assert_eq!(search(r"(a*)(a*)(a*)\1\2\3[bc]", &"a".repeat(500), Case::Exact, 100_000), Err(OutOfFuel));
+    let (pattern, text) = (r"^(a*)(a*)(a*)\1\2\3[bc]", "a".repeat(501));
+    assert_eq!(search(pattern, &format!("{text}b"), Case::Exact, 100_000), Err(OutOfFuel));
+    assert_eq!(
+        search(pattern, &text, Case::Exact, 100_000),
+        Ok(None),
+        "no group could make up for the missing b"
+    );
 }

@@ -39,10 +39,10 @@ impl<'a> Parser<'a> {
         if is_full_line {
             self.implied(start, text)?;
         }
-        let mut groups = 0;
+        let (mut groups, last_bar) = (0, memchr::memrchr(b'|', text.rest).map(|bar| text.at + bar));
         while !text.is_empty() {
             let piece = if text.starts_with("{{") {
-                self.regex_block(&mut text)?
+                self.regex_block(&mut text, last_bar)?
             } else if text.starts_with("[[") && !text.starts_with("[[[") {
                 self.bracket_block(&mut text, directive.line, groups + 1)?
             } else {
@@ -90,13 +90,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn regex_block(&mut self, text: &mut Cursor<'a>) -> Parsed<Piece> {
+    fn regex_block(&mut self, text: &mut Cursor<'a>, last_bar: Option<usize>) -> Parsed<Piece> {
         let Some(end) = text.rest.windows(2).position(|pair| pair == b"}}") else {
             return Err(Problem::at(*text, "found start of regex string with no end '}}'").into());
         };
         // A bar anywhere further on makes FileCheck put the regex in a group, which renumbers later ones.
-        let capture =
-            if memchr::memchr(b'|', text.rest).is_some() { Capture::Anonymous } else { Capture::None };
+        let capture = if last_bar > Some(text.at) { Capture::Anonymous } else { Capture::None };
         let block = text.take(end + 2);
         let source = inside(block);
         Ok(Piece { span: block.into(), body: self.regex(source.rest, source.into())?, capture })

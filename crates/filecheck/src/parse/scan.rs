@@ -118,8 +118,11 @@ pub fn head(text: &mut Cursor) -> Option<Head> {
 
 fn suffixed(text: &mut Cursor) -> Option<Head> {
     if text.eat("COUNT-") {
-        return match text.take_number::<i64>().map(i32::try_from) {
-            Some(Ok(count @ 1..)) if matches!(text.peek(), Some(b':' | b'{')) => {
+        let mut after = *text;
+        let is_negative = after.eat("-");
+        let count = after.take_number::<i64>().inspect(|_| *text = after);
+        return match count.map(i32::try_from) {
+            Some(Ok(count @ 1..)) if !is_negative && matches!(text.peek(), Some(b':' | b'{')) => {
                 modifiers(text, if count == 1 { Kind::Plain } else { Kind::Count(count as u32) })
             }
             _ => Some(Head::BadCount),

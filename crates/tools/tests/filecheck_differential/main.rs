@@ -8,7 +8,8 @@ mod generate;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 use generate::Case;
 use irpad_filecheck::{Status, Verdict};
@@ -56,25 +57,31 @@ fn reference() -> Option<PathBuf> {
     ["FileCheck-22", "FileCheck"].into_iter().find(is_22).map(PathBuf::from)
 }
 
-/// `None` if LLVM crashes.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// `None` if LLVM crashes, or takes the exponential time that it can with back-references.
 fn theirs(program: &Path, folder: &Path, case: &Case) -> Option<(i32, String)> {
     fs::write(folder.join("checks"), &case.checks).unwrap();
     fs::write(folder.join("input"), &case.input).unwrap();
-    let output = Command::new(program)
-        .args(case.args())
-        .current_dir(folder)
-        .env_remove("FILECHECK_OPTS")
-        .output()
-        .unwrap();
-    Some((output.status.code()?, String::from_utf8_lossy(&output.stderr).into_owned()))
+    let log = folder.join("log");
+    let mut command = Command::new(program);
+    command.args(case.args()).current_dir(folder).env_remove("FILECHECK_OPTS");
+    let mut child = command.stderr(fs::File::create(&log).unwrap()).spawn().unwrap();
+    let deadline = Instant::now() + PATIENCE;
+    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(2));
+    }
+    _ = child.kill();
+    Some((child.wait().unwrap().code()?, String::from_utf8_lossy(&fs::read(log).unwrap()).into_owned()))
 }
 
 fn agrees(generate: fn(u64) -> Case) {
     let Some(program) = reference() else { return eprintln!("skipped: LLVM 22's FileCheck is not on PATH") };
-    let (folder, mut failures) = (tempfile::tempdir().unwrap(), 0);
+    let (folder, mut compared, mut failures) = (tempfile::tempdir().unwrap(), 0, 0);
     for seed in seeds() {
         let mut case = generate(seed);
         let Some((status, messages)) = theirs(&program, folder.path(), &case) else { continue };
+        compared += 1;
         let ours = case.ours();
         let our_messages = String::from_utf8_lossy(&ours.stderr);
         if (status, &*messages) != (i32::from(ours.status), &our_messages) {
@@ -85,7 +92,9 @@ fn agrees(generate: fn(u64) -> Case) {
             eprintln!("seed {seed}: {case:?}\nwant {status} {want:?}\ngot  {} {got:?}\n", ours.status);
         }
     }
+    eprintln!("{compared} cases compared");
     assert_eq!(failures, 0);
+    assert!(compared * 2 > seeds().count(), "LLVM answered too few cases");
 }
 
 #[test]
