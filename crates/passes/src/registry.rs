@@ -44,6 +44,13 @@ pub const PASSES: &[Pass] = &[
         levels: &[Level::Module],
         run: crate::pre_isel::lower_intrinsics,
     },
+    Pass {
+        name: "verify",
+        description: "Checks that the IR is well formed, and changes nothing.",
+        in_llvm: true,
+        levels: &[Level::Module, Level::Function],
+        run: |module, context| context.diagnostics.extend(irpad_ir::reverify(module)),
+    },
     no_op("no-op-module", &[Level::Module]),
     no_op("no-op-cgscc", &[Level::Cgscc]),
     no_op("no-op-function", &[Level::Function]),

@@ -1,6 +1,6 @@
 use irpad_ir::attributes::{
     ALLOC_KINDS, BitNames, CAPTURE_COMPONENTS, Captures, DENORMAL_MODES, FLOAT_CLASSES, MemoryAccess,
-    MemoryEffects, MemoryLocation, Pair, Payload,
+    MemoryEffects, MemoryLocation, Pair, Payload, set_names,
 };
 use irpad_ir::{AttrKind, AttrSet, Attribute};
 
@@ -94,16 +94,11 @@ impl Printer<'_> {
         }
     }
 
-    fn bit_names(&mut self, names: BitNames, mut bits: u64, separator: &str) {
+    fn bit_names(&mut self, names: BitNames, bits: u64, separator: &str) {
         if bits == 0 {
             return self.text("none");
         }
-        let present = names.iter().filter(|&&(_, named)| {
-            let is_set = bits & named == named;
-            bits &= if is_set { !named } else { !0 };
-            is_set
-        });
-        self.separated(separator, present, |printer, (name, _)| printer.text(name));
+        self.separated(separator, set_names(names, bits), |printer, name| printer.text(name));
     }
 
     /// The access to most memory, then the locations that differ from it.

@@ -92,8 +92,11 @@ impl Run<'_> {
                 self.record.not_in_llvm.push(format!("flag '-{PRE_ISEL_LOWERING}' without a target"));
             }
         }
-        if self.request.verifies {
-            self.verify(&mut module)?;
+        if self.request.verifies || is_opt {
+            // Even `opt -disable-verify` drops bad debug info.
+            let mut diagnostics = irpad_ir::verify(&mut module);
+            diagnostics.retain(|diagnostic| self.request.verifies || !diagnostic.is_error());
+            self.report(diagnostics)?;
         }
         Ok(module)
     }
@@ -106,15 +109,10 @@ impl Run<'_> {
         for pass in passes {
             self.run_pass(pass, &mut module)?;
             if self.request.verifies_each {
-                self.verify(&mut module)?;
+                self.report(irpad_ir::reverify(&module))?;
             }
         }
         Ok(module)
-    }
-
-    fn verify(&mut self, module: &mut Module) -> Result<(), Stop> {
-        // The verifier runs as soon as `irpad_passes::PASSES` has a row for it.
-        Pass::named("verify").map_or(Ok(()), |pass| self.run_pass(pass, module))
     }
 
     fn run_pass(&mut self, pass: &Pass, module: &mut Module) -> Result<(), Stop> {
