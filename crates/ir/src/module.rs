@@ -23,6 +23,8 @@ pub struct Module {
     /// Module-level assembly, each line with its newline.
     pub assembly: Vec<u8>,
     pub comdats: FxIndexMap<Name, ComdatKind>,
+    /// Whether debug-info types with one `identifier:` are one type, as in `opt` but not in `llvm-as`.
+    pub merges_types: bool,
     pub names: Names,
     pub types: Types,
     pub attributes: AttributeSets,

@@ -50,9 +50,15 @@ impl Intrinsic {
 
         // A pattern may refer to an overload that comes after it, so all are bound before any is checked.
         let overloads: Overloads = pairs.clone().filter(|pair| binds(pair.0)).map(|pair| pair.1).collect();
-        if let Some((.., mismatch)) =
-            pairs.clone().find(|&(pattern, ty, _)| !fits(pattern, ty, &overloads, types))
-        {
+        // Such a pattern is blamed last, since the overload itself may be what is wrong.
+        let mut bound = 0;
+        let misfits = pairs.clone().filter_map(|(pattern, ty, mismatch)| {
+            bound += usize::from(binds(pattern));
+            let looks_ahead =
+                || !binds(pattern) && Shape::from_pattern(pattern, &overloads[..bound], types).is_none();
+            (!fits(pattern, ty, &overloads, types)).then(|| (looks_ahead(), mismatch))
+        });
+        if let Some((_, mismatch)) = misfits.min_by_key(|misfit| misfit.0) {
             return Err(mismatch);
         }
         match self.parameter_patterns().count() {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Check, Fault, Verifier};
-use crate::{BlockId, Constant, InstId, Op, TypeId, Value};
+use crate::{BlockId, Constant, InstId, Op, TypeId, Use, Value};
 
 /// Finding a path takes a walk through the function, so only the first faults get one.
 const EXPLAINED_FAULTS: usize = 20;
@@ -22,28 +22,28 @@ impl Verifier<'_> {
             module[inst].ty == TypeId::VOID || self.types.is_first_class(module[inst].ty),
             "Instruction returns a non-scalar type!"
         );
-        let operands = module.operands(inst);
-        for (index, &operand) in operands.iter().enumerate() {
-            let is_callee = || index + 1 == operands.len() && module[inst].op.as_call().is_some();
+        for (index, &operand) in module.operands(inst).iter().enumerate() {
+            let edge = Use { user: inst, index };
             let is_foreign = || module.function_of(operand) != Some(self.current());
             match operand {
                 Value::Inst(definition) if module[definition].block() == Some(block) => {
                     if !self.visited_insts.contains(definition) || matches!(module[inst].op, Op::Phi) {
-                        self.dominates_use(definition, inst, index, block)?;
+                        self.dominates_use(definition, edge, block)?;
                     }
                 }
                 Value::Inst(definition) => {
                     ensure!(!is_foreign(), "Referring to an instruction in another function!");
-                    self.dominates_use(definition, inst, index, block)?;
+                    self.dominates_use(definition, edge, block)?;
                 }
                 Value::Arg(_) => ensure!(!is_foreign(), "Referring to an argument in another function!"),
                 Value::Block(_) => ensure!(!is_foreign(), "Referring to a basic block in another function!"),
-                Value::Global(global) if self.is_reserved(global) => {
-                    self.use_of_intrinsic(global, inst, index)?
-                }
+                Value::Global(global) if self.is_reserved(global) => self.use_of_intrinsic(global, edge)?,
                 Value::Const(id) => {
                     let is_assembly = matches!(module[id], Constant::InlineAsm(_));
-                    ensure!(!is_assembly || is_callee(), "Cannot take the address of an inline asm!");
+                    ensure!(
+                        !is_assembly || self.is_callee(edge),
+                        "Cannot take the address of an inline asm!"
+                    );
                     let is_first_class = self.types.is_first_class(module.type_of(operand));
                     ensure!(is_first_class, "Instruction operands must be first-class values!");
                     if !self.visited_constants.contains(id) {
@@ -57,7 +57,7 @@ impl Verifier<'_> {
     }
 
     /// For any use but a plain one below its definition in the same block.
-    fn dominates_use(&self, definition: InstId, user: InstId, index: usize, block: BlockId) -> Check {
+    fn dominates_use(&self, definition: InstId, Use { user, index }: Use, block: BlockId) -> Check {
         let module = self.module;
         let Some(home) = module[definition].block() else { return Ok(()) };
         // A phi reads its operand at the end of the block that the edge leaves.

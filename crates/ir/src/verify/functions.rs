@@ -88,7 +88,7 @@ impl<'m> Verifier<'m> {
         ensure!(!returns_in_memory || signature.ret == TypeId::VOID, "Invalid struct return type!");
         let owner = if self.is_reserved(id) { Owner::Intrinsic } else { Owner::Plain };
         let subject = Subject { list: attributes, signature: self.module[id].value_type, owner };
-        self.report(self.span(id), |this| this.attribute_list(subject));
+        self.report(self.span(id), |this| this.attribute_list(subject, this.span(id)));
         self.attributes_of_function()?;
         self.convention(returns_in_memory)?;
         for &argument in &function.arguments {

@@ -70,7 +70,7 @@ impl Parser<'_> {
     /// `opt` keeps one composite type for each identifier, as a distinct node. A definition replaces a declaration.
     fn define_node(&mut self, id: MetadataId, mut node: Node, span: Span) {
         let store = &mut self.module.metadata;
-        if let Some(identifier) = node.reference(Key::Identifier).filter(|_| self.merges_types) {
+        if let Some(identifier) = node.reference(Key::Identifier).filter(|_| self.module.merges_types) {
             let first = *self.nodes.identified_types.entry(identifier).or_insert(id);
             let is_declaration = |node: &Node| node.int(Key::Flags) & FORWARD_DECLARATION != 0;
             match store.node(first) {

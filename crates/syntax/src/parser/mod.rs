@@ -82,6 +82,7 @@ pub fn parse(text: &[u8], options: &ParseOptions) -> Parsed {
     }
     let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
     let words = str::from_utf8(text).map_or_else(|_| text.iter().map(ascii).collect(), Cow::Borrowed);
+    module.merges_types = options.merges_types;
     let mut lexer = Lexer::new(text);
     let mut parser = Parser {
         text,
@@ -91,7 +92,6 @@ pub fn parse(text: &[u8], options: &ParseOptions) -> Parsed {
         previous: Span::at(0),
         depth: 0,
         catalog: options.catalog,
-        merges_types: options.merges_types,
         module,
         layout: DataLayout::default(),
         diagnostics: Vec::new(),
@@ -133,7 +133,6 @@ struct Parser<'a> {
     previous: Span,
     depth: u32,
     catalog: &'a Catalog,
-    merges_types: bool,
     module: Module,
     layout: DataLayout,
     diagnostics: Vec<Diagnostic>,

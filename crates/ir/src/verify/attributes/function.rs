@@ -77,8 +77,8 @@ impl Verifier<'_> {
         };
         let theirs = module.function(variant).attributes.function;
         ensure!(
-            (sets.string(set, "alloc-family").zip(sets.string(theirs, "alloc-family")))
-                .is_none_or(|(a, b)| a == b),
+            sets.string(set, "alloc-family")
+                .is_none_or(|family| sets.string(theirs, "alloc-family") == Some(family)),
             "'alloc-variant-zeroed' must name a function belonging to the same 'alloc-family'"
         );
         ensure!(

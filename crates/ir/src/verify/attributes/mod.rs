@@ -5,6 +5,8 @@ mod parameter;
 mod strings;
 mod vector_variant;
 
+use irpad_source::Span;
+
 use super::calls::CallSite;
 use super::{Check, Verifier};
 use crate::attributes::{
@@ -28,7 +30,7 @@ pub struct Subject<'m> {
 }
 
 impl<'m> Verifier<'m> {
-    pub(super) fn attribute_list(&mut self, subject: Subject<'m>) -> Check {
+    pub(super) fn attribute_list(&mut self, subject: Subject<'m>, span: Span) -> Check {
         let Subject { list, signature, .. } = subject;
         let is_empty = list.function.is_empty() && list.ret.is_empty() && list.params.is_empty();
         if is_empty || self.sound_attributes.contains(&subject) {
@@ -36,8 +38,9 @@ impl<'m> Verifier<'m> {
         }
         let signature = self.types.signature(signature);
         self.all_belong(list.ret, Places::RETURN, "function return values")?;
-        self.value_attributes(list.ret, signature.ret)?;
-        self.parameters(subject)?;
+        let known_faults = self.faults.len();
+        self.report(span, |this| this.value_attributes(list.ret, signature.ret));
+        self.parameters(subject, span)?;
         self.function_attributes(list.function, signature)?;
         let effects = self.module.attributes.int(list.function, AttrKind::Memory).map(MemoryEffects);
         ensure!(
@@ -45,11 +48,13 @@ impl<'m> Verifier<'m> {
                 || !list.params.iter().any(|&set| self.has(set, AttrKind::Writable)),
             "Attribute writable and memory without argmem: write are incompatible!"
         );
-        self.sound_attributes.insert(subject);
+        if self.faults.len() == known_faults {
+            self.sound_attributes.insert(subject);
+        }
         Ok(())
     }
 
-    fn parameters(&self, Subject { list, signature, owner }: Subject) -> Check {
+    fn parameters(&mut self, Subject { list, signature, owner }: Subject, span: Span) -> Check {
         use AttrKind::*;
         let signature = self.types.signature(signature);
         let mut seen = Vec::new();
@@ -62,7 +67,7 @@ impl<'m> Verifier<'m> {
                 owner != Owner::Plain || !self.has(set, ElementType),
                 "Attribute 'elementtype' can only be applied to intrinsics and inline asm."
             );
-            self.parameter_attributes(set, ty)?;
+            self.report(span, |this| this.parameter_attributes(set, ty));
             self.at_most_once(set, &mut seen)?;
             self.returned_type(set, ty, signature.ret)?;
             ensure!(

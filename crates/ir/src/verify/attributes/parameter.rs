@@ -40,16 +40,19 @@ impl Verifier<'_> {
                 return Err(fault.note(format!("it needs {wanted}, not {}", self.module.type_text(ty))));
             }
         }
-        attributes.iter().try_for_each(|attribute| self.payload(attribute, ty))
+        attributes.iter().try_for_each(|attribute| self.payload(attribute))
     }
 
     /// What an attribute needs, if `ty` is not that.
     fn type_wanted(&self, attribute: &Attribute, ty: TypeId) -> Option<&'static str> {
         use AttrKind::*;
         let types = self.types;
+        if let Attribute::Range(bounds) = attribute {
+            return (types.int_bits(types.scalar(ty)) != Some(bounds.0.bits()))
+                .then_some("integers of its own width");
+        }
         let (fits, wanted) = match attribute.kind()? {
             AllocAlign | SExt | ZExt => (types.is_int(ty), "an integer"),
-            Range => (types.is_int_or_vector(ty), "an integer or a vector of them"),
             Alignment => (types.is_pointer_or_vector(ty), "a pointer or a vector of them"),
             NoFpClass => (types.takes_fast_math(ty), "a floating-point type"),
             NoUndef => (ty != TypeId::VOID, "a value"),
@@ -78,7 +81,7 @@ impl Verifier<'_> {
         (!fits).then_some(wanted)
     }
 
-    fn payload(&self, attribute: &Attribute, ty: TypeId) -> Check {
+    fn payload(&self, attribute: &Attribute) -> Check {
         use AttrKind::*;
         match attribute {
             &Attribute::Type(kind @ (ByVal | ByRef | InAlloca | Preallocated), pointee) => {
@@ -98,10 +101,6 @@ impl Verifier<'_> {
                     bounds.is_sorted_by(|a, b| a < b),
                     "Attribute 'initializes' does not support unordered ranges"
                 );
-            }
-            Attribute::Range(bounds) => {
-                let bits = self.types.int_bits(self.types.scalar(ty));
-                ensure!(bits == Some(bounds.0.bits()), "Range bit width must match type bit width!");
             }
             _ => {}
         }

@@ -89,7 +89,7 @@ impl<'m> Verifier<'m> {
         ensure!(!is_entry_point, "calling convention does not permit calls");
         self.call_attributes(site, callee)?;
         self.report(span, |this| {
-            this.attribute_list(Subject { list: &call.attributes, signature: call.signature, owner })
+            this.attribute_list(Subject { list: &call.attributes, signature: call.signature, owner }, span)
         });
         (0..site.signature.params.len()).try_for_each(|index| self.argument(site, index, callee))?;
         if site.signature.variadic {

@@ -9,7 +9,7 @@ mod types;
 
 use std::ops::ControlFlow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use strip::strip;
 
 use super::calls::CallSite;
@@ -24,6 +24,7 @@ pub const VERSION: u64 = 3;
 #[derive(Default)]
 pub struct Memory {
     described_functions: FxHashMap<MetadataId, GlobalId>,
+    listed_units: Option<FxHashSet<MetadataId>>,
     subprograms: Chains<Option<MetadataId>>,
     /// For a location, the scope of the call that it was inlined at in the end.
     outermost_scopes: Chains<Option<MetadataId>>,

@@ -25,7 +25,7 @@ impl<'m> Verifier<'m> {
             CompositeType => it.composite_type()?,
             SubroutineType => it.subroutine_type()?,
             File => it.checksum()?,
-            CompileUnit => it.compile_unit()?,
+            CompileUnit => it.compile_unit().and_then(|()| self.unit_is_listed(id))?,
             Subprogram => self.subprogram(id, it)?,
             LexicalBlock | LexicalBlockFile => it.lexical_block()?,
             Namespace | CommonBlock => {
@@ -53,6 +53,14 @@ impl<'m> Verifier<'m> {
                 it.optional(Key::Entity, is_entity, "invalid imported entity")?;
             }
         }
+        Ok(())
+    }
+
+    /// Where types are merged, one may lead to the unit of another module.
+    fn unit_is_listed(&mut self, unit: MetadataId) -> Check {
+        let listed = || self.module.named_metadata("llvm.dbg.cu").iter().copied().collect();
+        let is_listed = self.debug_info.listed_units.get_or_insert_with(listed).contains(&unit);
+        ensure!(is_listed || self.module.merges_types, "DICompileUnit not listed in llvm.dbg.cu");
         Ok(())
     }
 
@@ -125,7 +133,8 @@ impl Subject<'_> {
         ensure!(self.has(Key::Unit), "subprogram definitions must have a compile unit");
         self.required(Key::Unit, is(NodeKind::CompileUnit), "invalid unit type")?;
         ensure!(
-            self.has(Key::Declaration)
+            !self.module.merges_types
+                || self.has(Key::Declaration)
                 || !self.child(Key::Scope).is_some_and(|scope| scope.has(Key::Identifier)),
             "definition subprograms cannot be nested within DICompositeType when enabling ODR"
         );

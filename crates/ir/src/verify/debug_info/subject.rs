@@ -148,10 +148,12 @@ impl<'m> Subject<'m> {
     }
 
     pub fn reference_flags(self) -> Check {
-        ensure!(
-            !(self.has_flag("DIFlagLValueReference") && self.has_flag("DIFlagRValueReference")),
-            "invalid reference flags"
-        );
+        for pair in [
+            ["DIFlagLValueReference", "DIFlagRValueReference"],
+            ["DIFlagTypePassByValue", "DIFlagTypePassByReference"],
+        ] {
+            ensure!(!pair.into_iter().all(|flag| self.has_flag(flag)), "invalid reference flags");
+        }
         Ok(())
     }
 

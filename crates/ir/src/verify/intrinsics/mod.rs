@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::calls::CallSite;
 use super::{Check, Verifier};
 use crate::intrinsics::Mismatch;
-use crate::{GlobalId, InstId, Intrinsic, Op, Type, Value};
+use crate::{GlobalId, InstId, Intrinsic, Op, Type, Use, Value};
 
 #[derive(Default)]
 pub struct Memory {
@@ -36,16 +36,22 @@ const INVOKABLE: &[&str] = &[
 ];
 
 impl Verifier<'_> {
-    /// Operand number `index` of `user` is a function named `llvm.*`.
-    pub(super) fn use_of_intrinsic(&self, function: GlobalId, user: InstId, index: usize) -> Check {
-        let module = self.module;
-        let call = module[user].op.as_call();
-        if call.is_none() || index + 1 != module.operands(user).len() {
-            let mut bundles = call.into_iter().flat_map(|call| call.bundle_ranges());
-            let is_attached = |tag| &module.names[tag] == b"clang.arc.attachedcall";
-            let attached = bundles.any(|(tag, range)| range.contains(&index) && is_attached(tag));
-            ensure!(attached, "Cannot take the address of an intrinsic!");
-        } else if let Op::Invoke(_) = module[user].op {
+    pub(super) fn is_callee(&self, Use { user, index }: Use) -> bool {
+        self.module[user].op.as_call().is_some() && index + 1 == self.module.operands(user).len()
+    }
+
+    fn is_attached_call(&self, Use { user, index }: Use) -> bool {
+        let mut bundles = self.module[user].op.as_call().into_iter().flat_map(|call| call.bundle_ranges());
+        bundles.any(|(tag, range)| {
+            range.contains(&index) && &self.module.names[tag] == b"clang.arc.attachedcall"
+        })
+    }
+
+    /// For a use of a function named `llvm.*`.
+    pub(super) fn use_of_intrinsic(&self, function: GlobalId, edge: Use) -> Check {
+        if !self.is_callee(edge) {
+            ensure!(self.is_attached_call(edge), "Cannot take the address of an intrinsic!");
+        } else if let Op::Invoke(_) = self.module[edge.user].op {
             ensure!(
                 self.short_name(function).is_some_and(|name| INVOKABLE.contains(&name)),
                 "Cannot invoke an intrinsic other than donothing, patchpoint, statepoint, coro_resume, \
@@ -61,7 +67,16 @@ impl Verifier<'_> {
 
     /// Most declarations are checked only where they are called.
     pub(super) fn intrinsic_declaration(&self) -> Check {
-        let (types, signature) = (self.types, self.caller_type());
+        let (module, types, signature) = (self.module, self.types, self.caller_type());
+        if !self.is_reserved(self.current()) {
+            return Ok(());
+        }
+        let is_call = |edge: Use| self.is_callee(edge) && module.called_function(edge.user).is_some();
+        if let Some(edge) =
+            module.uses(self.current().into()).find(|&edge| !is_call(edge) && !self.is_attached_call(edge))
+        {
+            return Err(fault!("Invalid user of intrinsic instruction!").at(self.span(edge.user)));
+        }
         let name = self.short_name(self.current());
         let Some(part) = name.and_then(|name| name.strip_prefix("experimental.gc.get.pointer.")) else {
             return Ok(());

@@ -16,7 +16,10 @@ impl Verifier<'_> {
             self.report(module.source_span(inst), |this| match kind {
                 MdKind::DBG => this.location(node).map_err(Fault::in_debug_info),
                 MdKind::ASSIGN_ID => this.assignment(inst, node).map_err(Fault::in_debug_info),
-                _ => this.attachment(inst, kind, node).map_err(|fault| this.point_at_node(fault, kind, node)),
+                _ => {
+                    this.placement(inst, kind)?;
+                    this.attachment(inst, kind, node).map_err(|fault| this.point_at_node(fault, kind, node))
+                }
             });
             self.node_graph(node, matches!(kind, MdKind::DBG | MdKind::LOOP));
         }
@@ -28,13 +31,16 @@ impl Verifier<'_> {
     }
 
     fn attachment(&mut self, inst: InstId, kind: MdKind, node: MetadataId) -> Check {
-        self.placement(inst, kind)?;
         let ty = self.module[inst].ty;
         match kind {
             MdKind::RANGE => self.ranges(node, self.types.int_bits(self.types.scalar(ty)), RangeUse::Value),
             MdKind::PROF => self.instruction_profile(inst, node),
-            _ if self.metadata.examined.insert((kind, node)) => self.contents(kind, node),
-            _ => Ok(()),
+            _ if let Some(verdict) = self.metadata.verdicts.get(&(kind, node)) => verdict.clone(),
+            _ => {
+                let verdict = self.contents(kind, node);
+                self.metadata.verdicts.insert((kind, node), verdict.clone());
+                verdict
+            }
         }
     }
 

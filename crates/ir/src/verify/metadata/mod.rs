@@ -11,7 +11,7 @@ mod tbaa;
 pub use chains::Chains;
 use cranelift_entity::EntitySet;
 pub use ranges::{Interval, RangeUse};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Check, Fault, Verifier};
 use crate::metadata::{Field, Node, NodeKind};
@@ -21,8 +21,8 @@ use crate::{Int, MdKind, Metadata, MetadataId, Value};
 pub struct Memory {
     visited: EntitySet<MetadataId>,
     pending: Vec<MetadataId>,
-    /// Attachments that have been held against the rules that do not depend on the instruction.
-    examined: FxHashSet<(MdKind, MetadataId)>,
+    /// On the attachments whose rules do not depend on the instruction.
+    verdicts: FxHashMap<(MdKind, MetadataId), Check>,
     tbaa: tbaa::Memory,
 }
 
