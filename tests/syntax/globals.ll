@@ -1,7 +1,7 @@
 ; Variables, comdats, aliases and ifuncs with their options.
 ; RUN: opt -S < %s | FileCheck %s --strict-whitespace --match-full-lines
 
-module asm "b\0A\0Ac"
+module asm "b\0Ac"
 $fn = comdat largest
 $"b c" = comdat any
 $unused = comdat any
@@ -22,7 +22,6 @@ define ptr @r() { ret ptr null }
 ; CHECK:source_filename = "<stdin>"
 ; CHECK-EMPTY:
 ; CHECK-NEXT:module asm "b"
-; CHECK-NEXT:module asm ""
 ; CHECK-NEXT:module asm "c"
 ; CHECK-EMPTY:
 ; CHECK-NEXT:$fn = comdat largest

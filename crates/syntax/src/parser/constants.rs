@@ -3,6 +3,7 @@
 use irpad_ir::{Constant, Int, Lanes, Type, TypeId, Value};
 use irpad_source::Span;
 
+use super::typing::MAX_WRITTEN_LANES;
 use super::{Parser, Result};
 use crate::float::{self, Misfit};
 use crate::lexer::Kind;
@@ -132,6 +133,18 @@ impl Parser<'_> {
         let Some(lanes) = self.module.types.lanes(ty) else {
             return self.fail_at(span, "vector constant must have vector type");
         };
+        let has_short_form = matches!(
+            self.module.constant(lane.value),
+            Some(Constant::Int(_) | Constant::Float(_) | Constant::Zero | Constant::Undef | Constant::Poison)
+        );
+        if !has_short_form && !lanes.scalable && lanes.min > MAX_WRITTEN_LANES {
+            return self.fail_at(
+                span,
+                format!(
+                    "this splat prints lane by lane, and the limit for that is {MAX_WRITTEN_LANES} lanes"
+                ),
+            );
+        }
         let ty = self.module.types.vector(lane.ty, lanes);
         Ok(self.module.splat(ty, lane.value))
     }

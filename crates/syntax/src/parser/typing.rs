@@ -2,6 +2,9 @@
 
 use irpad_ir::{Constant, Lanes, Module, Op, Type, TypeId, Value};
 
+/// For a splat whose text is short and whose printed form names every lane.
+pub const MAX_WRITTEN_LANES: u32 = 65_536;
+
 type Typed = Result<TypeId, &'static str>;
 
 /// The type of the result, or what is wrong with the operands. A shuffle's mask is brought to its one form.
@@ -26,6 +29,12 @@ pub fn result_type(module: &mut Module, op: &Op, operands: &mut [Value]) -> Type
             Ok(vector)
         }
         (Op::InsertElement, _) => Err("invalid insertelement operands"),
+        (_, &[.., mask])
+            if module.types.member_count(mask) > Some(MAX_WRITTEN_LANES.into())
+                && matches!(module.constant(operands[operands.len() - 1]), Some(Constant::Splat(_))) =>
+        {
+            Err("a shuffle's mask prints lane by lane, and the limit for a splat there is 65536 lanes")
+        }
         (_, &[left, right, _]) if left == right => {
             shuffle_type(module, left, &mut operands[2]).ok_or("invalid shufflevector operands")
         }
