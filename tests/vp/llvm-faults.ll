@@ -3,6 +3,18 @@
 ; RUN:   | FileCheck %s --implicit-check-not=warning:
 ; RUN: opt -disable-output -passes=pre-isel-intrinsic-lowering -mtriple=ve %s 2>&1 | count 0
 ; RUN: opt -disable-output -passes=expand-vp -mtriple=aarch64 %s 2>&1 | count 0
+; RUN: not irpad validate -passes=pre-isel-intrinsic-lowering -mtriple=aarch64 %s | FileCheck %s --check-prefix=REFUTED
+; RUN: irpad validate --inputs=200 -passes=expand-vp -mtriple=aarch64 %s
+
+; The interpreter keeps no exception flags, so it cannot refute @strict.
+; REFUTED: @reverse: counterexample
+; REFUTED: @count: counterexample
+; REFUTED: @first_fault: counterexample
+; REFUTED: @poison_in_a_constant: counterexample
+; REFUTED: @poison_from_a_load: counterexample
+; REFUTED: @gather: counterexample
+; REFUTED: @one_bit: counterexample
+; REFUTED: @expanded_rightly: no counterexample
 
 define i32 @reverse() {
   ; CHECK: :[[@LINE+1]]:3: warning: {{.*}}vp.reverse wrongly: it will reverse all lanes
@@ -50,6 +62,12 @@ define <2 x i8> @gather(<2 x ptr> %p) {
   ; CHECK: :[[@LINE+1]]:3: warning: {{.*}}vp.gather wrongly: it claims `align 4`, but i8 needs only `align 1`
   %v = call <2 x i8> @llvm.vp.gather(<2 x ptr> %p, <2 x i1> splat (i1 true), i32 2)
   ret <2 x i8> %v
+}
+
+define <2 x i1> @one_bit(<2 x i1> %a, <2 x i1> %b) {
+  ; CHECK: :[[@LINE+1]]:3: warning: {{.*}}vp.sdiv wrongly: disabled lanes divide by one, which in i1 is -1
+  %q = call <2 x i1> @llvm.vp.sdiv(<2 x i1> %a, <2 x i1> %b, <2 x i1> splat (i1 true), i32 1)
+  ret <2 x i1> %q
 }
 
 define void @expanded_rightly(<4 x i32> %v, <2 x ptr> %p, i32 %n) {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Strategy, Transform, has_rule};
 use crate::DEFAULT_PASS;
-use crate::vp::{Callee, VpCall, length, memory, strict};
+use crate::vp::{Callee, VpCall, lanewise, length, memory, strict};
 
 pub(super) struct Faults {
     /// Each VP call whose mask inherits the poison lanes of a VP load, with that load.
@@ -57,6 +57,10 @@ impl Faults {
         }
         if is_replaced && let Some(cause) = excess_alignment(b, call) {
             self.warnings.push(warning(&cause));
+        }
+        let has_disabled_lanes = folds_evl || !length::is_all_true(b, call.mask());
+        if is_replaced && has_disabled_lanes && lanewise::has_no_safe_divisor(b, call) {
+            self.warnings.push(warning("disabled lanes divide by one, which in i1 is -1 and can overflow"));
         }
         if is_replaced && strict::is_strict(b, call.inst) && strict::constrained_form(call.op()).is_some() {
             let cause =

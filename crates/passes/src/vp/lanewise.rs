@@ -1,6 +1,6 @@
 //! Operations in which each lane of the result comes from the same lane of the operands.
 
-use irpad_ir::{BinaryOp, Builder, Flags, Int, Module, Op, Value, VpOp};
+use irpad_ir::{BinaryOp, Builder, Flags, Int, Module, Op, TypeId, Value, VpOp};
 
 use super::length::is_all_true;
 use super::{VpCall, rule};
@@ -19,6 +19,27 @@ pub(crate) fn may_speculate(module: &mut Module, call: &VpCall) -> bool {
         VpOp::FNeg | VpOp::Binary(_) | VpOp::Cast(_) | VpOp::ICmp | VpOp::FCmp => true,
         VpOp::Call(_) | VpOp::Select => true,
         _ => false,
+    }
+}
+
+/// Drops the mask of a call that may be speculated, and with it any poison that the mask holds.
+pub(super) fn enable_all_lanes(module: &mut Module, call: &mut VpCall) {
+    if call.intrinsic.mask.is_some() {
+        call.set_mask(module.int(module.type_of(call.mask()), -1));
+    }
+}
+
+/// Whether dividing by one can overflow: in `i1`, one is minus one, and also the least value.
+pub(crate) fn has_no_safe_divisor(module: &Module, call: &VpCall) -> bool {
+    matches!(call.op(), VpOp::Binary(BinaryOp::SDiv | BinaryOp::SRem))
+        && module.types.scalar(call.ty) == TypeId::I1
+}
+
+/// Where no divisor is safe, disabled lanes also divide zero.
+pub(super) fn guard_dividend(b: &mut Builder, call: &mut VpCall) {
+    if has_no_safe_divisor(b, call) {
+        let zero = b.zero(call.ty);
+        call.args[0] = fill_disabled(b, rule::SAFE_DIVIDEND, call, call.args[0], zero);
     }
 }
 

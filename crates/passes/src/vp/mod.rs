@@ -22,6 +22,7 @@ pub mod rule {
     pub const FULL_LENGTH: &str = "EVL set to all lanes";
     pub const UNPREDICATED: &str = "operation on all lanes";
     pub const SAFE_DIVISOR: &str = "safe divisor";
+    pub const SAFE_DIVIDEND: &str = "safe dividend";
     pub const SAFE_OPERAND: &str = "operand that raises no exception";
     pub const NEUTRAL_ELEMENT: &str = "neutral element";
     pub const REDUCTION: &str = "reduction of all lanes";
@@ -53,25 +54,28 @@ pub(crate) fn expand_vp(module: &mut Module, context: &mut Context) {
 }
 
 fn expand(b: &mut Builder, call: &mut VpCall) -> Value {
-    match call.op() {
+    let op = call.op();
+    let reads_evl_itself = matches!(op, VpOp::Reverse | VpOp::Splice | VpOp::LoadFirstFault);
+    if lanewise::may_speculate(b, call) {
+        lanewise::enable_all_lanes(b, call);
+    } else if !reads_evl_itself {
+        length::restrict_mask(b, call);
+    }
+    match op {
         VpOp::Reverse => permute::expand_reverse(b, call),
         VpOp::Splice => permute::expand_splice(b, call),
+        VpOp::Reduce(reduction) => reduce::expand_reduction(b, call, reduction),
+        VpOp::CountTrailingZeros => reduce::expand_count(b, call),
+        VpOp::Load | VpOp::Store => memory::expand_contiguous(b, call),
         VpOp::LoadFirstFault => memory::expand_first_fault_load(b, call),
-        op => {
-            if !lanewise::may_speculate(b, call) {
-                length::restrict_mask(b, call);
-            }
-            match op {
-                VpOp::Reduce(reduction) => reduce::expand_reduction(b, call, reduction),
-                VpOp::CountTrailingZeros => reduce::expand_count(b, call),
-                VpOp::Load | VpOp::Store => memory::expand_contiguous(b, call),
-                VpOp::StridedLoad | VpOp::StridedStore => memory::expand_strided(b, call),
-                VpOp::Gather | VpOp::Scatter => {
-                    let natural = b.layout().abi_align(&b.types, memory::element_type(b, call));
-                    memory::expand_indexed(b, call, natural)
-                }
-                _ => lanewise::expand(b, call),
-            }
+        VpOp::StridedLoad | VpOp::StridedStore => memory::expand_strided(b, call),
+        VpOp::Gather | VpOp::Scatter => {
+            let natural = b.layout().abi_align(&b.types, memory::element_type(b, call));
+            memory::expand_indexed(b, call, natural)
+        }
+        _ => {
+            lanewise::guard_dividend(b, call);
+            lanewise::expand(b, call)
         }
     }
 }

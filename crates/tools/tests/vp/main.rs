@@ -1,11 +1,13 @@
 //! Both expanders on generated calls of every VP intrinsic. `IRPAD_SEEDS=0..500` tries more.
 
 mod generate;
+mod soundness;
 
 use std::io::{self, Write};
 use std::process::Command;
 
-use irpad_tools::Host;
+use irpad_ir::Module;
+use irpad_tools::{Host, Output, Record};
 
 struct Stdin<'a>(&'a str);
 
@@ -33,11 +35,22 @@ fn seeds() -> std::ops::Range<u64> {
     start.parse().unwrap()..end.parse().unwrap()
 }
 
-fn ours(args: &[&str], text: &str) -> String {
+fn opt(args: &[&str], text: &str) -> Output<Record> {
     let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
     let output = irpad_tools::opt(&args, &mut Stdin(text));
     assert_eq!(output.status, 0, "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    output
+}
+
+fn ours(args: &[&str], text: &str) -> String {
+    String::from_utf8(opt(args, text).stdout).unwrap()
+}
+
+fn module_after(args: &[&str], text: &str) -> Module {
+    let Record::Opt(record) = opt(&[args, &["-disable-output"]].concat(), text).record else {
+        panic!("no record")
+    };
+    record.module.unwrap()
 }
 
 /// Absent if LLVM 22 is not installed.
