@@ -6,10 +6,9 @@
 ; RUN: not irpad validate -passes=pre-isel-intrinsic-lowering -mtriple=aarch64 %s | FileCheck %s --check-prefix=REFUTED
 ; RUN: irpad validate --inputs=200 -passes=expand-vp -mtriple=aarch64 %s
 
-; The interpreter keeps no exception flags, so it cannot refute @strict.
+; The refinement check sees neither exception flags (@strict) nor a bound on the lanes read (@first_fault).
 ; REFUTED: @reverse: counterexample
 ; REFUTED: @count: counterexample
-; REFUTED: @first_fault: counterexample
 ; REFUTED: @poison_in_a_constant: counterexample
 ; REFUTED: @poison_from_a_load: counterexample
 ; REFUTED: @gather: counterexample

@@ -37,7 +37,8 @@ impl Faults {
     }
 
     pub fn check(&mut self, b: &Builder, call: &VpCall, strategy: Strategy) {
-        let folds_evl = strategy.evl == Transform::Convert && !length::covers_all_lanes(b, call);
+        let is_short = !length::covers_all_lanes(b, call);
+        let folds_evl = is_short && strategy.evl == Transform::Convert;
         let is_replaced = strategy.operation == Transform::Convert && has_rule(call.op());
         let warning = |cause: &str| {
             let message = format!("LLVM 22 expands this {} wrongly: {cause}", call.intrinsic.name);
@@ -46,8 +47,8 @@ impl Faults {
         if folds_evl && let Some(cause) = lost_length(b, call) {
             self.warnings.push(warning(cause));
         }
-        if folds_evl && depends_on_disabled_lanes(call.op()) {
-            let poison = || warning("its mask is poison past the EVL, and `and` with false leaves poison");
+        if (folds_evl || is_short && is_replaced) && depends_on_disabled_lanes(call.op()) {
+            let poison = || warning("its mask is poison past the EVL, and the expansion lets that poison through");
             if let Some(&load) = self.tainted.get(&call.inst) {
                 let note = "the mask comes from this load, whose disabled lanes are poison";
                 self.warnings.push(poison().with_note_at(b.source_span(load), note));
@@ -58,7 +59,7 @@ impl Faults {
         if is_replaced && let Some(cause) = excess_alignment(b, call) {
             self.warnings.push(warning(&cause));
         }
-        let has_disabled_lanes = folds_evl || !length::is_all_true(b, call.mask());
+        let has_disabled_lanes = is_short || !length::is_all_true(b, call.mask());
         if is_replaced && has_disabled_lanes && lanewise::has_no_safe_divisor(b, call) {
             self.warnings.push(warning("disabled lanes divide by one, which in i1 is -1 and can overflow"));
         }
