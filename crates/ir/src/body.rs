@@ -70,6 +70,13 @@ impl Module {
         self.join(block, Some(inst), None);
     }
 
+    /// Inserts before all else in a block, debug records included.
+    pub fn prepend_inst(&mut self, block: BlockId, inst: InstId) {
+        self[inst].block = Some(block);
+        self.join(block, Some(inst), self[block].first);
+        self.join(block, None, Some(inst));
+    }
+
     /// Inserts between `next` and the debug records before it, as LLVM does.
     pub fn insert_before(&mut self, next: InstId, inst: InstId) {
         let block = self[next].block.expect("an instruction in a block");
@@ -79,16 +86,35 @@ impl Module {
         self.move_records(next, inst);
     }
 
-    /// Takes an instruction out for good. Its id stays readable, for the origins that name it.
-    pub fn erase_inst(&mut self, inst: InstId) {
-        let Inst { block: Some(block), previous, next, operands, ty, .. } = self[inst] else { return };
-        self.clear_name(inst.into());
-        self.uses.release(operands);
+    /// Inserts before the debug records of what follows `previous`.
+    pub fn insert_after(&mut self, previous: InstId, inst: InstId) {
+        let block = self[previous].block.expect("an instruction in a block");
+        self[inst].block = Some(block);
+        self.join(block, Some(inst), self[previous].next);
+        self.join(block, Some(previous), Some(inst));
+    }
+
+    /// Moves an instruction within its function. Its debug records stay where they are.
+    pub fn move_before(&mut self, next: InstId, inst: InstId) {
+        self.unlink(inst);
+        self.insert_before(next, inst);
+    }
+
+    fn unlink(&mut self, inst: InstId) {
+        let Inst { block: Some(block), previous, next, .. } = self[inst] else { return };
         self.join(block, previous, next);
         self[inst].block = None;
         if let Some(next) = next {
             self.move_records(inst, next);
         }
+    }
+
+    /// Takes an instruction out for good. Its id stays readable, for the origins that name it.
+    pub fn erase_inst(&mut self, inst: InstId) {
+        let Inst { block: Some(_), operands, ty, .. } = self[inst] else { return };
+        self.clear_name(inst.into());
+        self.uses.release(operands);
+        self.unlink(inst);
         if self.metadata.refers_to(inst.into()) {
             let poison = self.poison(ty);
             self.metadata.replace_value(inst.into(), poison);
@@ -149,6 +175,21 @@ impl Module {
     pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let users = self.uses(block.into()).map(|edge| &self[edge.user]);
         users.filter(|user| user.op.is_terminator()).filter_map(|user| user.block)
+    }
+
+    /// Leads all edges from `from` to `old` to `new` instead. Phis are not told.
+    pub fn redirect_edge(&mut self, from: BlockId, old: BlockId, new: BlockId) {
+        let Some(jump) = self.terminator(from).filter(|_| old != new) else { return };
+        for index in 0..self.operands(jump).len() {
+            if self.operands(jump)[index] == old.into() {
+                self.set_operand(jump, index, new.into());
+            }
+        }
+    }
+
+    pub fn argument_has(&self, argument: ArgId, kind: crate::AttrKind) -> bool {
+        let Argument { function, index, .. } = self[argument];
+        self.attributes.has(self.function(function).attributes.param(index as usize), kind)
     }
 
     /// A `phi`'s values, each with the block that it comes from.

@@ -20,12 +20,19 @@ pub struct ControlFlow {
 
 impl ControlFlow {
     pub fn new(module: &Module, function: GlobalId) -> Self {
-        let listed = &module.function(function).blocks;
-        let mut numbers = FxHashMap::with_capacity_and_hasher(listed.len(), Default::default());
+        Self::walk(module.function(function).blocks.first().copied(), |block| module.successors(block))
+    }
+
+    /// Any graph of blocks: the function's with its edges reversed, say.
+    pub(crate) fn walk<I: Iterator<Item = BlockId>>(
+        entry: Option<BlockId>,
+        successors: impl Fn(BlockId) -> I,
+    ) -> Self {
+        let mut numbers = FxHashMap::default();
         let (mut blocks, mut parents, mut postorder, mut edges) = (vec![], vec![], vec![], vec![]);
         let mut subtree_ends = Vec::new();
         let mut path = Vec::new();
-        let mut next = listed.first().copied();
+        let mut next = entry;
         loop {
             if let Some(block) = next {
                 let source = path.last().map(|&(number, _)| number);
@@ -35,7 +42,7 @@ impl ControlFlow {
                     blocks.push(block);
                     parents.push(source.unwrap_or(0));
                     subtree_ends.push(0);
-                    path.push((number, module.successors(block)));
+                    path.push((number, successors(block)));
                 }
             } else if let Some((finished, _)) = path.pop() {
                 subtree_ends[finished] = blocks.len();
@@ -52,6 +59,10 @@ impl ControlFlow {
 
     pub fn is_reachable(&self, block: BlockId) -> bool {
         self.numbers.contains_key(&block)
+    }
+
+    pub fn preorder(&self) -> &[BlockId] {
+        &self.blocks
     }
 
     /// Each block before its successors, back edges apart.

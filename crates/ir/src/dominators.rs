@@ -16,7 +16,10 @@ pub struct Dominators {
 
 impl Dominators {
     pub fn new(module: &Module, function: GlobalId) -> Self {
-        let graph = ControlFlow::new(module, function);
+        Self::of(ControlFlow::new(module, function))
+    }
+
+    pub(crate) fn of(graph: ControlFlow) -> Self {
         let parents = immediate_dominators(&graph);
         let subtrees = subtree_ranges(&parents);
         let ways_in = (subtrees.iter().enumerate())

@@ -133,6 +133,11 @@ impl Module {
         self.globals().filter(|&id| self[id].as_function().is_some())
     }
 
+    /// The functions that have a body.
+    pub fn definitions(&self) -> impl DoubleEndedIterator<Item = GlobalId> + Clone {
+        self.functions().filter(|&id| !self[id].is_declaration())
+    }
+
     pub fn variables(&self) -> impl DoubleEndedIterator<Item = GlobalId> + Clone {
         self.globals().filter(|&id| self[id].as_variable().is_some())
     }

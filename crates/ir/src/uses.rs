@@ -146,6 +146,11 @@ impl Module {
         self[inst].operands = self.uses.add(inst, values);
     }
 
+    pub(crate) fn truncate_operands(&mut self, inst: InstId, len: usize) {
+        self[inst].operands.slots().skip(len).for_each(|slot| self.uses.unlink(slot));
+        self[inst].operands.len = len as u32;
+    }
+
     /// The newest use first.
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> {
         let present = |slot| (slot != END).then_some(slot as usize);

@@ -2,7 +2,8 @@
 
 use irpad_ir::Module;
 
-use crate::Context;
+use crate::analysis::print;
+use crate::{Context, amdgpu, structurize};
 
 /// What a pipeline, or a part of one, runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +51,69 @@ pub const PASSES: &[Pass] = &[
         in_llvm: true,
         levels: &[Level::Module, Level::Function],
         run: |module, context| context.diagnostics.extend(irpad_ir::reverify(module)),
+    },
+    Pass {
+        name: "print<domtree>",
+        description: "Prints the tree of the blocks that every path from the entry must pass.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: print::dominators,
+    },
+    Pass {
+        name: "print<postdomtree>",
+        description: "Prints the tree of the blocks that every path to an exit must pass.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: print::post_dominators,
+    },
+    Pass {
+        name: "print<loops>",
+        description: "Prints the natural loops, with their headers, latches and exiting blocks.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: print::loops,
+    },
+    Pass {
+        name: "print<cycles>",
+        description: "Prints the cycles, which unlike loops may have several entries.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: print::cycles,
+    },
+    Pass {
+        name: "print<uniformity>",
+        description: "Prints which values and branches may differ between a GPU's threads; arguments in source order.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: print::uniformity,
+    },
+    Pass {
+        name: "structurizecfg",
+        description: "Makes branches nest, so that a GPU can run both sides under a mask; hoists fewer free instructions than LLVM does on a target.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: structurize::structurize,
+    },
+    Pass {
+        name: "structurizecfg<skip-uniform-regions>",
+        description: "The same, but leaves alone the regions whose branches are uniform.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: structurize::structurize_divergent,
+    },
+    Pass {
+        name: "amdgpu-annotate-uniform",
+        description: "Tags the branches and loads that AMDGPU's scalar unit can handle; a simpler alias analysis than LLVM's decides on noclobber.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: amdgpu::annotate_uniform,
+    },
+    Pass {
+        name: "si-annotate-control-flow",
+        description: "Wraps each divergent branch of structurized code in AMDGPU's intrinsics that switch threads off and on.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: amdgpu::annotate_control_flow,
     },
     no_op("no-op-module", &[Level::Module]),
     no_op("no-op-cgscc", &[Level::Cgscc]),

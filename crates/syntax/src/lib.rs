@@ -8,4 +8,4 @@ mod printer;
 mod upgrade;
 
 pub use parser::{ParseOptions, Parsed, parse};
-pub use printer::{Printed, print, print_with_map};
+pub use printer::{Excerpts, Printed, print, print_with_map};

@@ -1,6 +1,7 @@
 //! What a triple and its features imply.
 
 mod arch;
+mod divergence;
 mod layout;
 mod normalize;
 mod old_layout;
@@ -8,5 +9,6 @@ mod target;
 mod triple;
 
 pub use arch::Arch;
+pub use divergence::{ATOMIC, Variance, is_scalar_register};
 pub use target::{Target, VpSupport};
 pub use triple::{ObjectFormat, Triple};

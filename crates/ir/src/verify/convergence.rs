@@ -87,7 +87,7 @@ impl Verifier<'_> {
             return;
         }
         let (module, dominators) = (self.module, self.dominators());
-        let cycles = Cycles::new(&dominators.graph);
+        let cycles = Cycles::new(self.module, self.module[dominators.graph.preorder()[0]].function);
         let (mut hearts, mut faults) = (FxHashSet::default(), Vec::new());
         // The tokens whose regions are open where each block starts, the outermost first.
         let mut open_at = FxHashMap::<BlockId, Vec<InstId>>::default();

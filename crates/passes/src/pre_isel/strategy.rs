@@ -40,7 +40,7 @@ impl Strategy {
 }
 
 /// Calls `read` with the target of one function.
-pub(super) fn with_target<T>(
+pub(crate) fn with_target<T>(
     module: &Module,
     arch: Option<Arch>,
     function: GlobalId,

@@ -7,8 +7,13 @@ const CONTINUATION: &str = "\n          ";
 
 impl Printer<'_> {
     pub(super) fn instruction_line(&mut self, id: InstId) {
+        self.module[id].records.iter().for_each(|record| self.debug_record(record));
+        self.instruction(id);
+        self.text("\n");
+    }
+
+    pub(super) fn instruction(&mut self, id: InstId) {
         let inst = &self.module[id];
-        inst.records.iter().for_each(|record| self.debug_record(record));
         self.text("  ");
         self.mapped(id, |printer| {
             if inst.ty != TypeId::VOID {
@@ -20,7 +25,6 @@ impl Printer<'_> {
             printer.attachments(", ", &inst.attachments);
         });
         self.relocation_comment(id);
-        self.text("\n");
     }
 
     fn debug_record(&mut self, record: &DebugRecord) {

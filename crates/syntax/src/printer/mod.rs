@@ -1,6 +1,7 @@
 //! A module as `opt -S` prints it, byte for byte.
 
 mod attributes;
+mod excerpts;
 mod globals;
 mod instructions;
 mod metadata;
@@ -9,6 +10,7 @@ mod type_order;
 mod values;
 
 use cranelift_entity::SecondaryMap;
+pub use excerpts::Excerpts;
 use irpad_ir::text::write_quoted;
 use irpad_ir::{Module, Type, TypeId, Value};
 use irpad_source::Span;
@@ -25,14 +27,7 @@ pub fn print(module: &Module) -> String {
 
 pub fn print_with_map(module: &Module) -> Printed {
     let structs = type_order::named_structs(module);
-    let mut printer = Printer {
-        module,
-        out: Vec::new(),
-        map: Vec::new(),
-        slots: slots::Slots::new(module, &structs),
-        type_texts: SecondaryMap::new(),
-        program_address_space: module.layout().program_address_space,
-    };
+    let mut printer = Printer::new(module, slots::Slots::new(module, &structs));
     printer.header();
     printer.struct_definitions(&structs);
     printer.globals();
@@ -52,7 +47,19 @@ struct Printer<'a> {
     program_address_space: u32,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(module: &'a Module, slots: slots::Slots) -> Self {
+        let program_address_space = module.layout().program_address_space;
+        Self {
+            module,
+            out: Vec::new(),
+            map: Vec::new(),
+            slots,
+            type_texts: SecondaryMap::new(),
+            program_address_space,
+        }
+    }
+
     #[inline]
     fn text(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());

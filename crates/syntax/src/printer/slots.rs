@@ -20,8 +20,18 @@ pub struct Slots {
     insts: SecondaryMap<InstId, Option<u32>>,
 }
 
+/// How many attribute groups and nodes have numbers.
+#[derive(Clone, Copy)]
+pub struct Watermark(usize, usize);
+
 impl Slots {
     pub fn new(module: &Module, structs: &[TypeId]) -> Self {
+        let mut slots = Self::outside_functions(module, structs);
+        module.functions().for_each(|function| slots.add_function(module, function));
+        slots
+    }
+
+    pub fn outside_functions(module: &Module, structs: &[TypeId]) -> Self {
         let mut slots = Self::default();
         // Those without a name come first.
         for (number, &ty) in structs.iter().enumerate() {
@@ -41,8 +51,17 @@ impl Slots {
         module
             .functions()
             .for_each(|function| slots.add_group(module.function(function).attributes.function));
-        module.functions().for_each(|function| slots.add_function(module, function));
         slots
+    }
+
+    pub fn watermark(&self) -> Watermark {
+        Watermark(self.groups.len(), self.nodes.len())
+    }
+
+    /// Takes back the numbers given since.
+    pub fn rewind(&mut self, Watermark(groups, nodes): Watermark) {
+        self.groups.truncate(groups);
+        self.nodes.drain(nodes..).for_each(|node| self.node_numbers[node] = None);
     }
 
     pub fn of_value(&self, value: Value) -> Option<u32> {
@@ -73,7 +92,7 @@ impl Slots {
         }
     }
 
-    fn add_function(&mut self, module: &Module, id: GlobalId) {
+    pub fn add_function(&mut self, module: &Module, id: GlobalId) {
         let function = module.function(id);
         let with_insts =
             |&block: &BlockId| [block.into()].into_iter().chain(module.block_insts(block).map(Value::from));

@@ -50,6 +50,7 @@ fn run_on(file: &IrFile, request: &Request, host: &mut dyn Host) -> Output<Recor
         Err(Stop::Failed(message)) => Output::failure(1, format_args!("{name}: {message}")),
         Err(Stop::Lacks(what)) => Output::lacking(name, what),
     };
+    output.stderr.splice(..0, run.record.printed.iter().copied());
     output.stderr.splice(..0, file.render(&run.record.diagnostics).into_bytes());
     Output { record: Record::Opt(Box::new(run.record)), ..output }
 }
@@ -81,10 +82,7 @@ impl Run<'_> {
         let options =
             ParseOptions { data_layout, merges_types: is_opt, ..ParseOptions::new(&file.name, catalog) };
         let Parsed { mut module, diagnostics } = irpad_syntax::parse(&file.text, &options);
-        self.record.missing_tables = missing_tables(&module, catalog);
-        if let Some(table) = self.record.missing_tables.first() {
-            return Err(Stop::Lacks(format!("the table of llvm.{table}.* intrinsics")));
-        }
+        self.require(missing_tables(&module, catalog))?;
         self.report(diagnostics)?;
         if is_opt {
             let triple = target.apply(&mut module).map_err(Stop::Failed)?;
@@ -117,9 +115,18 @@ impl Run<'_> {
 
     fn run_pass(&mut self, pass: &Pass, module: &mut Module) -> Result<(), Stop> {
         let mut context = Context { options: self.request.options.clone(), ..Context::default() };
+        context.options.catalog = self.settings.catalog.clone();
         (pass.run)(module, &mut context);
+        self.require(context.missing_tables)?;
         self.record.remarks.extend(context.remarks);
+        self.record.printed.extend(context.printed);
         self.report(context.diagnostics)
+    }
+
+    fn require(&mut self, missing_tables: Vec<&'static str>) -> Result<(), Stop> {
+        self.record.missing_tables = missing_tables;
+        let first = self.record.missing_tables.first();
+        first.map_or(Ok(()), |table| Err(Stop::Lacks(format!("the table of llvm.{table}.* intrinsics"))))
     }
 
     fn report(&mut self, diagnostics: Vec<Diagnostic>) -> Result<(), Stop> {

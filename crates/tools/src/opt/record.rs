@@ -10,6 +10,8 @@ pub struct Optimized {
     /// Of the reader, the verifier and the passes, with spans in the input.
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
+    /// The text of the `print<…>` passes, which also goes to standard error.
+    pub printed: Vec<u8>,
     /// What the command uses that `opt` 22 would refuse: "pass 'expand-vp'", "flag '--expandvp'".
     pub not_in_llvm: Vec<String>,
     /// Tables of target intrinsics that the input needs and the host's catalog lacks. Add them and run again.

@@ -14,9 +14,7 @@ const OUTPUT: Flag = Flag::new("o", Kind::Text, "Write to this file");
 const NO_OUTPUT: Flag = Flag::new("disable-output", Kind::Switch, "Print no module");
 const PASSES: Flag = Flag::new("passes", Kind::Text, "The passes to run, such as expand-vp,verify");
 const P: Flag = Flag::new("p", Kind::Text, "Short for --passes");
-const EXPANDVP: Flag =
-    Flag::new("expandvp", Kind::Switch, "LLVM 19's way to run pre-isel-intrinsic-lowering");
-const LEGACY_LOWERING: Flag = Flag::new(PRE_ISEL_LOWERING, Kind::Switch, "");
+const SKIP_UNIFORM: Flag = Flag::new("structurizecfg-skip-uniform-regions", Kind::Switch, "");
 const TRANSFORMS: Kind = Kind::Choice(&["Legal", "Discard", "Convert"]);
 const EVL_OVERRIDE: Flag =
     Flag::new(EVL_OVERRIDE_FLAG, TRANSFORMS, "What becomes of each EVL, on any target");
@@ -29,6 +27,17 @@ const LAYOUT: Flag = Flag::new("data-layout", Kind::Text, "Replace the module's 
 const NO_VERIFY: Flag = Flag::new("disable-verify", Kind::Switch, "Do not verify the input");
 const VERIFY_EACH: Flag = Flag::new("verify-each", Kind::Switch, "Verify after each pass");
 
+/// The passes that `opt` 22 still takes as flags: those of its back ends.
+const PASS_FLAGS_IN_LLVM: [&str; 7] = [
+    PRE_ISEL_LOWERING,
+    "structurizecfg",
+    "amdgpu-annotate-uniform",
+    "si-annotate-control-flow",
+    "lowerswitch",
+    "expand-reductions",
+    "scalarize-masked-mem-intrin",
+];
+
 const COMMAND: Command = Command {
     name: "opt",
     usage: "<input .ll file>",
@@ -38,8 +47,7 @@ const COMMAND: Command = Command {
         NO_OUTPUT,
         PASSES,
         P,
-        EXPANDVP,
-        LEGACY_LOWERING,
+        SKIP_UNIFORM,
         EVL_OVERRIDE,
         MASK_OVERRIDE,
         TRIPLE,
@@ -48,7 +56,8 @@ const COMMAND: Command = Command {
         LAYOUT,
         NO_VERIFY,
         VERIFY_EACH,
-        // These concern terminals, or analyses that none of irpad's passes uses.
+        // These concern terminals, cached analyses, or passes that irpad lacks.
+        Flag::new("simplifycfg-require-and-preserve-domtree", Kind::Switch, ""),
         Flag::new("f", Kind::Switch, ""),
         Flag::new("aa-pipeline", Kind::Text, ""),
         Flag::new("eagerly-invalidate-analyses", Kind::Switch, ""),
@@ -117,18 +126,25 @@ pub(super) struct Request {
 impl Request {
     /// An error is all that the tool has to say.
     pub fn parse(words: &[String], host: &mut dyn Host) -> Result<Self, Box<Output<Record>>> {
-        let args = COMMAND.parse(words, host).map_err(Output::from)?;
-        let pipeline = pipeline(&args)?;
+        let mut args = COMMAND.parse(words, host).map_err(Output::from)?;
+        let flags: Vec<String> =
+            args.unknown.iter().map(|word| word.trim_start_matches('-').into()).collect();
+        let flagged = flagged_passes(&mut args);
+        let pipeline = pipeline(&args, &flagged)?;
         if let Some(word) = args.unknown.first() {
             let flag = word.split('=').next().unwrap_or(word);
             return Err(Output::lacking("opt", format!("flag '{flag}'")).into());
+        }
+        if args.positionals.len() > 1 {
+            return Err(Output::failure(1, "opt: Too many positional arguments specified!").into());
         }
         if let Some(query @ ("native" | "help")) = args.value(CPU) {
             return Err(Output::lacking("opt", format!("flag '-mcpu={query}'")).into());
         }
         let own_passes = pipeline.passes.iter().filter(|pass| !pass.in_llvm);
         let mut not_in_llvm: Vec<_> = own_passes.map(|pass| format!("pass '{}'", pass.name)).collect();
-        not_in_llvm.extend(args.is_on(EXPANDVP).then(|| "flag '--expandvp'".into()));
+        let retired = flags.iter().filter(|flag| !PASS_FLAGS_IN_LLVM.contains(&flag.as_str()));
+        not_in_llvm.extend(retired.map(|flag| format!("flag '--{flag}'")));
         let text = |flag| args.value(flag).unwrap_or_default();
         Ok(Self {
             program: Program::Opt,
@@ -140,24 +156,43 @@ impl Request {
             },
             writes_bitcode: !args.is_on(TEXT),
             pipeline,
-            options: Options { vp_override: vp_override(&args) },
+            options: Options {
+                vp_override: vp_override(&args),
+                has_old_spelling: !flagged.is_empty(),
+                ..Options::default()
+            },
             target: TargetFlags::new(text(TRIPLE), text(LAYOUT), text(CPU), args.values(FEATURES)),
             verifies: !args.is_on(NO_VERIFY),
             verifies_each: args.is_on(VERIFY_EACH),
             not_in_llvm,
-            needs_target_in_llvm: args.is_on(LEGACY_LOWERING),
+            needs_target_in_llvm: flags.iter().any(|flag| flag == PRE_ISEL_LOWERING),
         })
     }
 }
 
-fn pipeline(args: &Args) -> Result<Pipeline, Box<Output<Record>>> {
+/// Takes the passes that are named the old way, each by a flag, out of the unknown flags.
+fn flagged_passes(args: &mut Args) -> Vec<&'static Pass> {
+    let (skips_uniform, mut passes) = (args.is_on(SKIP_UNIFORM), Vec::new());
+    args.unknown.retain(|word| {
+        let name = match word.trim_start_matches('-') {
+            "expandvp" => PRE_ISEL_LOWERING,
+            "structurizecfg" if skips_uniform => "structurizecfg<skip-uniform-regions>",
+            "lowerswitch" => "lower-switch",
+            name => name,
+        };
+        Pass::named(name).inspect(|&pass| passes.push(pass)).is_none()
+    });
+    passes
+}
+
+fn pipeline(args: &Args, flagged: &[&'static Pass]) -> Result<Pipeline, Box<Output<Record>>> {
     let is_pipeline = |name: &str| name == PASSES.name || name == P.name;
     let text = args.given.iter().rfind(|(name, _)| is_pipeline(name)).map(|(_, text)| text.as_str());
-    if args.is_on(EXPANDVP) || args.is_on(LEGACY_LOWERING) {
+    if !flagged.is_empty() {
         if text.is_some() {
             return Err(Output::failure(1, "opt: name passes with -passes= or with flags, not both").into());
         }
-        return Ok(Pipeline { passes: Pass::named(PRE_ISEL_LOWERING).into_iter().collect() });
+        return Ok(Pipeline { passes: flagged.to_vec() });
     }
     Pipeline::parse(text.unwrap_or_default()).map_err(|error| match error {
         PipelineError::Invalid(message) => Output::failure(1, format_args!("opt: {message}")).into(),
