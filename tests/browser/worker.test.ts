@@ -49,10 +49,21 @@ test("the watchdog ends a stuck worker", async ({ pad, page }) => {
 });
 
 test("a worker that cannot be downloaded is reported", async ({ pad, page, context }) => {
-  await context.route("**/irpad-worker_bg.wasm", (route) => route.abort());
+  await context.route("**/small-engine_bg.wasm", (route) => route.abort());
   await pad.open(PASSING);
   await pad.expectVerdict("error", "The engine stopped");
   await context.unrouteAll();
   await page.getByRole("button", { name: "Try again" }).click();
   await pad.expectVerdict("pass");
+});
+
+test("the full engine is downloaded only when it is needed", async ({ pad, context }) => {
+  const requested: string[] = [];
+  context.on("request", (request) => requested.push(request.url()));
+  await pad.open("; RUN: opt -S %s\ndefine i32 @main() {\n  ret i32 0\n}");
+  expect(requested.join()).toContain("small-engine_bg.wasm");
+  expect(requested.join()).not.toContain("full-engine");
+  await pad.replace("opt -S", "irpad run");
+  await pad.expectVerdict("pass");
+  expect(requested.join()).toContain("full-engine_bg.wasm");
 });

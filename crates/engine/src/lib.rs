@@ -2,9 +2,11 @@
 //!
 //! `test` runs the `RUN:` lines and `line` judges each. `view` and `problems` say the rest in the page's terms,
 //! and `rewrite` answers the questions that end in an edit. Only `opt` knows that a test may be IR.
+//! `full` holds what the page's first download leaves out.
 
 mod checks;
 mod diff;
+mod full;
 mod line;
 mod opt;
 mod places;
@@ -15,39 +17,51 @@ mod view;
 
 use irpad_protocol::MAX_TEXT_BYTES;
 use irpad_protocol::message::{Answer, Query, Request};
-use irpad_tools::IrSettings;
+use irpad_tools::{Interpreter, IrSettings};
 
 use crate::test::Test;
 
 /// It remembers nothing between requests but the intrinsic tables that it was given.
 pub struct Engine {
     settings: IrSettings,
+    /// Answers the queries that a first verdict does not need.
+    extras: fn(&Request, &IrSettings) -> Result<Answer, Missing>,
 }
 
-impl Default for Engine {
-    fn default() -> Self {
-        Self { settings: IrSettings { prints_input: true, ..IrSettings::default() } }
-    }
-}
-
-/// The answer needs this target's intrinsics. Add them, and ask again.
+/// What an answer needs and this engine lacks.
 #[derive(Debug, PartialEq, Eq)]
-pub struct MissingTable(pub &'static str);
+pub enum Missing {
+    /// A target's intrinsics. Add them, and ask again.
+    Table(&'static str),
+    FullEngine,
+}
 
 impl Engine {
-    pub fn answer(&self, Request { work, query }: &Request) -> Result<Answer, MissingTable> {
+    /// A program that makes only this one links none of what `full` adds.
+    pub fn small() -> Self {
+        let settings = IrSettings { prints_input: true, ..IrSettings::default() };
+        Self { settings, extras: |_, _| Err(Missing::FullEngine) }
+    }
+
+    pub fn full() -> Self {
+        let settings = IrSettings { interpreter: Some(Interpreter::LINKED), ..Self::small().settings };
+        Self { settings, extras: full::answer }
+    }
+
+    pub fn answer(&self, request: &Request) -> Result<Answer, Missing> {
+        let Request { work, query } = request;
         let texts = work.recordings.iter().map(|recording| &recording.output).chain([&work.text]);
         let is_too_long = texts.map(String::len).any(|length| length > MAX_TEXT_BYTES);
+        let test = || Test::run(work, &self.settings);
         Ok(match query {
             Query::Link => Answer::Link(work.to_fragment().map_err(|error| error.to_string())),
             Query::Passes => Answer::Passes(opt::passes()),
             _ if is_too_long => {
                 Answer::Failed(format!("a test or a recording may hold at most {} MiB", MAX_TEXT_BYTES >> 20))
             }
-            Query::Report => Answer::Report(Box::new(Test::run(work, &self.settings)?.report()?)),
-            Query::Rewrite(wanted) => {
-                Answer::Rewritten(rewrite::rewrite(&Test::run(work, &self.settings)?, wanted))
-            }
+            Query::Report => Answer::Report(Box::new(test()?.report()?)),
+            Query::Rewrite(wanted) => Answer::Rewritten(rewrite::rewrite(&test()?, wanted)),
+            _ => (self.extras)(request, &self.settings)?,
         })
     }
 

@@ -53,7 +53,6 @@ impl Line {
 
     /// `is_prelude` says that a later line checks something, which may be what this one leaves in a file.
     pub fn verdict(&self, is_prelude: bool) -> Verdict {
-        let has = |status| self.filechecks.iter().any(|run| run.report.status == status);
         let is_malformed = |run: &FileCheckRun| {
             run.report.status == filecheck::Status::Malformed
                 && !run.awaits_directives()
@@ -62,7 +61,7 @@ impl Line {
         match &self.result.verdict {
             lit::Verdict::Error(_) => Verdict::Error,
             _ if self.filechecks.iter().any(is_malformed) => Verdict::Error,
-            _ if has(filecheck::Status::GaveUp) => Verdict::GaveUp,
+            _ if self.result.commands.iter().any(|command| command.record.gave_up()) => Verdict::GaveUp,
             lit::Verdict::Fail(_) => self.kind_of_failure(),
             lit::Verdict::Unavailable(_) => Verdict::Unavailable,
             lit::Verdict::Pass if self.judges() || (is_prelude && self.prepares()) => Verdict::Pass,

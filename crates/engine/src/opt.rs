@@ -4,11 +4,11 @@ use irpad_lit::{CommandResult, Ran, Script, run_in_memory};
 use irpad_passes::PASSES;
 use irpad_protocol::message::{Pass, Rewrite};
 use irpad_protocol::report::{Notice, Severity};
-use irpad_tools::{Optimized, Record};
+use irpad_tools::{Interpreter, Optimized, Record};
 
 use crate::line::Line;
 use crate::test::Test;
-use crate::{MissingTable, view};
+use crate::{Missing, view};
 
 pub fn passes() -> Vec<Pass> {
     let listed = PASSES.iter().filter(|pass| !pass.description.is_empty());
@@ -21,13 +21,19 @@ pub fn record(command: &CommandResult) -> Option<&Optimized> {
     if let Record::Opt(record) = &command.record { Some(record) } else { None }
 }
 
-pub fn require_tables(command: &CommandResult) -> Result<(), MissingTable> {
-    let missing = record(command).and_then(|record| record.missing_tables.first());
-    missing.map_or(Ok(()), |target| Err(MissingTable(target)))
+/// Fails if the command could have run had the engine had more.
+pub fn require_all(command: &CommandResult) -> Result<(), Missing> {
+    match (record(command).and_then(|record| record.missing_tables.first()), &command.ran) {
+        (Some(target), _) => Err(Missing::Table(target)),
+        (None, Ran::No(lacks)) if lacks.iter().any(|lack| lack == Interpreter::NAME) => {
+            Err(Missing::FullEngine)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// What the selected line's output is compared with: the IR as it prints before any pass.
-pub fn untransformed(test: &Test) -> Result<Option<String>, MissingTable> {
+pub fn untransformed(test: &Test) -> Result<Option<String>, Missing> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let line = test.selected_line();
     if !view::output(test).is_some_and(is_ir) {
@@ -39,7 +45,7 @@ pub fn untransformed(test: &Test) -> Result<Option<String>, MissingTable> {
     }
     let printed = run_in_memory(test.text, &Script::parse("RUN: opt -S < %s"), &[], test.settings);
     let Some(command) = printed[0].commands.first() else { return Ok(None) };
-    require_tables(command)?;
+    require_all(command)?;
     Ok(Some(text(&command.stdout)).filter(|printed| !printed.is_empty()))
 }
 

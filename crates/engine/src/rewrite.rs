@@ -11,19 +11,21 @@ use crate::test::Test;
 use crate::{diff, view};
 
 pub fn rewrite(test: &Test, wanted: &Rewrite) -> Result<Rewritten, String> {
-    let (fixes, warnings) = match wanted {
-        Rewrite::SetPasses(passes) => (vec![set_passes(test, passes.trim())?], Vec::new()),
-        Rewrite::AddFlags(flags) => (vec![add_flags(test, flags)?], Vec::new()),
-        Rewrite::AddCheck { output_line } => (Vec::from_iter(add_check(test, *output_line)?), Vec::new()),
-        Rewrite::UpdateChecks => {
-            let runnable =
-                test.implied_passes.as_deref().map(Script::new_run_line).unwrap_or_default() + test.text;
-            let updated = update_checks_in_memory(&runnable, &test.recordings, test.settings)
-                .map_err(|cause| format!("The checks are unchanged: {cause}"))?;
-            (diff::edits(test.text, &updated.text), updated.warnings)
-        }
+    let fix = match wanted {
+        Rewrite::SetPasses(passes) => Some(set_passes(test, passes.trim())?),
+        Rewrite::AddFlags(flags) => Some(add_flags(test, flags)?),
+        Rewrite::AddCheck { output_line } => add_check(test, *output_line)?,
     };
-    Ok(Rewritten { edits: fixes.iter().map(|fix| test.places.edit(fix)).collect(), warnings })
+    Ok(Rewritten { edits: fix.iter().map(|fix| test.places.edit(fix)).collect(), warnings: Vec::new() })
+}
+
+/// A text without `RUN:` lines gets the one that it was shown through.
+pub fn update_checks(test: &Test) -> Result<Rewritten, String> {
+    let runnable = test.implied_passes.as_deref().map(Script::new_run_line).unwrap_or_default() + test.text;
+    let updated = update_checks_in_memory(&runnable, &test.recordings, test.settings)
+        .map_err(|cause| format!("The checks are unchanged: {cause}"))?;
+    let edits = diff::edits(test.text, &updated.text).iter().map(|fix| test.places.edit(fix)).collect();
+    Ok(Rewritten { edits, warnings: updated.warnings })
 }
 
 fn set_passes(test: &Test, passes: &str) -> Result<Fix, String> {

@@ -10,7 +10,7 @@ use irpad_tools::IrSettings;
 
 use crate::line::Line;
 use crate::places::Places;
-use crate::{MissingTable, checks, opt, problems, view};
+use crate::{Missing, checks, opt, problems, view};
 
 pub struct Test<'a> {
     pub text: &'a str,
@@ -27,7 +27,7 @@ pub struct Test<'a> {
 }
 
 impl<'a> Test<'a> {
-    pub fn run(work: &'a Work, settings: &'a IrSettings) -> Result<Self, MissingTable> {
+    pub fn run(work: &'a Work, settings: &'a IrSettings) -> Result<Self, Missing> {
         let text = work.text.as_str();
         let mut script = Script::parse(text);
         let implied_passes = script
@@ -39,7 +39,7 @@ impl<'a> Test<'a> {
         }
         let recordings: Vec<_> = work.recordings.iter().cloned().map(recording).collect();
         let results = run_in_memory(text, &script, &recordings, settings);
-        results.iter().flat_map(|result| &result.commands).try_for_each(opt::require_tables)?;
+        results.iter().flat_map(|result| &result.commands).try_for_each(opt::require_all)?;
 
         let lines: Vec<_> = script
             .runs
@@ -62,7 +62,7 @@ impl<'a> Test<'a> {
         &self.lines[self.selected]
     }
 
-    pub fn report(&self) -> Result<Report, MissingTable> {
+    pub fn report(&self) -> Result<Report, Missing> {
         let untransformed = opt::untransformed(self)?;
         Ok(Report {
             runs: self

@@ -1,6 +1,6 @@
 //! Whole tests through the engine: what the page would be told.
 
-use irpad_engine::{Engine, MissingTable};
+use irpad_engine::{Engine, Missing};
 use irpad_protocol::message::{Answer, Query, Request, Rewrite};
 use irpad_protocol::permalink::{Recording, Work};
 use irpad_protocol::report::{Range, RecordingState, Report, Severity, Status, Verdict};
@@ -9,7 +9,7 @@ const FUNCTION: &str = "define i8 @f(i8 %a) {\n  ret i8 %a\n}\n";
 
 /// The answer has been through the wire format.
 fn ask(work: &Work, query: Query) -> Answer {
-    let answer = Engine::default().answer(&Request { work: work.clone(), query }).unwrap();
+    let answer = Engine::full().answer(&Request { work: work.clone(), query }).unwrap();
     Answer::from_bytes(&answer.to_bytes()).unwrap()
 }
 
@@ -22,10 +22,8 @@ fn report(text: &str) -> Report {
     report_on(&Work::new(text))
 }
 
-fn rewritten(text: &str, rewrite: Rewrite) -> Result<String, String> {
-    let Answer::Rewritten(result) = ask(&Work::new(text), Query::Rewrite(rewrite)) else {
-        panic!("no edits")
-    };
+fn rewritten(text: &str, query: Query) -> Result<String, String> {
+    let Answer::Rewritten(result) = ask(&Work::new(text), query) else { panic!("no edits") };
     let mut units: Vec<u16> = text.encode_utf16().collect();
     for edit in result?.edits.iter().rev() {
         units.splice(edit.range.from as usize..edit.range.to as usize, edit.insert.encode_utf16());
@@ -125,15 +123,15 @@ fn a_link_chooses_the_pipeline_only_of_a_text_without_run_lines() {
 #[test]
 fn a_targets_table_is_asked_for() {
     let request = Request { work: Work::new("declare i64 @llvm.bpf.pseudo(i64, i64)"), query: Query::Report };
-    let mut engine = Engine::default();
-    assert_eq!(engine.answer(&request).err(), Some(MissingTable("bpf")));
+    let mut engine = Engine::small();
+    assert_eq!(engine.answer(&request).err(), Some(Missing::Table("bpf")));
     engine.add_table("bpf", include_str!("../../ir/src/intrinsics/tables/bpf.txt").into()).unwrap();
     assert!(engine.answer(&request).is_ok());
 }
 
 #[test]
 fn checks_are_written_for_a_text_without_run_lines() {
-    let text = rewritten(&format!("; é\n{FUNCTION}"), Rewrite::UpdateChecks).unwrap();
+    let text = rewritten(&format!("; é\n{FUNCTION}"), Query::UpdateChecks).unwrap();
     assert_eq!((report(&text).verdict(), text.matches("RUN:").count()), (Verdict::Pass, 1));
 }
 
@@ -141,12 +139,32 @@ fn checks_are_written_for_a_text_without_run_lines() {
 fn a_new_check_takes_the_prefix_that_other_lines_do_not_share() {
     let text = "; RUN: echo a | FileCheck %s --check-prefixes=ALL,A --allow-unused-prefixes\n\
                 ; RUN: echo b | FileCheck %s --check-prefix=ALL\n; ALL-NOT: c\n";
-    assert_eq!(rewritten(text, Rewrite::AddCheck { output_line: 1 }).unwrap(), format!("{text}; A: a\n"));
+    assert_eq!(
+        rewritten(text, Query::Rewrite(Rewrite::AddCheck { output_line: 1 })).unwrap(),
+        format!("{text}; A: a\n")
+    );
 }
 
 #[test]
 fn a_rewrite_that_cannot_be_made_says_why() {
     let text = "; RUN: llc %s\n";
-    assert!(rewritten(text, Rewrite::SetPasses("x".into())).unwrap_err().contains("does not run opt"));
-    assert!(rewritten(text, Rewrite::AddCheck { output_line: 1 }).unwrap_err().contains("no FileCheck"));
+    assert!(
+        rewritten(text, Query::Rewrite(Rewrite::SetPasses("x".into())))
+            .unwrap_err()
+            .contains("does not run opt")
+    );
+    assert!(
+        rewritten(text, Query::Rewrite(Rewrite::AddCheck { output_line: 1 }))
+            .unwrap_err()
+            .contains("no FileCheck")
+    );
+}
+
+#[test]
+fn the_small_engine_leaves_interpreting_and_updating_to_the_full_one() {
+    let work = Work::new("; RUN: irpad run %s\ndefine i32 @main() {\n  ret i32 0\n}");
+    let ask_small = |work, query| Engine::small().answer(&Request { work, query }).err();
+    assert_eq!(ask_small(work.clone(), Query::Report), Some(Missing::FullEngine));
+    assert_eq!(ask_small(Work::default(), Query::UpdateChecks), Some(Missing::FullEngine));
+    assert_eq!(report_on(&work).verdict(), Verdict::Pass);
 }

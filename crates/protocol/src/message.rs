@@ -22,6 +22,7 @@ pub enum Query {
     Report,
     Passes,
     Rewrite(Rewrite),
+    UpdateChecks,
     Link,
 }
 
@@ -31,7 +32,6 @@ pub enum Rewrite {
     SetPasses(String),
     /// Gives `opt` more flags.
     AddFlags(Vec<String>),
-    UpdateChecks,
     AddCheck {
         output_line: u32,
     },
@@ -39,8 +39,6 @@ pub enum Rewrite {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Answer {
-    /// Sent once, unasked, when the worker has loaded.
-    Ready,
     Report(Box<Report>),
     Passes(Vec<Pass>),
     /// An error says why the test stays as it is.

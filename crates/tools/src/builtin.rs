@@ -26,7 +26,31 @@ pub struct Tool {
     /// Its name after `irpad`, and its line in `irpad --help`.
     pub command: Option<(&'static str, &'static str)>,
     /// The arguments do not include the tool's own name.
-    pub run: fn(&[String], &mut dyn Host) -> Output<Record>,
+    pub run: Main,
+}
+
+type Main = fn(&[String], &mut dyn Host) -> Output<Record>;
+
+/// The tools that interpret IR. They come from the host's settings, so that a program can leave them out.
+#[derive(Clone, Copy)]
+pub struct Interpreter {
+    run: Main,
+    validate: Main,
+}
+
+impl Interpreter {
+    pub const LINKED: Self = Self { run: crate::interpret::run, validate: crate::interpret::validate };
+
+    /// What a command lacks when the host has none.
+    pub const NAME: &str = "the interpreter";
+
+    fn of(host: &dyn Host) -> Option<Self> {
+        host.ir_settings().interpreter
+    }
+
+    fn lacking() -> Output<Record> {
+        Output::lacking("irpad", Self::NAME.into())
+    }
 }
 
 pub const TOOLS: &[Tool] = &[
@@ -40,11 +64,17 @@ pub const TOOLS: &[Tool] = &[
         command: Some(("filecheck", "Check a text against directives, as LLVM's FileCheck does")),
         run: crate::filecheck,
     },
-    Tool { program: None, command: Some(("run", "Interpret a function")), run: crate::interpret::run },
+    Tool {
+        program: None,
+        command: Some(("run", "Interpret a function")),
+        run: |args, host| Interpreter::of(host).map_or_else(Interpreter::lacking, |it| (it.run)(args, host)),
+    },
     Tool {
         program: None,
         command: Some(("validate", "Look for an input on which a transformation changes what IR does")),
-        run: crate::interpret::validate,
+        run: |args, host| {
+            Interpreter::of(host).map_or_else(Interpreter::lacking, |it| (it.validate)(args, host))
+        },
     },
     Tool { program: Some("llvm-as"), command: None, run: crate::opt::llvm_as },
     Tool { program: Some("llvm-dis"), command: None, run: crate::opt::llvm_dis },

@@ -3,8 +3,10 @@ use std::io::{self, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use irpad_ir::intrinsics::Catalog;
 
-/// How a host wants IR to be read. The default refers to no target's table and no decoder, which keeps both
-/// out of the page's download.
+use crate::Interpreter;
+
+/// How a host wants IR to be read. The default refers to no target's table, no decoder and no interpreter,
+/// which keeps them out of the page's first download.
 #[derive(Clone)]
 pub struct IrSettings {
     pub catalog: Catalog,
@@ -12,6 +14,7 @@ pub struct IrSettings {
     pub decode: fn(Vec<u8>) -> io::Result<Vec<u8>>,
     /// The longest input, in bytes.
     pub size_limit: usize,
+    pub interpreter: Option<Interpreter>,
     /// How many steps `irpad run` takes before it gives up, unless a flag says otherwise.
     pub step_limit: u64,
     /// Whether `opt` also prints the module before its passes, for a diff.
@@ -24,6 +27,7 @@ impl Default for IrSettings {
             catalog: Catalog::default(),
             decode: Ok,
             size_limit: 64 << 20,
+            interpreter: None,
             step_limit: 20_000_000,
             prints_input: false,
         }
@@ -35,6 +39,7 @@ impl IrSettings {
         Self {
             catalog: Catalog::complete(),
             decode,
+            interpreter: Some(Interpreter::LINKED),
             size_limit: 512 << 20,
             step_limit: 1_000_000_000,
             prints_input: false,

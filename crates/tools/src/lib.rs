@@ -13,7 +13,7 @@ mod opt;
 mod split_file;
 pub mod stand_in;
 
-pub use builtin::{Record, TOOLS, Tool};
+pub use builtin::{Interpreter, Record, TOOLS, Tool};
 pub use filecheck::{Checked, filecheck};
 pub use host::{Host, Output};
 pub use ir_settings::IrSettings;

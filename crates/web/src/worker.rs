@@ -1,4 +1,5 @@
 //! A Web Worker that can be ended at any time, and that is started again when it is next needed.
+//! Its other side is `www/src/worker.ts`.
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -23,6 +24,8 @@ pub struct Signal {
 
 enum SignalKind {
     Answer(Answer),
+    /// The worker is downloading, which may take any time, or has just finished.
+    Loading(bool),
     Slow,
 }
 
@@ -30,17 +33,14 @@ pub struct Worker {
     signals: Callback<Signal>,
     generation: u32,
     thread: Option<Thread>,
-    state: State,
+    pending: Option<Pending>,
 }
 
-enum State {
-    Idle,
-    /// Holds the request that waits for the worker to load.
-    Starting(Vec<u8>),
-    Busy {
-        slow: bool,
-        _timers: [Timeout; 2],
-    },
+/// A request that has not been answered.
+struct Pending {
+    patience_ms: u32,
+    slow: bool,
+    timers: Option<[Timeout; 2]>,
 }
 
 struct Thread {
@@ -56,35 +56,38 @@ impl Drop for Thread {
 
 impl Worker {
     pub fn new(signals: Callback<Signal>) -> Self {
-        Self { signals, generation: 0, thread: None, state: State::Idle }
+        Self { signals, generation: 0, thread: None, pending: None }
     }
 
     pub fn is_idle(&self) -> bool {
-        matches!(self.state, State::Idle)
+        self.pending.is_none()
     }
 
     pub fn is_slow(&self) -> bool {
-        matches!(self.state, State::Busy { slow: true, .. })
+        self.pending.as_ref().is_some_and(|pending| pending.slow)
     }
 
     /// Asks, in place of any request that is still unanswered.
     pub fn ask(&mut self, request: &Request) {
-        let bytes = request.to_bytes();
-        match self.state {
-            State::Starting(_) => self.state = State::Starting(bytes),
-            State::Idle if self.thread.is_some() => self.post(&bytes),
-            State::Idle | State::Busy { .. } => {
-                self.end();
-                self.state = State::Starting(bytes);
-                self.start();
-            }
+        if self.pending.is_some() || self.thread.is_none() {
+            self.end();
+            self.thread = self.start();
         }
+        let bytes = request.to_bytes();
+        let buffer = Uint8Array::from(&bytes[..]).buffer();
+        let post =
+            |thread: &Thread| thread.worker.post_message_with_transfer(&buffer, &Array::of1(&buffer)).ok();
+        if self.thread.as_ref().and_then(post).is_none() {
+            self.signaller().emit(failed("the browser refused to start a worker"));
+        }
+        self.pending =
+            Some(Pending { patience_ms: STUCK_MS + (bytes.len() / 1000) as u32, slow: false, timers: None });
+        self.set_watchdog(true);
     }
 
     pub fn end(&mut self) {
         self.generation += 1;
-        self.thread = None;
-        self.state = State::Idle;
+        (self.thread, self.pending) = (None, None);
     }
 
     /// The answer to the last request, if this signal brings it. After `Answer::Failed` the worker is gone.
@@ -92,57 +95,49 @@ impl Worker {
         if signal.generation != self.generation {
             return None;
         }
-        match (signal.kind, &mut self.state) {
-            (SignalKind::Slow, State::Busy { slow, .. }) => *slow = true,
-            (SignalKind::Answer(Answer::Ready), State::Starting(bytes)) => {
-                let bytes = std::mem::take(bytes);
-                self.post(&bytes);
+        match signal.kind {
+            SignalKind::Slow => self.pending.as_mut()?.slow = true,
+            SignalKind::Loading(loading) => self.set_watchdog(!loading),
+            SignalKind::Answer(answer) => {
+                let pending = self.pending.take();
+                if let Answer::Failed(_) = answer {
+                    self.end();
+                }
+                return pending.and(Some(answer));
             }
-            (SignalKind::Answer(failure @ Answer::Failed(_)), state) => {
-                let was_asked = !matches!(state, State::Idle);
-                self.end();
-                return was_asked.then_some(failure);
-            }
-            (SignalKind::Answer(answer), State::Busy { .. }) => {
-                self.state = State::Idle;
-                return Some(answer);
-            }
-            _ => {}
         }
         None
     }
 
-    fn start(&mut self) {
-        let Ok(worker) = web_sys::Worker::new("worker.js") else {
-            return self.signaller().emit(failed("the browser refused to start a worker"));
-        };
+    fn start(&self) -> Option<Thread> {
+        let worker = web_sys::Worker::new("worker.js").ok()?;
         let signal = self.signaller();
         let on_message = EventListener::new(&worker, "message", move |event| {
-            let bytes = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec();
-            let unreadable = || failed(VERSION_MISMATCH);
-            signal.emit(Answer::from_bytes(&bytes).map_or_else(unreadable, SignalKind::Answer));
+            let data = event.unchecked_ref::<MessageEvent>().data();
+            signal.emit(match (data.as_bool(), data.as_string()) {
+                (Some(loading), _) => SignalKind::Loading(loading),
+                (_, Some(cause)) => failed(&cause),
+                _ => Answer::from_bytes(&Uint8Array::new(&data).to_vec())
+                    .map_or_else(|| failed(VERSION_MISMATCH), SignalKind::Answer),
+            });
         });
         let signal = self.signaller();
         let on_error = EventListener::new(&worker, "error", move |event| {
             let cause = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
             signal.emit(failed(cause.as_deref().unwrap_or("it could not be loaded")));
         });
-        self.thread = Some(Thread { worker, _listeners: [on_message, on_error] });
+        Some(Thread { worker, _listeners: [on_message, on_error] })
     }
 
-    fn post(&mut self, bytes: &[u8]) {
-        let Some(thread) = &self.thread else { return };
-        let buffer = Uint8Array::from(bytes).buffer();
-        // Were this to fail, the watchdog would notice.
-        _ = thread.worker.post_message_with_transfer(&buffer, &Array::of1(&buffer));
+    fn set_watchdog(&mut self, on: bool) {
+        let signal = self.signaller();
+        let Some(pending) = &mut self.pending else { return };
         let after = |delay, kind| {
-            let signal = self.signaller();
+            let signal = signal.clone();
             Timeout::new(delay, move || signal.emit(kind))
         };
-        let patience = STUCK_MS + (bytes.len() / 1000) as u32;
-        let stuck = failed(&format!("it gave no answer in {} seconds", patience / 1000));
-        self.state =
-            State::Busy { slow: false, _timers: [after(SLOW_MS, SignalKind::Slow), after(patience, stuck)] };
+        let stuck = failed(&format!("it gave no answer in {} seconds", pending.patience_ms / 1000));
+        pending.timers = on.then(|| [after(SLOW_MS, SignalKind::Slow), after(pending.patience_ms, stuck)]);
     }
 
     fn signaller(&self) -> Callback<SignalKind> {

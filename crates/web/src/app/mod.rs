@@ -249,7 +249,7 @@ impl App {
                 self.toast = Some(Toast::problem(format!("The engine stopped: {cause}")));
             }
             Answer::Failed(cause) if current => self.results.fail(cause),
-            Answer::Failed(_) | Answer::Ready | Answer::Link(_) => {}
+            Answer::Failed(_) | Answer::Link(_) => {}
         }
     }
 
@@ -259,7 +259,7 @@ impl App {
         };
         self.test.apply(&edits);
         self.toast = match query {
-            Query::Rewrite(Rewrite::UpdateChecks) => {
+            Query::UpdateChecks => {
                 let warning =
                     warnings.first().map(|warning| format!(" Note: {warning}.")).unwrap_or_default();
                 Some(Toast::undoable(format!("The checks are updated.{warning}")))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use irpad_protocol::message::{Query, Rewrite};
+use irpad_protocol::message::Query;
 use irpad_protocol::report::{Check, Report, Status};
 use web_sys::Element;
 use yew::prelude::*;
@@ -40,7 +40,7 @@ pub fn Checks(Props { report, selected, send }: &Props) -> Html {
                     <button class="quiet" onclick={send.reform(move |_| Msg::SelectCheck(next))}>{ "Next failure" }</button>
                 }
                 <button class="quiet" title="Rewrite the directives from the output, as update_test_checks.py does"
-                    onclick={send.reform(|_| Msg::Ask(Query::Rewrite(Rewrite::UpdateChecks)))}>{ "Update checks" }</button>
+                    onclick={send.reform(|_| Msg::Ask(Query::UpdateChecks))}>{ "Update checks" }</button>
             </div>
             if !checks.is_empty() {
                 <List {report} selected={*selected} {send} />

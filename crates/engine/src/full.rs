@@ -1,0 +1,16 @@
+//! The queries that only the full engine answers. Code that is called from here alone is not in the first download.
+
+use irpad_protocol::message::{Answer, Query, Request};
+use irpad_tools::IrSettings;
+
+use crate::test::Test;
+use crate::{Missing, rewrite};
+
+pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
+    Ok(match query {
+        Query::UpdateChecks => Answer::Rewritten(rewrite::update_checks(&Test::run(work, settings)?)),
+        Query::Report | Query::Passes | Query::Rewrite(_) | Query::Link => {
+            unreachable!("every engine answers this")
+        }
+    })
+}

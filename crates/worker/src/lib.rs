@@ -1,0 +1,35 @@
+//! The engine's edge in the browser: what `www/src/worker.ts` calls. Each binary wraps one kind of engine.
+
+use irpad_engine::{Engine, Missing};
+use irpad_protocol::message::{Answer, Request, VERSION_MISMATCH};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Bridge(Engine);
+
+impl Bridge {
+    pub fn new(engine: Engine) -> Self {
+        std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("a bug in irpad: {panic}"))));
+        Self(engine)
+    }
+}
+
+#[wasm_bindgen]
+impl Bridge {
+    /// The answer's bytes, or the name of a target whose table it needs, or `null` if it needs the full engine.
+    pub fn answer(&self, request: &[u8]) -> JsValue {
+        let unreadable = || Ok(Answer::Failed(VERSION_MISMATCH.into()));
+        match Request::from_bytes(request).map_or_else(unreadable, |request| self.0.answer(&request)) {
+            Ok(answer) => answer.to_bytes().into(),
+            Err(Missing::Table(target)) => target.into(),
+            Err(Missing::FullEngine) => JsValue::NULL,
+        }
+    }
+
+    #[wasm_bindgen(js_name = addTable)]
+    pub fn add_table(&mut self, target: &str, table: String) -> Result<(), JsError> {
+        self.0
+            .add_table(target, table)
+            .map_err(|_| JsError::new(&format!("it could not download the intrinsics of {target}")))
+    }
+}
