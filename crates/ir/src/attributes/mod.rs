@@ -2,6 +2,7 @@
 
 mod kinds;
 mod payloads;
+mod text;
 
 use std::ops::Index;
 

@@ -74,15 +74,6 @@ impl Captures {
 /// Names for sets of bits. A name comes before those for parts of it, so printing takes the first that fit.
 pub type BitNames = &'static [(&'static str, u64)];
 
-/// The fewest names that make up `bits`.
-pub fn set_names(names: BitNames, mut bits: u64) -> impl Iterator<Item = &'static str> {
-    names.iter().filter_map(move |&(name, named)| {
-        let is_set = bits & named == named;
-        bits &= if is_set { !named } else { !0 };
-        is_set.then_some(name)
-    })
-}
-
 pub const CAPTURE_COMPONENTS: BitNames =
     &[("address", 3), ("address_is_null", 1), ("provenance", 12), ("read_provenance", 4)];
 

@@ -1,18 +1,16 @@
-//! Variables, aliases, ifuncs and comdats, and what they share with functions.
-
-use rustc_hash::FxHashSet;
+//! Variables and comdats, and the rules that all globals share.
 
 use super::metadata::RangeUse;
 use super::queries::Through;
 use super::type_facts::TypeFacts;
-use super::{Check, OrFail, Verifier};
+use super::{Check, Verifier};
 use crate::metadata::Field;
 use crate::{
     Constant, DllStorage, Global, GlobalId, GlobalKind, Linkage, MdKind, MetadataId, Type, TypeId, Value,
     Variable, Visibility,
 };
 
-fn is_defined_elsewhere(global: &Global) -> bool {
+pub fn is_defined_elsewhere(global: &Global) -> bool {
     global.is_declaration() || global.linkage == Linkage::AvailableExternally
 }
 
@@ -177,63 +175,6 @@ impl Verifier<'_> {
                     .note("each entry is { i32, ptr, ptr }"))
             }
         }
-    }
-
-    fn alias(&mut self, id: GlobalId, aliasee: Value) -> Check {
-        let (module, global) = (self.module, &self.module[id]);
-        ensure!(
-            global.linkage.suits_alias(),
-            "Alias should have private, internal, linkonce, weak, linkonce_odr, weak_odr, external, or \
-             available_externally linkage!"
-        );
-        ensure!(global.ty == module.type_of(aliasee), "Alias and aliasee types should match!");
-        ensure!(
-            matches!(module.constant(aliasee), None | Some(Constant::Expr(_))),
-            "Aliasee should be either GlobalValue or ConstantExpr"
-        );
-        let is_copy = |id: GlobalId| module[id].linkage == Linkage::AvailableExternally;
-        let (mut pending, mut chain) = (vec![aliasee], FxHashSet::from_iter([id]));
-        while let Some(value) = pending.pop() {
-            ensure!(
-                !is_copy(id) || value.as_global().is_some_and(is_copy),
-                "available_externally alias must point to available_externally global value"
-            );
-            pending.extend(module.constant(value).map_or(&[][..], Constant::operands));
-            let Value::Global(target) = value else { continue };
-            ensure!(
-                is_copy(id) || !is_defined_elsewhere(&module[target]),
-                "Alias must point to a definition"
-            );
-            if let GlobalKind::Alias { aliasee } = module[target].kind {
-                ensure!(chain.insert(target), "Aliases cannot form a cycle");
-                ensure!(!self.is_interposable(target), "Alias cannot point to an interposable alias");
-                pending.extend((!self.sound_aliases.contains(target)).then_some(aliasee));
-            }
-        }
-        self.sound_aliases.extend(chain);
-        Ok(())
-    }
-
-    fn ifunc(&mut self, id: GlobalId, resolver: Value) -> Check {
-        let (module, global) = (self.module, &self.module[id]);
-        for (kind, node) in global.attachments.iter() {
-            if kind == MdKind::DBG {
-                return Err(fault!("an ifunc may not have a !dbg attachment").in_debug_info());
-            }
-            ensure!(kind != MdKind::PROF, "an ifunc may not have a !prof attachment");
-            self.node_graph(node, false);
-        }
-        ensure!(
-            global.linkage.suits_alias() && global.linkage != Linkage::AvailableExternally,
-            "IFunc should have private, internal, linkonce, weak, linkonce_odr, weak_odr, or external linkage!"
-        );
-        let function = self.as_function(self.strip_casts(resolver, Through::Aliases));
-        let function = &module[function.or_fail("IFunc must have a Function resolver")?];
-        ensure!(!is_defined_elsewhere(function), "IFunc resolver must be a definition");
-        let result = self.types.signature(function.value_type).ret;
-        ensure!(self.types.is_pointer(result), "IFunc resolver must return a pointer");
-        ensure!(module.type_of(resolver) == global.ty, "IFunc resolver has incorrect type");
-        Ok(())
     }
 }
 

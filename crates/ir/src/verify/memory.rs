@@ -103,11 +103,7 @@ impl Verifier<'_> {
     fn atomic_size(&self, ty: TypeId) -> Check {
         let bits = self.layout.size_in_bits(self.types, ty);
         ensure!(bits >= 8, "atomic memory access' size must be byte-sized");
-        let is_fixed = !self.type_is(ty, TypeFacts::SCALABLE);
-        ensure!(
-            bits.is_power_of_two() && is_fixed,
-            "atomic memory access' operand must have a power-of-two size"
-        );
+        ensure!(bits.is_power_of_two(), "atomic memory access' operand must have a power-of-two size");
         Ok(())
     }
 

@@ -5,6 +5,7 @@
 #[macro_use]
 mod fault;
 
+mod aliases;
 mod attributes;
 mod calls;
 mod constants;
@@ -73,10 +74,10 @@ struct Verifier<'m> {
     visited_constants: EntitySet<ConstId>,
     /// Globals that a constant or another global refers to: uses that the module does not list.
     held_globals: EntitySet<GlobalId>,
-    sound_aliases: EntitySet<GlobalId>,
+    aliases: aliases::Memory,
     sound_attributes: FxHashSet<attributes::Subject<'m>>,
     intrinsics: intrinsics::Memory,
-    metadata: metadata::Memory,
+    metadata: metadata::Memory<'m>,
     debug_info: debug_info::Memory,
 }
 
@@ -92,7 +93,7 @@ impl<'m> Verifier<'m> {
             visited_insts: EntitySet::new(),
             visited_constants: EntitySet::new(),
             held_globals: EntitySet::new(),
-            sound_aliases: EntitySet::new(),
+            aliases: Default::default(),
             sound_attributes: FxHashSet::default(),
             intrinsics: Default::default(),
             metadata: Default::default(),

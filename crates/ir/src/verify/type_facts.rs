@@ -45,7 +45,7 @@ fn of_leaf(types: &Types, ty: TypeId) -> TypeFacts {
     let mut facts = TypeFacts::empty();
     facts.set(TypeFacts::UNSIZED, !types.is_sized(ty));
     facts.set(TypeFacts::SCALABLE, types.is_scalable(ty));
-    if let Type::Target(target) = &types[types.scalar(ty)] {
+    if let Type::Target(target) = &types[ty] {
         facts.set(TypeFacts::NOT_GLOBAL, !target.properties().global);
         facts.set(TypeFacts::NOT_LOCAL, !target.properties().local);
     }

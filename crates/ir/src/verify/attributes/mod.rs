@@ -9,10 +9,8 @@ use irpad_source::Span;
 
 use super::calls::CallSite;
 use super::{Check, Verifier};
-use crate::attributes::{
-    FLOAT_CLASSES, MemoryAccess, MemoryEffects, MemoryLocation, Payload, Places, set_names,
-};
-use crate::{AttrKind, AttrList, AttrSet, Attribute, Type, TypeId};
+use crate::attributes::{MemoryAccess, MemoryEffects, MemoryLocation, Places};
+use crate::{AttrKind, AttrList, AttrSet, Type, TypeId};
 
 /// What a list belongs to, as far as its rules depend on that.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -141,27 +139,13 @@ impl<'m> Verifier<'m> {
     fn all_belong(&self, set: AttrSet, place: Places, holders: &str) -> Check {
         for attribute in &self.module.attributes[set] {
             let belongs = attribute.kind().is_none_or(|kind| kind.places().contains(place));
-            ensure!(belongs, "Attribute '{}' does not apply to {holders}", self.attribute_text(attribute));
+            ensure!(
+                belongs,
+                "Attribute '{}' does not apply to {holders}",
+                self.module.attribute_text(attribute)
+            );
         }
         Ok(())
-    }
-
-    /// With its payload, where that is of a kind that can be out of place.
-    fn attribute_text(&self, attribute: &Attribute) -> String {
-        let keyword = attribute.kind().map_or("", AttrKind::keyword);
-        let payload = match *attribute {
-            Attribute::Int(AttrKind::Alignment, bytes) => return format!("{keyword} {bytes}"),
-            Attribute::Int(AttrKind::NoFpClass, bits) => {
-                set_names(FLOAT_CLASSES, bits).collect::<Vec<_>>().join(" ")
-            }
-            Attribute::Int(kind, bytes) if kind.payload() == Payload::Bytes => bytes.to_string(),
-            Attribute::Type(_, ty) => self.module.type_text(ty),
-            Attribute::Range(ref range) => {
-                format!("i{} {}, {}", range.0.bits(), range.0.signed(), range.1.signed())
-            }
-            _ => return keyword.into(),
-        };
-        format!("{keyword}({payload})")
     }
 
     fn none_together(&self, set: AttrSet, pairs: &[(AttrKind, AttrKind)]) -> Check {

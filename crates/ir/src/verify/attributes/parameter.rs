@@ -35,8 +35,10 @@ impl Verifier<'_> {
         }
         for attribute in attributes {
             if let Some(wanted) = self.type_wanted(attribute, ty) {
-                let fault =
-                    fault!("Attribute '{}' applied to incompatible type!", self.attribute_text(attribute));
+                let fault = fault!(
+                    "Attribute '{}' applied to incompatible type!",
+                    self.module.attribute_text(attribute)
+                );
                 return Err(fault.note(format!("it needs {wanted}, not {}", self.module.type_text(ty))));
             }
         }

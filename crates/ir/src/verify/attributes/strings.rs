@@ -118,6 +118,9 @@ fn modular_format(value: &str, signature: &FunctionType) -> Check {
     ensure!(parts.len() >= 5, "modular-format attribute requires at least 5 arguments");
     let first = unsigned(parts[2]).or_fail("modular-format attribute first arg index is not an integer")?;
     let count = signature.params.len() + usize::from(signature.variadic);
-    ensure!(first as usize <= count, "modular-format attribute first arg index is out of bounds");
+    ensure!(
+        (1..=count).contains(&(first as usize)),
+        "modular-format attribute first arg index is out of bounds"
+    );
     Ok(())
 }

@@ -107,6 +107,7 @@ impl<'m> Verifier<'m> {
 
     fn call_attributes(&self, site: CallSite, callee: Option<GlobalId>) -> Check {
         let set = site.call.attributes.function;
+        ensure!(!self.has(set, AttrKind::JumpTable), "Attribute 'jumptable' requires 'unnamed_addr'");
         if self.has(set, AttrKind::Speculatable) {
             let declared = callee.map(|callee| self.module.function(callee).attributes.function);
             let agrees = declared.is_some_and(|declared| self.has(declared, AttrKind::Speculatable));

@@ -1,7 +1,9 @@
 //! Dropping debug info, exactly as much of it as LLVM drops.
 
+use std::collections::hash_map::Entry;
+
 use irpad_source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::metadata::{Field, MetadataStore, Node, NodeKind};
 use crate::{InstId, MdKind, MetadataId, Module};
@@ -24,7 +26,7 @@ pub fn strip(module: &mut Module) -> Option<Span> {
     let annotated: Vec<Vec<_>> =
         module.functions().map(|id| module.function_insts(id).filter(is_annotated).collect()).collect();
     for insts in annotated {
-        let mut loops = FxHashMap::default();
+        let mut loops = Loops::default();
         for inst in insts {
             found = found.or(module[inst].attachments.get(MdKind::DBG).map(|_| module.source_span(inst)));
             strip_instruction(module, inst, &mut loops);
@@ -34,19 +36,23 @@ pub fn strip(module: &mut Module) -> Option<Span> {
     found
 }
 
-/// `loops` holds what became of the function's loop nodes, which several branches may share.
-fn strip_instruction(
-    module: &mut Module,
-    inst: InstId,
-    loops: &mut FxHashMap<MetadataId, Option<MetadataId>>,
-) {
+#[derive(Default)]
+struct Loops {
+    /// What became of the function's loop nodes, which several branches may share.
+    replacements: FxHashMap<MetadataId, Option<MetadataId>>,
+    /// What is known to lead to no location.
+    clean: FxHashSet<MetadataId>,
+}
+
+fn strip_instruction(module: &mut Module, inst: InstId, loops: &mut Loops) {
     module[inst].records.clear();
     for (kind, node) in module[inst].attachments.clone().iter() {
         let kept = match kind {
             MdKind::DBG | MdKind::ASSIGN_ID => None,
-            MdKind::LOOP => {
-                *loops.entry(node).or_insert_with(|| without_locations(&mut module.metadata, node))
-            }
+            MdKind::LOOP => *loops
+                .replacements
+                .entry(node)
+                .or_insert_with(|| without_locations(&mut module.metadata, node, &mut loops.clean)),
             _ if module.metadata.kind_name(kind) == b"heapallocsite" => None,
             _ => continue,
         };
@@ -58,16 +64,21 @@ fn strip_instruction(
 }
 
 /// Copies the tuples that lead to a location, without it. One that then holds nothing but itself goes too.
-fn without_locations(store: &mut MetadataStore, root: MetadataId) -> Option<MetadataId> {
+fn without_locations(
+    store: &mut MetadataStore,
+    root: MetadataId,
+    clean: &mut FxHashSet<MetadataId>,
+) -> Option<MetadataId> {
     let mut outcomes = FxHashMap::default();
     let mut pending = vec![(root, false)];
     while let Some((id, operands_done)) = pending.pop() {
         if operands_done {
             let outcome = rebuilt(store, id, id == root, &outcomes);
             outcomes.insert(id, outcome);
-        } else if let std::collections::hash_map::Entry::Vacant(entry) = outcomes.entry(id) {
+            clean.extend(outcome.filter(|&kept| kept == id && id != root));
+        } else if let Entry::Vacant(entry) = outcomes.entry(id) {
             entry.insert((id == root || store.kind_of(id) != Some(NodeKind::Location)).then_some(id));
-            if let Some(operands) = store.tuple(id) {
+            if let Some(operands) = store.tuple(id).filter(|_| !clean.contains(&id)) {
                 pending.push((id, true));
                 pending.extend(operands.iter().filter_map(|operand| Some((operand.as_ref()?, false))));
             }

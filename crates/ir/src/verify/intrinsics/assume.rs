@@ -11,7 +11,14 @@ impl Verifier<'_> {
             site.call.bundles.is_empty() || site.constant_arg(0) == Some(1),
             "assume with operand bundles must have i1 true condition"
         );
-        site.bundles().try_for_each(|(tag, operands)| self.assumption(tag, operands))
+        for (tag, operands) in site.bundles() {
+            self.assumption(tag, operands)?;
+            // LLVM reads no further.
+            if tag == "ignore" {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn assumption(&self, tag: &str, operands: &[Value]) -> Check {
@@ -43,7 +50,11 @@ impl Verifier<'_> {
     fn assumed_attribute(&self, tag: &str, operands: &[Value]) -> Check {
         let kind = match tag {
             "ignore" => None,
-            _ => Some(AttrKind::from_keyword(tag).or_fail("tags must be valid attribute names")?),
+            _ => Some(
+                AttrKind::from_keyword(tag)
+                    .filter(|kind| !kind.is_newer_than_22())
+                    .or_fail("tags must be valid attribute names")?,
+            ),
         };
         ensure!(operands.len() <= 2, "too many arguments");
         let Some(kind) = kind else { return Ok(()) };

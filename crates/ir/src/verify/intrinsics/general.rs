@@ -194,9 +194,13 @@ impl Verifier<'_> {
             variable.filter(|it| it.constant && !it.externally_initialized).and_then(|it| it.initializer);
         let contents =
             contents.or_fail("info argument of llvm.coro.id must refer to an initialized constant")?;
+        let (types, ty) = (self.types, module.type_of(contents));
+        let is_data =
+            !types.is_struct(ty) && types.parts(ty).all(|part| types.is_int(part) || types.is_float(part));
         ensure!(
             matches!(module.constant(contents), Some(Constant::Aggregate(_)))
-                && self.types.is_aggregate(module.type_of(contents)),
+                && types.is_aggregate(ty)
+                && !is_data,
             "info argument of llvm.coro.id must refer to either a struct or an array"
         );
         Ok(())

@@ -10,7 +10,6 @@ impl Verifier<'_> {
         let Some(row) = self.module.vp_callee(site.inst) else { return Ok(()) };
         match row.op {
             VpOp::Cast(op) => self.predicated_cast(site, op)?,
-            VpOp::Call("llvm.lrint" | "llvm.llrint") => self.predicated_cast(site, CastOp::FpToSi)?,
             VpOp::Call("llvm.is.fpclass") => floats::class_mask(site, "vp.is.fpclass")?,
             VpOp::FCmp => {
                 ensure!(
@@ -23,7 +22,9 @@ impl Verifier<'_> {
                 "invalid predicate for VP integer comparison intrinsic"
             ),
             VpOp::Splice => {
-                let (index, length) = (site.signed_immediate(2), self.least_length(site.signature.ret));
+                // LLVM scales a fixed vector too.
+                let length = u64::from(self.lanes(site.signature.ret).min) * self.least_vscale();
+                let index = site.signed_immediate(2);
                 super::vectors::splice_index(
                     index.unsigned_abs() < length + u64::from(index < 0),
                     "[-VL, VL-1]",

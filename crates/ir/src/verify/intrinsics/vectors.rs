@@ -15,15 +15,19 @@ pub fn splice_index(is_in_range: bool, range: &str) -> Check {
 }
 
 impl Verifier<'_> {
-    fn lanes(&self, ty: TypeId) -> Lanes {
+    pub(super) fn lanes(&self, ty: TypeId) -> Lanes {
         self.types.lanes(ty).unwrap_or(Lanes { min: 1, scalable: false })
     }
 
-    /// The fewest lanes that a vector has in the function at hand.
-    pub(super) fn least_length(&self, ty: TypeId) -> u64 {
+    pub(super) fn least_vscale(&self) -> u64 {
         let range = self.module.attributes.int(self.caller().attributes.function, AttrKind::VScaleRange);
-        let vscale = range.filter(|_| self.lanes(ty).scalable).map_or(1, |range| Pair::unpack(range).0);
-        u64::from(self.lanes(ty).min) * u64::from(vscale)
+        range.map_or(1, |range| Pair::unpack(range).0.into())
+    }
+
+    /// The fewest lanes that a vector has in the function at hand.
+    fn least_length(&self, ty: TypeId) -> u64 {
+        let Lanes { min, scalable } = self.lanes(ty);
+        u64::from(min) * if scalable { self.least_vscale() } else { 1 }
     }
 
     /// For what follows `llvm.vector.`.

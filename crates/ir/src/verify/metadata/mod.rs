@@ -18,12 +18,12 @@ use crate::metadata::{Field, Node, NodeKind};
 use crate::{Int, MdKind, Metadata, MetadataId, Value};
 
 #[derive(Default)]
-pub struct Memory {
+pub struct Memory<'m> {
     visited: EntitySet<MetadataId>,
     pending: Vec<MetadataId>,
     /// On the attachments whose rules do not depend on the instruction.
     verdicts: FxHashMap<(MdKind, MetadataId), Check>,
-    tbaa: tbaa::Memory,
+    tbaa: tbaa::Memory<'m>,
 }
 
 impl<'m> Verifier<'m> {

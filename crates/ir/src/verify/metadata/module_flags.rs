@@ -30,7 +30,7 @@ impl<'m> Verifier<'m> {
         }
         let pair = ["aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version"];
         if let [Some(&(flag, _)), None] | [None, Some(&(flag, _))] =
-            pair.map(|name| flags.values.get(name.as_bytes()))
+            pair.map(|name| flags.values.get(name.as_bytes()).filter(|flag| self.field_int(flag.1).is_some()))
         {
             let fault =
                 fault!("either both or no '{}' and '{}' module flags must be present", pair[0], pair[1]);

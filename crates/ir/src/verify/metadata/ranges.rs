@@ -28,8 +28,9 @@ impl Interval<'_> {
         }
     }
 
-    fn is_apart_from(self, other: Self) -> Check {
+    fn is_apart_from(self, other: Self, in_order: bool) -> Check {
         ensure!(!self.contains(other.low) && !other.contains(self.low), "Intervals are overlapping");
+        ensure!(in_order, "Intervals are not in order");
         ensure!(self.high != other.low && self.low != other.high, "Intervals are contiguous");
         Ok(())
     }
@@ -45,11 +46,10 @@ impl<'m> Verifier<'m> {
         let mut last = first;
         for pair in bounds.chunks(2).skip(1) {
             let next = self.interval(pair, bits, usage)?;
-            next.is_apart_from(last)?;
-            ensure!(next.low.signed() > last.low.signed(), "Intervals are not in order");
+            next.is_apart_from(last, next.low.signed() > last.low.signed())?;
             last = next;
         }
-        if bounds.len() > 4 { first.is_apart_from(last) } else { Ok(()) }
+        if bounds.len() > 4 { first.is_apart_from(last, true) } else { Ok(()) }
     }
 
     fn interval(&self, pair: &[Field], bits: Option<u32>, usage: RangeUse) -> Check<Interval<'m>> {

@@ -1,6 +1,7 @@
 //! Type-based alias analysis: a tag names a base type, an offset in it, and the type that is accessed there.
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,11 +11,16 @@ use crate::verify::{Check, OrFail, Verifier};
 use crate::{BinaryOp, Int, MetadataId};
 
 #[derive(Default)]
-pub struct Memory {
+pub struct Memory<'m> {
     is_scalar: Chains<bool>,
-    /// The width of the offsets in each sound type; absent for one without members.
-    offset_bits: FxHashMap<MetadataId, Option<u32>>,
+    /// The members of each sound type.
+    members: FxHashMap<MetadataId, Members<'m>>,
+    /// Scalar types that have been followed to the root, each with the width of the offset.
+    followed: FxHashSet<(MetadataId, u32)>,
 }
+
+/// Each member's offset and type, by offset.
+type Members<'m> = Rc<[(&'m Int, MetadataId)]>;
 
 /// The newer format gives each type a parent and a size, and each member a size.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,15 +29,7 @@ enum Format {
     Sized,
 }
 
-impl Format {
-    /// Each member's type, its offset, and perhaps its size.
-    fn members(self, operands: &[Field]) -> std::slice::ChunksExact<'_, Field> {
-        let (first, width) = if self == Self::Sized { (3, 3) } else { (1, 2) };
-        operands.get(first..).unwrap_or_default().chunks_exact(width)
-    }
-}
-
-impl Verifier<'_> {
+impl<'m> Verifier<'m> {
     pub(super) fn access_tag(&mut self, tag: MetadataId) -> Check {
         let operands = self.node_operands(tag);
         ensure!(!operands.is_empty(), "TBAA metadata cannot have 0 operands");
@@ -75,37 +73,33 @@ impl Verifier<'_> {
         while let operands @ [_, _, ..] = self.node_operands(ty) {
             ensure!(path.insert(ty), "Cycle detected in struct path");
             let is_scalar = self.is_scalar_type(ty);
-            let bits = match operands.len() {
+            let members = match operands.len() {
                 // LLVM gives up on such a type without a word.
                 2 if !is_scalar => return Ok(()),
-                2 => None,
-                _ => self.struct_type(ty, format)?,
+                2 => Members::default(),
+                _ => self.members(ty, format)?,
             };
             ensure!(
                 offset.is_zero() || !is_scalar && ty != accessed,
                 "Offset not zero at the point of scalar access"
             );
-            ensure!(
-                bits.is_none_or(|bits| bits == offset.bits()),
-                "Access bit-width not the same as description bit-width"
-            );
-            if ty == accessed && (format == Format::Sized || operands.len() == 2) {
+            let same_width = members.first().is_none_or(|member| member.0.bits() == offset.bits());
+            ensure!(same_width, "Access bit-width not the same as description bit-width");
+            let is_known = |memory: &mut Memory| is_scalar && !memory.followed.insert((ty, offset.bits()));
+            if path.contains(&accessed) && (format == Format::Sized || is_known(&mut self.metadata.tbaa)) {
                 return Ok(());
             }
-            let mut members =
-                format.members(operands).filter_map(|member| Some((member[0], self.field_int(member[1])?)));
-            let next = match members.rfind(|(_, start)| start.unsigned() <= offset.unsigned()) {
-                Some((member, start)) => {
+            ty = match members[..members.partition_point(|member| member.0.unsigned() <= offset.unsigned())] {
+                [.., (start, member)] => {
                     offset = offset.wrapping(BinaryOp::Sub, start);
                     member
                 }
-                None if bits.is_some() => {
+                [] if !members.is_empty() => {
                     return Err(fault!("Could not find TBAA parent in struct type node"));
                 }
-                None => operands[usize::from(operands.len() == 2)],
+                [] if let Field::Ref(parent) = operands[usize::from(operands.len() == 2)] => parent,
+                [] => break,
             };
-            let Some(next) = next.as_ref() else { break };
-            ty = next;
         }
         ensure!(path.contains(&accessed), "Did not see access type in access path!");
         Ok(())
@@ -130,9 +124,9 @@ impl Verifier<'_> {
         is_scalar
     }
 
-    fn struct_type(&mut self, ty: MetadataId, format: Format) -> Check<Option<u32>> {
-        if let Some(&bits) = self.metadata.tbaa.offset_bits.get(&ty) {
-            return Ok(bits);
+    fn members(&mut self, ty: MetadataId, format: Format) -> Check<Members<'m>> {
+        if let Some(members) = self.metadata.tbaa.members.get(&ty) {
+            return Ok(members.clone());
         }
         let operands = self.node_operands(ty);
         if format == Format::Sized {
@@ -148,11 +142,13 @@ impl Verifier<'_> {
                 "Struct tag nodes have a string as their first operand"
             );
         }
-        let mut previous: Option<&Int> = None;
-        for member in format.members(operands) {
-            ensure!(self.field_node(member[0]).is_some(), "Incorrect field entry in struct type node!");
+        let (first, width) = if format == Format::Sized { (3, 3) } else { (1, 2) };
+        let mut members: Vec<(&Int, _)> = Vec::new();
+        for member in operands[first..].chunks_exact(width) {
+            let member_type =
+                self.field_node(member[0]).or_fail("Incorrect field entry in struct type node!")?;
             let offset = self.field_int(member[1]).or_fail("Offset entries must be constants!")?;
-            if let Some(previous) = previous.replace(offset) {
+            if let Some((previous, _)) = members.last() {
                 ensure!(
                     previous.bits() == offset.bits(),
                     "Bitwidth between the offsets and struct type entries must match"
@@ -161,8 +157,8 @@ impl Verifier<'_> {
             }
             let has_size = member.get(2).is_none_or(|&size| self.field_int(size).is_some());
             ensure!(has_size, "Member size entries must be constants!");
+            members.push((offset, member_type));
         }
-        self.metadata.tbaa.offset_bits.insert(ty, previous.map(Int::bits));
-        Ok(previous.map(Int::bits))
+        Ok(self.metadata.tbaa.members.entry(ty).or_insert(members.into()).clone())
     }
 }
