@@ -1,7 +1,7 @@
 //! What `opt`'s record adds to a report.
 
 use irpad_lit::{CommandResult, Ran, Script, run_in_memory};
-use irpad_passes::PASSES;
+use irpad_passes::{PASSES, Remedy};
 use irpad_protocol::message::{Pass, Rewrite};
 use irpad_protocol::report::{Notice, Severity};
 use irpad_tools::{Interpreter, Optimized, Record};
@@ -59,13 +59,13 @@ pub fn is_ir(output: &[u8]) -> bool {
 pub fn notices(line: &Line) -> Vec<Notice> {
     let mut notices = Vec::new();
     for record in line.result.commands.iter().filter_map(record) {
-        notices.extend(record.remarks.iter().map(|remark| {
-            Notice {
-                severity: Severity::Remark,
-                message: remark.message.clone(),
-                offer: (!remark.flags.is_empty())
-                    .then(|| ("Expand anyway".into(), Rewrite::AddFlags(remark.flags.clone()))),
-            }
+        notices.extend(record.remarks.iter().map(|remark| Notice {
+            severity: Severity::Remark,
+            message: remark.message.clone(),
+            offer: remark.remedy.as_ref().map(|remedy| match remedy {
+                Remedy::Flags(title, flags) => (title.to_string(), Rewrite::AddFlags(flags.clone())),
+                Remedy::RemoveOptnone => ("Remove optnone".into(), Rewrite::RemoveOptnone),
+            }),
         }));
     }
     notices

@@ -11,12 +11,13 @@ use crate::test::Test;
 use crate::{diff, view};
 
 pub fn rewrite(test: &Test, wanted: &Rewrite) -> Result<Rewritten, String> {
-    let fix = match wanted {
-        Rewrite::SetPasses(passes) => Some(set_passes(test, passes.trim())?),
-        Rewrite::AddFlags(flags) => Some(add_flags(test, flags)?),
-        Rewrite::AddCheck { output_line } => add_check(test, *output_line)?,
+    let fixes = match wanted {
+        Rewrite::SetPasses(passes) => vec![set_passes(test, passes.trim())?],
+        Rewrite::AddFlags(flags) => vec![add_flags(test, flags)?],
+        Rewrite::RemoveOptnone => remove_optnone(test.text)?,
+        Rewrite::AddCheck { output_line } => Vec::from_iter(add_check(test, *output_line)?),
     };
-    Ok(Rewritten { edits: fix.iter().map(|fix| test.places.edit(fix)).collect(), warnings: Vec::new() })
+    Ok(Rewritten { edits: fixes.iter().map(|fix| test.places.edit(fix)).collect(), warnings: Vec::new() })
 }
 
 /// A text without `RUN:` lines gets the one that it was shown through.
@@ -45,6 +46,20 @@ fn add_flags(test: &Test, flags: &[String]) -> Result<Fix, String> {
     let end = fix.replacement.find(" < %s").unwrap_or(fix.replacement.len());
     fix.replacement.insert_str(end, &format!(" {}", flags.join(" ")));
     Ok(fix)
+}
+
+/// Each goes with the space before it. Comments, strings and names that say `optnone` stay.
+fn remove_optnone(text: &str) -> Result<Vec<Fix>, String> {
+    let removal = |word: Span| {
+        let start = word.start as usize - usize::from(text[..word.start as usize].ends_with(' '));
+        Fix { span: Span::new(start, word.end as usize), replacement: String::new() }
+    };
+    let fixes = Vec::from_iter(irpad_syntax::find_keyword(text.as_bytes(), "optnone").map(removal));
+    if fixes.is_empty() {
+        Err("The attribute optnone does not come from this text.".into())
+    } else {
+        Ok(fixes)
+    }
 }
 
 /// `None` for a line that is blank, or that a directive matches already.

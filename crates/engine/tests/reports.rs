@@ -146,6 +146,18 @@ fn a_new_check_takes_the_prefix_that_other_lines_do_not_share() {
 }
 
 #[test]
+fn a_skipped_function_is_explained_once_and_the_offer_frees_it() {
+    let text = "; RUN: opt -S -passes=mem2reg,dce %s\n; optnone\n\
+                define void @optnone() #0 {\n  %x = alloca i8\n  ret void\n}\n\
+                attributes #0 = { noinline optnone \"optnone\" }\n";
+    let [notice] = &report(text).view.notices[..] else { panic!("not one notice") };
+    assert!(notice.message.contains("skip @optnone"));
+    let freed = rewritten(text, notice.offer.clone().unwrap().1).unwrap();
+    assert_eq!(freed, text.replace("noinline optnone", "noinline"));
+    assert_eq!(report(&freed).view.notices, []);
+}
+
+#[test]
 fn a_rewrite_that_cannot_be_made_says_why() {
     let text = "; RUN: llc %s\n";
     assert!(

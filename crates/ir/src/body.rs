@@ -121,6 +121,13 @@ impl Module {
         }
     }
 
+    /// Takes an instruction out, with its name, uses and debug records, to be put elsewhere in its function.
+    pub fn detach_inst(&mut self, inst: InstId) {
+        if let Some(block) = self[inst].block.take() {
+            self.join(block, self[inst].previous, self[inst].next);
+        }
+    }
+
     fn join(&mut self, block: BlockId, first: Option<InstId>, second: Option<InstId>) {
         match first {
             Some(first) => self[first].next = second,

@@ -8,6 +8,7 @@ pub mod asm;
 pub mod attributes;
 mod body;
 mod builder;
+mod cfg;
 mod constant;
 mod control_flow;
 mod cycles;

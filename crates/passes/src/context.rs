@@ -19,8 +19,16 @@ pub struct Options {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
     pub message: String,
-    /// Flags of `opt` that would make it do more.
-    pub flags: Vec<String>,
+    /// What would make it do more.
+    pub remedy: Option<Remedy>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// More flags for `opt`, after a few words for what they do.
+    Flags(&'static str, Vec<String>),
+    /// Taking the attribute `optnone` out of the text.
+    RemoveOptnone,
 }
 
 /// What a pass gets and leaves besides the module. After an error the module is not to be used.
@@ -36,11 +44,27 @@ pub struct Context {
 }
 
 impl Context {
-    /// The functions with a body, less those marked `optnone`.
+    /// The functions that a function pass runs on: as in `opt`, those with a body and without `optnone`.
+    /// Leaves a remark on the ones that it skips.
     pub(crate) fn functions_to_optimize(&mut self, module: &Module) -> Vec<GlobalId> {
-        let is_exempt =
-            |id| module.attributes.has(module.function(id).attributes.function, AttrKind::OptimizeNone);
-        module.definitions().filter(|&id| !is_exempt(id)).collect()
+        let is_optnone = |&function: &GlobalId| {
+            module.attributes.has(module.function(function).attributes.function, AttrKind::OptimizeNone)
+        };
+        let (skipped, others): (Vec<_>, Vec<_>) = module.definitions().partition(is_optnone);
+        let subject = match skipped[..] {
+            [] => return others,
+            [one] if module.name(one.into()).is_some() => {
+                format!("@{}", String::from_utf8_lossy(module.name_bytes(one.into())))
+            }
+            [_] => "a function".into(),
+            _ => format!("{} functions", skipped.len()),
+        };
+        let message = format!(
+            "Passes skip {subject} because of the attribute optnone. \
+             clang adds it at -O0, unless it is given -Xclang -disable-O0-optnone."
+        );
+        self.remarks.push(Remark { message, remedy: Some(Remedy::RemoveOptnone) });
+        others
     }
 
     /// The same for a pass that a back end needs.

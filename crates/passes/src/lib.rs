@@ -1,16 +1,28 @@
 //! Transformations of IR. A pass is a function from a module to a module; [`PASSES`] names them all.
 
+mod adce;
 mod amdgpu;
 pub mod analysis;
 mod context;
+mod dce;
+mod debug;
+mod facts;
+mod frontiers;
+mod instnamer;
+mod lower_switch;
+mod mem2reg;
+mod phi_edits;
 mod pipeline;
 mod pre_isel;
+mod reductions;
 mod registry;
+mod scalarize;
 mod ssa;
 mod structurize;
+mod target;
 mod vp;
 
-pub use context::{Context, Options, Remark};
+pub use context::{Context, Options, Remark, Remedy};
 pub use pipeline::{Pipeline, PipelineError};
 pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 pub use registry::{DEFAULT_PASS, Level, PASSES, PRE_ISEL_LOWERING, Pass};

@@ -115,6 +115,55 @@ pub const PASSES: &[Pass] = &[
         levels: &[Level::Function],
         run: amdgpu::annotate_control_flow,
     },
+    Pass {
+        name: "mem2reg",
+        description: "Turns stack slots into SSA values, with a phi where stores meet; may keep a phi or an assumption that LLVM proves needless.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::mem2reg::promote_slots,
+    },
+    Pass {
+        name: "dce",
+        description: "Removes unused instructions that have no effect; knows fewer library functions than LLVM.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::dce::remove_dead_code,
+    },
+    Pass {
+        name: "adce",
+        description: "Removes all that no effect depends on, dead cycles and branches included.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::adce::remove_dead_code,
+    },
+    Pass {
+        name: "lower-switch",
+        description: "Turns each switch into a binary search; knows less of the value's range than LLVM, so it may test more.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::lower_switch::lower_switches,
+    },
+    Pass {
+        name: "instnamer",
+        description: "Names the arguments, blocks and results that have only a number.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::instnamer::name_values,
+    },
+    Pass {
+        name: "expand-reductions",
+        description: "Turns the vector reductions that the target lacks into shuffles and plain operations.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::reductions::expand_reductions,
+    },
+    Pass {
+        name: "scalarize-masked-mem-intrin",
+        description: "Turns the masked accesses that the target lacks into a branch for each lane; does not know what MVE, HVX or NVPTX keep.",
+        in_llvm: true,
+        levels: &[Level::Function],
+        run: crate::scalarize::scalarize_accesses,
+    },
     no_op("no-op-module", &[Level::Module]),
     no_op("no-op-cgscc", &[Level::Cgscc]),
     no_op("no-op-function", &[Level::Function]),
@@ -124,7 +173,28 @@ const fn no_op(name: &'static str, levels: &'static [Level]) -> Pass {
     Pass { name, description: "", in_llvm: true, levels, run: |_, _| {} }
 }
 
+/// Pairs each name with the file test of that name.
+macro_rules! examples {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../../tests/passes/examples/", $name, ".ll"))),)*] };
+}
+
+const EXAMPLES: &[(&str, &str)] = examples![
+    "adce",
+    "dce",
+    "expand-reductions",
+    "instnamer",
+    "lower-switch",
+    "mem2reg",
+    "scalarize-masked-mem-intrin",
+    "verify",
+];
+
 impl Pass {
+    /// A short test that shows what the pass does.
+    pub fn example(&self) -> Option<&'static str> {
+        EXAMPLES.iter().find(|example| example.0 == self.name).map(|example| example.1)
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         PASSES.iter().find(|pass| pass.name == name)
     }

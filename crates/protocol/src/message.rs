@@ -32,6 +32,7 @@ pub enum Rewrite {
     SetPasses(String),
     /// Gives `opt` more flags.
     AddFlags(Vec<String>),
+    RemoveOptnone,
     AddCheck {
         output_line: u32,
     },

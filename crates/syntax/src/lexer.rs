@@ -65,6 +65,13 @@ fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[byte as usize]
 }
 
+/// Each place where `keyword` is a token of its own.
+pub fn find_keyword(text: &[u8], keyword: &str) -> impl Iterator<Item = Span> {
+    let mut lexer = Lexer::new(text);
+    let tokens = std::iter::repeat_with(move || lexer.next()).take_while(|token| token.kind != Kind::End);
+    tokens.map(|token| token.span).filter(move |span| text[span.range()] == *keyword.as_bytes())
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { text, at: if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 } }

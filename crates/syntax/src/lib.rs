@@ -7,5 +7,6 @@ mod parser;
 mod printer;
 mod upgrade;
 
+pub use lexer::find_keyword;
 pub use parser::{ParseOptions, Parsed, parse};
 pub use printer::{Excerpts, Printed, print, print_with_map};

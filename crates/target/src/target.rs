@@ -29,7 +29,7 @@ impl Triple {
     }
 }
 
-const RISCV_VECTOR_CPUS: &str = "andes-ax45mpv sifive-p470 sifive-p670 sifive-p870 sifive-x280 sifive-x390 \
+pub(crate) const RISCV_VECTOR_CPUS: &str = "andes-ax45mpv sifive-p470 sifive-p670 sifive-p870 sifive-x280 sifive-x390 \
     spacemit-x60 syntacore-scr7 tt-ascalon-d8 xiangshan-kunminghu";
 
 const RISCV_SCALAR_CPUS: &str = "andes-45-series andes-a25 andes-a45 andes-ax25 andes-ax45 andes-n45 andes-nx45 \
@@ -50,7 +50,7 @@ const RISCV_VECTOR_FEATURES: &str = "v zve32x zve32f zve64x zve64f zve64d rva23u
 /// What `zve32x` needs. Taking away any other feature, even `v`, leaves what that feature implied.
 const RISCV_VECTOR_BASIS: &str = "zve32x zvl32b zicsr";
 
-fn lists(words: &str, word: &str) -> bool {
+pub(crate) fn lists(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 

@@ -11,7 +11,7 @@ use super::{STRUCTURIZED_UNIFORM, has_tag, require_target};
 use crate::Context;
 use crate::analysis::uniformity::Uniformity;
 use crate::analysis::{LoopId, Loops};
-use crate::pre_isel::with_target;
+use crate::target::with_target;
 
 mod rule {
     pub const IF: &str = "mask-if";

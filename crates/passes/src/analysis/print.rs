@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::uniformity::Uniformity;
 use super::{LoopId, Loops};
-use crate::{Context, Remark};
+use crate::{Context, Remark, Remedy};
 
 /// The printout of an analysis of one function.
 struct Page<'a, 'm> {
@@ -82,7 +82,10 @@ pub fn uniformity(module: &mut Module, context: &mut Context) {
     });
     if module.triple.is_empty() {
         let message = "Without a target no branch divides threads, so all values are uniform.".into();
-        context.remarks.push(Remark { message, flags: vec!["-mtriple=amdgcn".into()] });
+        context.remarks.push(Remark {
+            message,
+            remedy: Some(Remedy::Flags("Use AMDGPU", vec!["-mtriple=amdgcn".into()])),
+        });
     }
 }
 

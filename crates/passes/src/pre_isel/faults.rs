@@ -48,7 +48,8 @@ impl Faults {
             self.warnings.push(warning(cause));
         }
         if (folds_evl || is_short && is_replaced) && depends_on_disabled_lanes(call.op()) {
-            let poison = || warning("its mask is poison past the EVL, and the expansion lets that poison through");
+            let poison =
+                || warning("its mask is poison past the EVL, and the expansion lets that poison through");
             if let Some(&load) = self.tainted.get(&call.inst) {
                 let note = "the mask comes from this load, whose disabled lanes are poison";
                 self.warnings.push(poison().with_note_at(b.source_span(load), note));

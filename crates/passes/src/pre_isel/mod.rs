@@ -8,7 +8,6 @@ mod strategy;
 
 use irpad_ir::{BinaryOp, Builder, Module, Value, VpOp};
 use strategy::Targets;
-pub(crate) use strategy::with_target;
 pub use strategy::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 
 use crate::Context;

@@ -4,8 +4,8 @@ use irpad_ir::{InstId, Module};
 use irpad_source::Diagnostic;
 use irpad_target::{Arch, Triple};
 
-use super::strategy::with_target;
 use crate::Context;
+use crate::target::with_target;
 
 /// One warning for each declaration, at its first call that LLVM would lower.
 pub(super) fn warn_of_other_intrinsics(module: &Module, context: &mut Context) {

@@ -2,11 +2,12 @@
 
 use irpad_ir::{GlobalId, Module, Reduction, TypeId, VpOp};
 use irpad_source::Diagnostic;
-use irpad_target::{Arch, Target, Triple, VpSupport};
+use irpad_target::{Arch, Triple, VpSupport};
 use rustc_hash::FxHashMap;
 
+use crate::target::with_target;
 use crate::vp::VpCall;
-use crate::{Context, Remark};
+use crate::{Context, Remark, Remedy};
 
 pub const EVL_OVERRIDE_FLAG: &str = "expandvp-override-evl-transform";
 pub const MASK_OVERRIDE_FLAG: &str = "expandvp-override-mask-transform";
@@ -37,19 +38,6 @@ impl Strategy {
         let evl = if may_speculate { Transform::Discard } else { Transform::Convert };
         if must_go { Self { evl, ..self } } else { self }
     }
-}
-
-/// Calls `read` with the target of one function.
-pub(crate) fn with_target<T>(
-    module: &Module,
-    arch: Option<Arch>,
-    function: GlobalId,
-    read: impl FnOnce(Target) -> T,
-) -> T {
-    let attributes = module.function(function).attributes.function;
-    let [cpu, features] = ["target-cpu", "target-features"]
-        .map(|key| String::from_utf8_lossy(module.attributes.string(attributes, key).unwrap_or_default()));
-    read(Target { arch, cpu: &cpu, features: &features })
 }
 
 pub(super) struct Targets {
@@ -110,6 +98,6 @@ impl Targets {
             module.triple
         );
         let flags = [EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG].map(|flag| format!("--{flag}=Convert")).into();
-        Some(Remark { message, flags })
+        Some(Remark { message, remedy: Some(Remedy::Flags("Expand anyway", flags)) })
     }
 }

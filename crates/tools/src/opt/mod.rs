@@ -118,6 +118,7 @@ impl Run<'_> {
         context.options.catalog = self.settings.catalog.clone();
         (pass.run)(module, &mut context);
         self.require(context.missing_tables)?;
+        context.remarks.retain(|remark| !self.record.remarks.contains(remark));
         self.record.remarks.extend(context.remarks);
         self.record.printed.extend(context.printed);
         self.report(context.diagnostics)

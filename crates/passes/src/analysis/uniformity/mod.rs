@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Sources;
 use sync::SyncDependence;
 
-use crate::pre_isel::with_target;
+use crate::target::with_target;
 
 #[derive(Clone, Copy, Debug)]
 enum Cause {

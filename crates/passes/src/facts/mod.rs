@@ -1,0 +1,11 @@
+//! What can be proved of values and instructions. Each answer shows in some pass's output, so these prove what
+//! LLVM proves, and no more.
+
+pub(crate) mod calls;
+pub(crate) mod effects;
+mod known_bits;
+mod library;
+pub(crate) mod null;
+pub(crate) mod poison;
+mod range;
+pub(crate) mod ranges;
