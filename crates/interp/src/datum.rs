@@ -6,7 +6,7 @@ use irpad_ir::arith::Float;
 use irpad_ir::{GlobalId, Int};
 
 /// What an IR value holds. Poison and `undef` belong to single lanes: a vector is always a list.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Datum {
     Poison,
     Undef,
@@ -18,7 +18,7 @@ pub enum Datum {
 }
 
 /// An address, and the one object that may be reached through it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pointer {
     pub object: Object,
     /// In bytes from the object's start, or from address zero if there is no object.
@@ -29,7 +29,7 @@ pub struct Pointer {
     pub(crate) base: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Object {
     /// Null, or made from an integer: it may reach whichever object is at its address.
     None,
@@ -48,14 +48,17 @@ impl Pointer {
         Self { object, offset, slot: u32::MAX, base: 0 }
     }
 
+    #[inline]
     pub(crate) fn address(self) -> u64 {
         self.base.wrapping_add_signed(self.offset)
     }
 
+    #[inline]
     pub(crate) fn is_null(self) -> bool {
         self.address() == 0
     }
 
+    #[inline]
     pub(crate) fn plus(self, bytes: u64) -> Self {
         Self { offset: self.offset.wrapping_add_unsigned(bytes), ..self }
     }

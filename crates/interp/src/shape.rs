@@ -10,7 +10,7 @@ use crate::stop::{Result, past_limit, unsupported};
 use crate::{Datum, Object, Pointer, Stop, limits};
 
 /// The type of one lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Int(u32),
     Float(FloatKind),
@@ -19,6 +19,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Self::Int(bits) | Self::Pointer(bits) => bits,
@@ -27,6 +28,7 @@ impl Scalar {
     }
 
     /// The bytes that a store writes.
+    #[inline]
     pub fn size(self) -> u64 {
         self.bits().div_ceil(8).into()
     }

@@ -53,7 +53,16 @@ impl Int {
         if let Magnitude::Narrow(value) = self.magnitude { Some(value) } else { None }
     }
 
+    /// Replaces the value of an integer whose width is at most 64, truncating it.
+    #[inline]
+    pub fn set_narrow(&mut self, value: u64) {
+        if let Magnitude::Narrow(old) = &mut self.magnitude {
+            *old = crate::arith::narrow::truncate(self.bits, value);
+        }
+    }
+
     /// The unsigned value, if it fits.
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         match &self.magnitude {
             &Magnitude::Narrow(value) => Some(value),
@@ -62,6 +71,7 @@ impl Int {
     }
 
     /// The signed value, if it fits.
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         match self.magnitude {
             Magnitude::Narrow(value) => {
@@ -83,6 +93,7 @@ impl Int {
         if self.is_negative() { self.unsigned() - (BigInt::from(1) << self.bits) } else { self.unsigned() }
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.to_u64() == Some(0)
     }

@@ -65,9 +65,11 @@ impl Writer {
 
     fn any_type(&mut self, lanes: u32) -> Type {
         let float = self.random.u8(..5) < 2;
-        let widths: &[u32] = if float { &[16, 32, 32, 64, 64, 80, 128] } else { &[1, 7, 8, 16, 32, 33, 64, 128, 200] };
+        let widths: &[u32] =
+            if float { &[16, 32, 32, 64, 64, 80, 128] } else { &[1, 7, 8, 16, 32, 33, 64, 128, 200] };
         // LLVM's back end is at its most reliable on vectors that hardware has.
-        let widths: Vec<_> = widths.iter().copied().filter(|bits| lanes == 1 || [8, 16, 32, 64].contains(bits)).collect();
+        let widths: Vec<_> =
+            widths.iter().copied().filter(|bits| lanes == 1 || [8, 16, 32, 64].contains(bits)).collect();
         Type { bits: self.pick(&widths), float, lanes }
     }
 
@@ -79,13 +81,15 @@ impl Writer {
 
     /// An earlier value, or a new one that goes through memory so that LLVM cannot fold it.
     fn value(&mut self, ty: Type) -> String {
-        let known: Vec<_> = self.values.iter().filter(|value| value.0 == ty).map(|value| value.1.clone()).collect();
+        let known: Vec<_> =
+            self.values.iter().filter(|value| value.0 == ty).map(|value| value.1.clone()).collect();
         if let Some(name) = self.random.choice(known).filter(|_| self.random.bool()) {
             return name;
         }
         let source = if ty.float { Type { bits: 64, ..ty } } else { ty };
         let lanes: Vec<_> = (0..ty.lanes).map(|_| self.literal(source.lane())).collect();
-        let constant = if ty.lanes == 1 { lanes[0].clone() } else { format!("{source} <{}>", lanes.join(", ")) };
+        let constant =
+            if ty.lanes == 1 { lanes[0].clone() } else { format!("{source} <{}>", lanes.join(", ")) };
         _ = writeln!(self.body, "  store volatile {constant}, ptr %slot");
         let loaded = self.emit(format!("load volatile {source}, ptr %slot"));
         if source == ty { loaded } else { self.convert(source, &loaded, ty) }
@@ -95,11 +99,15 @@ impl Writer {
         if ty.float {
             let near = f64::from(self.random.i16(..)) / 64.0;
             let wild = (self.random.f64() - 0.5) * 2f64.powi(self.random.i32(-150..150));
-            let value = self.pick(&[0.0, -0.0, 2.5, -0.5, f64::INFINITY, f64::NAN, near, near, near, wild, wild]);
+            let value =
+                self.pick(&[0.0, -0.0, 2.5, -0.5, f64::INFINITY, f64::NAN, near, near, near, wild, wild]);
             return format!("double 0x{:016X}", value.to_bits());
         }
         let (spare, wild, small) = (128 - ty.bits.min(128), self.random.i128(..), self.random.i128(-9..70));
-        format!("{ty} {}", self.pick(&[0, -1, i128::MIN >> spare, i128::MAX >> spare, wild, wild, small]) << spare >> spare)
+        format!(
+            "{ty} {}",
+            self.pick(&[0, -1, i128::MIN >> spare, i128::MAX >> spare, wild, wild, small]) << spare >> spare
+        )
     }
 
     fn call(&mut self, result: impl fmt::Display, name: &str, ty: Type, count: usize, extra: &str) -> String {
@@ -129,7 +137,9 @@ impl Writer {
                 let halved = self.emit(format!("lshr {ty} {b}, {}", ty.splat(1)));
                 (self.word("udiv sdiv urem srem"), self.emit(format!("or {ty} {halved}, {}", ty.splat(1))))
             }
-            2 if ty.bits > 1 => (self.word("shl lshr ashr"), self.emit(format!("urem {ty} {b}, {}", ty.splat(ty.bits)))),
+            2 if ty.bits > 1 => {
+                (self.word("shl lshr ashr"), self.emit(format!("urem {ty} {b}, {}", ty.splat(ty.bits))))
+            }
             3..7 => return self.integer_intrinsic(ty),
             _ => (self.word("add sub mul and or xor"), b),
         };
@@ -153,7 +163,9 @@ impl Writer {
     }
 
     fn float_operation(&mut self, ty: Type) -> String {
-        match self.word("fadd fsub fmul fdiv frem fma sqrt fabs floor ceil trunc round roundeven minimum maximum") {
+        match self
+            .word("fadd fsub fmul fdiv frem fma sqrt fabs floor ceil trunc round roundeven minimum maximum")
+        {
             // The back end has no exact way to do these.
             "fma" | "minimum" | "maximum" | "frem" if ![32, 64].contains(&ty.bits) => self.value(ty),
             op @ ("fadd" | "fsub" | "fmul" | "fdiv" | "frem") => {
@@ -191,7 +203,8 @@ impl Writer {
                 self.emit(format!("bitcast {bytes} {reversed} to {ty}"))
             }
             _ => {
-                let mask: Vec<_> = (0..ty.lanes).map(|_| format!("i32 {}", self.random.u32(..2 * ty.lanes))).collect();
+                let mask: Vec<_> =
+                    (0..ty.lanes).map(|_| format!("i32 {}", self.random.u32(..2 * ty.lanes))).collect();
                 self.emit(format!("shufflevector {ty} {a}, {ty} {b}, {} <{}>", ty.int(32), mask.join(", ")))
             }
         }
@@ -204,7 +217,8 @@ impl Writer {
             0 => self.selection(ty),
             1 => {
                 let from = self.any_type(lanes);
-                let from = if from.float != ty.float && from.bits.max(ty.bits) > 64 { ty.int(64) } else { from };
+                let from =
+                    if from.float != ty.float && from.bits.max(ty.bits) > 64 { ty.int(64) } else { from };
                 let value = self.value(from);
                 self.convert(from, &value, ty)
             }
@@ -214,7 +228,11 @@ impl Writer {
         };
         let instruction = self.body.lines().last().unwrap_or_default().to_owned();
         for lane in 0..lanes {
-            let lane = if lanes == 1 { result.clone() } else { self.emit(format!("extractelement {ty} {result}, i32 {lane}")) };
+            let lane = if lanes == 1 {
+                result.clone()
+            } else {
+                self.emit(format!("extractelement {ty} {result}, i32 {lane}"))
+            };
             self.show(ty.lane(), lane);
             self.shown.push(instruction.clone());
         }
@@ -225,7 +243,10 @@ impl Writer {
     fn show(&mut self, ty: Type, mut value: String) {
         let bits = ty.int(ty.bits);
         if ty.float {
-            let (nan, cast) = (self.emit(format!("fcmp uno {ty} {value}, {value}")), self.emit(format!("bitcast {ty} {value} to {bits}")));
+            let (nan, cast) = (
+                self.emit(format!("fcmp uno {ty} {value}, {value}")),
+                self.emit(format!("bitcast {ty} {value} to {bits}")),
+            );
             value = self.emit(format!("select i1 {nan}, {bits} -1, {bits} {cast}"));
         }
         let wide = self.emit(format!("zext {bits} {value} to i256"));
@@ -258,11 +279,20 @@ fn random_programs_print_what_lli_prints() {
     let programs = std::env::var("IRPAD_RANDOM_PROGRAMS").map_or(PROGRAMS, |count| count.parse().unwrap());
     let mut lanes = 0;
     for seed in 0..programs {
-        let mut writer = Writer { random: Rng::with_seed(seed), body: String::new(), count: 0, values: Vec::new(), shown: Vec::new() };
+        let mut writer = Writer {
+            random: Rng::with_seed(seed),
+            body: String::new(),
+            count: 0,
+            values: Vec::new(),
+            shown: Vec::new(),
+        };
         (0..OPERATIONS).for_each(|_| writer.operation());
         let ir = format!("{PRELUDE}{}  ret i32 0\n}}\n", writer.body);
-        let [expected, actual] = [("lli-22", ""), (IRPAD, "run")].map(|(program, args)| stdout_of(program, args, ir.as_bytes()));
-        lanes += assert_same_lines(&expected, &actual, |line| format!("{ir}\nseed {seed}: {}", writer.shown[line]));
+        let [expected, actual] =
+            [("lli-22", ""), (IRPAD, "run")].map(|(program, args)| stdout_of(program, args, ir.as_bytes()));
+        lanes += assert_same_lines(&expected, &actual, |line| {
+            format!("{ir}\nseed {seed}: {}", writer.shown[line])
+        });
     }
     eprintln!("{programs} programs of {OPERATIONS} operations agree in all {lanes} lanes");
 }

@@ -81,7 +81,10 @@ impl Sample<'_> {
     /// few digits that it makes no difference whether `vp.fmuladd` is fused.
     fn data(&mut self, element: &str, positive: bool) -> String {
         let value = |_| match (element, positive) {
-            ("float" | "double", _) => format!("{element} {:?}", f64::from(self.random.i32(if positive { 1..64 } else { -999..999 })) / 4.0),
+            ("float" | "double", _) => format!(
+                "{element} {:?}",
+                f64::from(self.random.i32(if positive { 1..64 } else { -999..999 })) / 4.0
+            ),
             ("ptr", _) => format!("ptr inttoptr (i64 {} to ptr)", self.random.i64(..)),
             (_, true) => format!("{element} {}", self.random.i32(1..16)),
             ("i16", _) => format!("i16 {}", self.random.i16(..)),
@@ -89,7 +92,12 @@ impl Sample<'_> {
         };
         let values: Vec<_> = (0..3 * LANES).map(value).collect();
         let name = format!("@data{}.{}", self.id, self.globals.len());
-        _ = writeln!(self.globals, "{name} = global [{} x {element}] [{}], align 64", values.len(), values.join(", "));
+        _ = writeln!(
+            self.globals,
+            "{name} = global [{} x {element}] [{}], align 64",
+            values.len(),
+            values.join(", ")
+        );
         format!("ptr {name}")
     }
 
@@ -115,20 +123,38 @@ impl Sample<'_> {
             VpOp::FNeg => ("float", vec![self.operand("float", false)]),
             VpOp::Binary(op) => {
                 let element = if op.is_float() { "float" } else { "i32" };
-                (element, vec![self.operand(element, false), self.operand(element, op >= BinaryOp::UDiv && op <= BinaryOp::AShr)])
+                (
+                    element,
+                    vec![
+                        self.operand(element, false),
+                        self.operand(element, op >= BinaryOp::UDiv && op <= BinaryOp::AShr),
+                    ],
+                )
             }
             VpOp::Cast(op) => {
                 let (from, to) = cast_types(op);
                 (to, vec![self.operand(from, op == CastOp::FpToUi)])
             }
-            VpOp::ICmp => ("i1", vec![self.operand("i32", false), self.operand("i32", false), "metadata !\"slt\"".into()]),
-            VpOp::FCmp => ("i1", vec![self.operand("float", true), self.operand("float", true), "metadata !\"uge\"".into()]),
+            VpOp::ICmp => (
+                "i1",
+                vec![self.operand("i32", false), self.operand("i32", false), "metadata !\"slt\"".into()],
+            ),
+            VpOp::FCmp => (
+                "i1",
+                vec![self.operand("float", true), self.operand("float", true), "metadata !\"uge\"".into()],
+            ),
             VpOp::Call(name) => self.call_arguments(&name["llvm.".len()..], vp.mask_or_condition()),
             VpOp::Reduce(reduction) => {
-                let (element, start) = if reduction >= Reduction::FAdd { ("float", "float 1.5") } else { ("i32", "i32 1073741821") };
+                let (element, start) = if reduction >= Reduction::FAdd {
+                    ("float", "float 1.5")
+                } else {
+                    ("i32", "i32 1073741821")
+                };
                 (element, vec![start.into(), self.operand(element, false)])
             }
-            VpOp::Select | VpOp::Merge => ("i32", vec![self.mask(), self.operand("i32", false), self.operand("i32", false)]),
+            VpOp::Select | VpOp::Merge => {
+                ("i32", vec![self.mask(), self.operand("i32", false), self.operand("i32", false)])
+            }
             VpOp::Load | VpOp::LoadFirstFault => ("i32", vec![data]),
             VpOp::StridedLoad => ("i32", vec![data, "i64 12".into()]),
             VpOp::Gather => ("i32", vec![self.addresses(&data)]),
@@ -137,15 +163,29 @@ impl Sample<'_> {
             VpOp::Scatter => ("", vec![self.operand("i32", false), self.addresses("ptr @out")]),
             VpOp::CountTrailingZeros => {
                 let numbers = self.operand("i32", true);
-                ("i32", vec![self.emit(&vector("i1"), format!("icmp ugt {numbers}, splat (i32 11)")), "i1 false".into()])
+                (
+                    "i32",
+                    vec![
+                        self.emit(&vector("i1"), format!("icmp ugt {numbers}, splat (i32 11)")),
+                        "i1 false".into(),
+                    ],
+                )
             }
             VpOp::Reverse => ("i32", vec![self.operand("i32", false)]),
-            VpOp::Splice => ("i32", vec![self.operand("i32", false), self.operand("i32", false), format!("i32 {}", self.random.i32(-3..3))]),
+            VpOp::Splice => (
+                "i32",
+                vec![
+                    self.operand("i32", false),
+                    self.operand("i32", false),
+                    format!("i32 {}", self.random.i32(-3..3)),
+                ],
+            ),
         }
     }
 
     fn call_arguments(&mut self, name: &str, count: usize) -> (&'static str, Vec<String>) {
-        let on_integers = name.ends_with(".sat") || ["abs", "b", "ct", "fsh", "sm", "um"].iter().any(|start| name.starts_with(start));
+        let on_integers = name.ends_with(".sat")
+            || ["abs", "b", "ct", "fsh", "sm", "um"].iter().any(|start| name.starts_with(start));
         let element = if on_integers { "i32" } else { "float" };
         let mut arguments: Vec<_> = (0..count).map(|_| self.operand(element, name == "sqrt")).collect();
         match name {
@@ -161,23 +201,35 @@ impl Sample<'_> {
     fn write(&mut self, vp: &VpIntrinsic) {
         let (element, mut arguments) = self.arguments(vp);
         let all = format!("{} splat (i1 true)", vector("i1"));
-        let (mask, evl) = (if vp.mask.is_some() { self.mask() } else { all.clone() }, format!("i32 {}", self.random.usize(..=LANES)));
+        let (mask, evl) = (
+            if vp.mask.is_some() { self.mask() } else { all.clone() },
+            format!("i32 {}", self.random.usize(..=LANES)),
+        );
         arguments.extend(vp.mask.map(|_| mask.clone()));
         arguments.extend((vp.op == VpOp::Splice).then(|| format!("i32 {}", self.random.usize(3..=LANES))));
         let call = |ty: &str| format!("call {ty} @{}({}, {evl})", vp.name, arguments.join(", "));
         let (ty, pair) = (vector(element), format!("{{{}, i32}}", vector(element)));
         let whole = match vp.op {
-            _ if element.is_empty() => return _ = writeln!(self.body, "  {}", call("void")),
+            _ if element.is_empty() => return writeln!(self.body, "  {}", call("void")).unwrap(),
             VpOp::Reduce(_) | VpOp::CountTrailingZeros => self.emit(element, call(element)),
             VpOp::Merge => self.emit(&ty, call(&ty)),
             VpOp::LoadFirstFault => {
                 let both = self.emit(&pair, call(&pair));
-                let (lanes, count) = (self.emit(&ty, format!("extractvalue {both}, 0")), self.emit("i32", format!("extractvalue {both}, 1")));
-                self.emit(&ty, format!("call {ty} @llvm.vp.merge({mask}, {lanes}, {ty} zeroinitializer, {count})"))
+                let (lanes, count) = (
+                    self.emit(&ty, format!("extractvalue {both}, 0")),
+                    self.emit("i32", format!("extractvalue {both}, 1")),
+                );
+                self.emit(
+                    &ty,
+                    format!("call {ty} @llvm.vp.merge({mask}, {lanes}, {ty} zeroinitializer, {count})"),
+                )
             }
             _ => {
                 let lanes = self.emit(&ty, call(&ty));
-                self.emit(&ty, format!("call {ty} @llvm.vp.merge({mask}, {lanes}, {ty} zeroinitializer, {evl})"))
+                self.emit(
+                    &ty,
+                    format!("call {ty} @llvm.vp.merge({mask}, {lanes}, {ty} zeroinitializer, {evl})"),
+                )
             }
         };
         _ = writeln!(self.body, "  store {whole}, ptr @out");
@@ -211,10 +263,12 @@ fn vp_intrinsics_do_what_the_hardware_does() {
     }
     // The unit has no instruction for these, and LLVM no other way to compile them on scalable vectors.
     let lacking = [VpOp::Binary(BinaryOp::FRem), VpOp::Reduce(Reduction::Mul), VpOp::Reduce(Reduction::FMul)];
-    let calls: Vec<_> = VP_INTRINSICS.iter().filter(|vp| !lacking.contains(&vp.op)).flat_map(|vp| [vp; SAMPLES]).collect();
+    let calls: Vec<_> =
+        VP_INTRINSICS.iter().filter(|vp| !lacking.contains(&vp.op)).flat_map(|vp| [vp; SAMPLES]).collect();
     let (mut random, mut ir, mut main) = (Rng::with_seed(0), SHOW.to_owned(), String::new());
     for (id, vp) in calls.iter().enumerate() {
-        let mut sample = Sample { random: &mut random, id, globals: String::new(), body: String::new(), count: 0 };
+        let mut sample =
+            Sample { random: &mut random, id, globals: String::new(), body: String::new(), count: 0 };
         sample.write(vp);
         _ = write!(ir, "{}define void @sample{id}() {{\n{}  ret void\n}}\n", sample.globals, sample.body);
         _ = write!(main, "  call void @sample{id}()\n  call void @show()\n");
@@ -222,7 +276,8 @@ fn vp_intrinsics_do_what_the_hardware_does() {
     _ = write!(ir, "define i32 @main() {{\n{main}  ret i32 0\n}}\n");
 
     let folder = tempfile::tempdir().unwrap();
-    let [object, program] = ["program.o", "program"].map(|name| folder.path().join(name).display().to_string());
+    let [object, program] =
+        ["program.o", "program"].map(|name| folder.path().join(name).display().to_string());
     let flags = format!("-mtriple=riscv64 -mattr=+m,+d,+v -filetype=obj -o {object}");
     stdout_of("llc-22", &flags, (ir.clone() + RUNTIME).as_bytes());
     stdout_of(&linker, &format!("-flavor gnu -o {program} {object}"), b"");

@@ -13,7 +13,7 @@ use crate::program::vscale_range;
 use crate::{Datum, Object, Pointer, Scalar, Stop};
 
 /// [`Inputs::show`] gives their text form, and [`Inputs::parse`] reads it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Inputs {
     pub vscale: u32,
     /// Decides what the IR leaves open, such as `undef`: 0 chooses zeros, 1 ones, and any other at random.
@@ -25,7 +25,7 @@ pub struct Inputs {
 }
 
 /// An object that is exactly as large as its values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Buffer {
     pub element: Scalar,
     pub values: Vec<Datum>,

@@ -14,7 +14,8 @@ impl<'p> Machine<'p> {
     pub(super) fn call(&mut self, instruction: &Instruction, site: &CallSite) -> Result<()> {
         let base = self.registers.len();
         for &operand in &instruction.operands {
-            self.registers.push(read(self.program, &self.registers, self.frame.base, operand).clone());
+            self.registers
+                .push(read(&self.program.constants, &self.registers, self.frame.base, operand).clone());
         }
         let callee = match site.callee {
             Some(index) => &self.program.callees[index as usize],

@@ -3,20 +3,21 @@
 mod calls;
 mod effects;
 mod predicated;
+pub mod shortcut;
 pub mod varargs;
 
 use irpad_ir::{InstId, Int};
 use irpad_source::Fuel;
 use smallvec::SmallVec;
 
+use self::shortcut::Shortcut;
 use crate::choice::Choices;
 use crate::libc::{Library, Search};
 use crate::memory::{Memory, state};
-use crate::ops::Pure;
-use crate::ops::lane::LaneOp;
+
 use crate::program::Program;
 use crate::program::code::{Action, Edge, Instruction, Operand, Routine, Switch};
-use crate::stop::{Result, or_poison, undefined};
+use crate::stop::{Result, undefined};
 use crate::{Datum, Inputs, MemoryAccess, Object, Pointer, Stop, Trace};
 
 /// Buffers have addresses of their own, so that two modules with other globals agree on them.
@@ -60,10 +61,10 @@ struct Frame<'p> {
 }
 
 #[inline(always)]
-fn read<'a>(program: &'a Program, registers: &'a [Datum], base: usize, operand: Operand) -> &'a Datum {
+fn read<'a>(constants: &'a [Datum], registers: &'a [Datum], base: usize, operand: Operand) -> &'a Datum {
     match operand {
         Operand::Register(index) => &registers[base + index as usize],
-        Operand::Constant(index) => &program.constants[index as usize],
+        Operand::Constant(index) => &constants[index as usize],
     }
 }
 
@@ -131,6 +132,9 @@ impl<'p> Machine<'p> {
 
     fn execute<const TRACED: bool>(&mut self) -> Result<Datum> {
         loop {
+            if !TRACED && !matches!(self.frame.routine.code[self.frame.next].shortcut, Shortcut::None) {
+                self.take_shortcuts();
+            }
             let instruction = &self.frame.routine.code[self.frame.next];
             self.frame.next += 1;
             self.world.fuel.burn(instruction.cost.into())?;
@@ -138,7 +142,7 @@ impl<'p> Machine<'p> {
                 self.trace_begin(instruction);
             }
             let operand = |index: usize| {
-                read(self.program, &self.registers, self.frame.base, instruction.operands[index])
+                read(&self.program.constants, &self.registers, self.frame.base, instruction.operands[index])
             };
             let edge = match &instruction.action {
                 Action::Jump(edge) => edge,
@@ -169,54 +173,34 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// The commonest instructions are handled here, without a list of their operands being made.
     #[inline(always)]
     fn compute(&mut self, instruction: &Instruction) -> Result<Datum> {
-        let operand =
-            |index: usize| read(self.program, &self.registers, self.frame.base, instruction.operands[index]);
-        let world = &mut self.world;
-        match &instruction.action {
-            Action::Pure(Pure::Lanewise(op)) => match (op.op, operand(0), instruction.operands.len()) {
-                (LaneOp::Binary(binary), Datum::Int(a), _) if let Datum::Int(b) = operand(1) => {
-                    return or_poison(a.binary(binary, op.flags, b).map(Datum::Int));
-                }
-                (_, a, 1) => return op.apply(&[a], &mut world.choices),
-                (_, a, 2) => return op.apply(&[a, operand(1)], &mut world.choices),
-                _ => {}
-            },
-            Action::Pure(Pure::Address(address)) if address.lanes.is_none() => {
-                let indices = (1..instruction.operands.len()).map(operand);
-                return Ok(address.lane(operand(0), indices, &world.memory, &mut world.choices));
-            }
-            Action::Load { shape, align } => {
-                let pointer = aligned(operand(0), *align)?;
-                let datum = world.memory.load(pointer, shape, &mut world.choices)?;
-                world.note_access(None, false, pointer, shape.size, &datum);
-                return Ok(datum);
-            }
-            Action::Store { shape, align } => {
-                let pointer = aligned(operand(1), *align)?;
-                world.memory.store(pointer, shape, operand(0), &mut world.choices)?;
-                world.note_access(None, true, pointer, shape.size, operand(0));
-                return Ok(NO_RESULT);
-            }
-            Action::Check(promise) => return promise.check(operand(0), &world.memory, &mut world.choices),
-            _ => {}
+        let mut args = SmallVec::<[&Datum; 6]>::new();
+        for &operand in &instruction.operands {
+            args.push(read(&self.program.constants, &self.registers, self.frame.base, operand));
         }
-        self.compute_in_general(instruction)
-    }
-
-    #[inline(never)]
-    fn compute_in_general(&mut self, instruction: &Instruction) -> Result<Datum> {
-        let read = |&operand| read(self.program, &self.registers, self.frame.base, operand);
-        let args: SmallVec<[&Datum; 6]> = instruction.operands.iter().map(read).collect();
         let world = &mut self.world;
         match &instruction.action {
             Action::Pure(pure) => pure.apply(&args, &world.memory, &mut world.choices),
+            Action::Load { shape, align } => {
+                let pointer = aligned(args[0], *align)?;
+                let datum = world.memory.load(pointer, shape, &mut world.choices)?;
+                world.note_access(None, false, pointer, shape.size, &datum);
+                Ok(datum)
+            }
+            Action::Store { shape, align } => {
+                let pointer = aligned(args[1], *align)?;
+                world.memory.store(pointer, shape, args[0], &mut world.choices)?;
+                world.note_access(None, true, pointer, shape.size, args[0]);
+                Ok(NO_RESULT)
+            }
+            Action::Check(promise) => promise.check(args[0], &world.memory, &mut world.choices),
             Action::Predicated(predicated) => world.predicated(predicated, &args),
             Action::Effect(effect) => world.effect(effect, &args, &self.frame, self.program.module),
             Action::Stop(stop) => Err(stop.clone()),
-            _ => unreachable!("the callers handle the other actions"),
+            Action::Jump(_) | Action::Branch(_) | Action::Switch(_) | Action::Call(_) | Action::Return => {
+                unreachable!("control flow is the caller's")
+            }
         }
     }
 
@@ -239,7 +223,7 @@ impl<'p> Machine<'p> {
         let base = self.frame.base;
         self.frame.next = self.frame.routine.block_starts[edge.block as usize] as usize;
         for one in edge.moves.iter().rev() {
-            self.in_transit.push(read(self.program, &self.registers, base, one.from).clone());
+            self.in_transit.push(read(&self.program.constants, &self.registers, base, one.from).clone());
         }
         for one in edge.moves.iter() {
             let Some(datum) = self.in_transit.pop() else { break };
@@ -258,7 +242,7 @@ impl<'p> Machine<'p> {
             let operands = instruction
                 .operands
                 .iter()
-                .map(|&at| read(self.program, &self.registers, self.frame.base, at));
+                .map(|&at| read(&self.program.constants, &self.registers, self.frame.base, at));
             trace.begin(
                 instruction.inst,
                 self.callers.len(),

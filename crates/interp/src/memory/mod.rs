@@ -138,6 +138,7 @@ impl Memory {
         self.objects.get(pointer.slot as usize).filter(|allocation| allocation.is_at(pointer.base))
     }
 
+    #[inline]
     pub fn object_mut(&mut self, pointer: Pointer) -> Option<&mut Allocation> {
         self.objects.get_mut(pointer.slot as usize).filter(|allocation| allocation.is_at(pointer.base))
     }
@@ -162,15 +163,27 @@ impl Memory {
     #[inline]
     fn locate(&mut self, pointer: Pointer, size: u64, write: bool) -> Result<(usize, Range<usize>)> {
         let pointer = self.resolve(pointer);
-        if let Some(allocation) = self.object_mut(pointer)
-            && (allocation.status == Status::Writable || allocation.status == Status::Constant && !write)
-            && let end = (pointer.offset as u64).saturating_add(size)
-            && end <= allocation.bytes.len() as u64
-        {
-            allocation.reached = allocation.reached.max(end as usize);
-            return Ok((pointer.slot as usize, pointer.offset as usize..end as usize));
+        match self.permit(pointer, size, write) {
+            Some((_, range)) => Ok((pointer.slot as usize, range)),
+            None => self.refuse(pointer, size, write),
         }
-        self.refuse(pointer, size, write)
+    }
+
+    #[inline(always)]
+    fn permit(
+        &mut self,
+        pointer: Pointer,
+        size: u64,
+        write: bool,
+    ) -> Option<(&mut Allocation, Range<usize>)> {
+        let allocation = self.object_mut(pointer)?;
+        let end = (pointer.offset as u64).saturating_add(size);
+        let usable = allocation.status == Status::Writable || allocation.status == Status::Constant && !write;
+        if !usable || end > allocation.bytes.len() as u64 {
+            return None;
+        }
+        allocation.reached = allocation.reached.max(end as usize);
+        Some((allocation, pointer.offset as usize..end as usize))
     }
 
     #[cold]
@@ -271,6 +284,7 @@ impl Allocation {
     }
 
     /// The pointer whose bytes, which hold `address`, start at this offset.
+    #[inline]
     fn pointer_at(&self, offset: usize, bits: u32, address: u64) -> Pointer {
         match self.pointers.get(&offset).filter(|_| self.states[offset] == state::POINTER) {
             Some(&stored) => {

@@ -68,6 +68,35 @@ impl Memory {
         })
     }
 
+    /// The bytes and states of an access of at most 8 little-endian bytes, unless anything stands in its way.
+    #[inline(always)]
+    fn plain(&mut self, pointer: Pointer, size: u64, write: bool) -> Option<(&mut [u8], &mut [u8])> {
+        let usual = size <= 8 && !self.big_endian;
+        let (allocation, range) = self.permit(pointer, size, write).filter(|_| usual)?;
+        Some((&mut allocation.bytes[range.clone()], &mut allocation.states[range]))
+    }
+
+    /// Bits that are all defined, and no pointer's.
+    #[inline(always)]
+    pub fn load_plain(&mut self, pointer: Pointer, size: u64) -> Option<u64> {
+        let (bytes, states) = self.plain(pointer, size, false)?;
+        (little_endian(states) == 0).then(|| little_endian(bytes))
+    }
+
+    #[inline(always)]
+    pub fn load_pointer(&mut self, pointer: Pointer, bits: u32) -> Option<Pointer> {
+        let (bytes, states) = self.plain(pointer, Scalar::Pointer(bits).size(), false)?;
+        let address = (little_endian(states) <= state::POINTER.into()).then(|| little_endian(bytes))?;
+        Some(self.objects[pointer.slot as usize].pointer_at(pointer.offset as usize, bits, address))
+    }
+
+    #[inline(always)]
+    pub fn store_plain(&mut self, pointer: Pointer, size: u64, bits: u64) -> Option<()> {
+        let (bytes, states) = self.plain(pointer, size, true)?;
+        put(bytes, states, bits, state::DEFINED);
+        Some(())
+    }
+
     #[inline]
     pub fn load_scalar(&mut self, pointer: Pointer, scalar: Scalar, choices: &mut Choices) -> Result<Datum> {
         let (slot, range) = self.locate(pointer, scalar.size(), false)?;
@@ -105,10 +134,9 @@ impl Memory {
             return Datum::Int(Int::from_big(scalar.bits(), &from_bytes(Sign::Plus, bytes)));
         }
         let join = |bits: u128, byte: &u8| bits << 8 | u128::from(*byte);
-        scalar.with_bits(match *bytes {
+        scalar.with_bits(match bytes.len() {
             _ if self.big_endian => bytes.iter().fold(0, join),
-            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
-            [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]).into(),
+            ..=8 => little_endian(bytes).into(),
             _ => bytes.iter().rfold(0, join),
         })
     }
@@ -147,23 +175,14 @@ impl Memory {
             Datum::Undef => (0, state::UNDEF),
             Datum::Poison | Datum::List(_) => (0, state::POISON),
         };
-        match (datum, bytes.len()) {
-            (_, 4) => put::<4>(bytes, states, bits, state),
-            (_, 8) => put::<8>(bytes, states, bits, state),
-            _ => {
-                let wide = if let Datum::Int(int) = datum
-                    && int.bits() > 64
-                {
-                    int.unsigned().to_bytes_le().1
-                } else {
-                    Vec::new()
-                };
-                let low_first = if wide.is_empty() { &bits.to_le_bytes()[..] } else { &wide };
-                for (at, byte) in bytes.iter_mut().enumerate() {
-                    *byte = low_first.get(at).copied().unwrap_or(0);
-                }
-                states.fill(state);
-            }
+        if bytes.len() <= 8 {
+            put(bytes, states, bits as u64, state);
+        } else {
+            let whole = if let Datum::Int(int) = datum { int.unsigned() } else { bits.into() };
+            let (_, mut low_first) = whole.to_bytes_le();
+            low_first.resize(bytes.len(), 0);
+            bytes.copy_from_slice(&low_first);
+            states.fill(state);
         }
         if self.big_endian {
             bytes.reverse();
@@ -178,9 +197,28 @@ impl Memory {
     }
 }
 
-/// With a size known at compile time, this is two moves.
-#[inline]
-fn put<const SIZE: usize>(bytes: &mut [u8], states: &mut [u8], bits: u128, state: u8) {
-    bytes[..SIZE].copy_from_slice(&bits.to_le_bytes()[..SIZE]);
-    states[..SIZE].copy_from_slice(&[state; SIZE]);
+#[inline(always)]
+fn little_endian(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a] => a.into(),
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+    }
+}
+
+/// For at most 8 bytes. With a size that is known at compile time, this is two moves.
+#[inline(always)]
+fn put(bytes: &mut [u8], states: &mut [u8], bits: u64, state: u8) {
+    let size = bytes.len();
+    let mut write = |size: usize| {
+        bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]);
+        states[..size].fill(state);
+    };
+    match size {
+        1 => write(1),
+        4 => write(4),
+        8 => write(8),
+        _ => write(size),
+    }
 }

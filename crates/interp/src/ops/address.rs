@@ -34,8 +34,7 @@ impl Address {
         }
     }
 
-    #[inline]
-    pub fn lane<'a>(
+    fn lane<'a>(
         &self,
         base: &Datum,
         indices: impl Iterator<Item = &'a Datum>,
@@ -48,22 +47,20 @@ impl Address {
             _ => return Datum::Poison,
         };
         for (&term, index) in self.terms.iter().zip(indices) {
-            let (index, size) = match (term, index) {
-                (Term::Field(offset), _) => (1, offset),
-                (Term::Element(size), Datum::Int(int)) => match int.to_i64() {
-                    Some(index) => (index, size),
-                    None if self.flags.is_empty() => (int.resize(64, true).to_i64().unwrap_or(0), size),
-                    None => return Datum::Poison,
-                },
-                (Term::Element(size), Datum::Undef) => {
+            let index = match index {
+                Datum::Int(int) if self.flags.is_empty() => int.resize(64, true).to_i64(),
+                Datum::Int(int) => int.to_i64(),
+                Datum::Undef => {
                     let chosen = choices.any(Scalar::Int(1)).count();
                     open |= chosen.is_none();
-                    (-(chosen.unwrap_or(0) as i64), size)
+                    Some(-(chosen.unwrap_or(0) as i64))
                 }
-                _ => return Datum::Poison,
+                _ => None,
             };
-            let Some(next) = self.step(pointer, index, size, memory) else { return Datum::Poison };
-            pointer = next;
+            let Some(offset) = index.and_then(|index| self.step(pointer, term, index, memory)) else {
+                return Datum::Poison;
+            };
+            pointer.offset = offset;
         }
         match open {
             false => Datum::Pointer(pointer),
@@ -72,14 +69,18 @@ impl Address {
         }
     }
 
-    /// Absent if a flag's promise is broken.
-    #[inline]
-    fn step(&self, from: Pointer, index: i64, size: u64, memory: &Memory) -> Option<Pointer> {
+    /// The offset after one more index. Absent if a flag's promise is broken.
+    #[inline(always)]
+    pub fn step(&self, from: Pointer, term: Term, index: i64, memory: &Memory) -> Option<i64> {
         let bits = self.index_bits;
+        let (index, size) = match term {
+            Term::Element(size) => (index, size),
+            Term::Field(offset) => (1, offset),
+        };
         let exact = i128::from(index) * i128::from(size);
         let offset = narrow::signed(bits, exact as u64);
         if exact == 0 {
-            return Some(from);
+            return Some(from.offset);
         }
         let mut to = from.plus(offset as u64);
         to.offset = if to.object == Object::None {
@@ -98,6 +99,6 @@ impl Address {
         let broken = self.flags.contains(Flags::NUSW) && (exact != offset.into() || wraps(exact))
             || self.flags.contains(Flags::NUW) && wraps(unsigned())
             || self.flags.contains(Flags::INBOUNDS) && outside();
-        (!broken).then_some(to)
+        (!broken).then_some(to.offset)
     }
 }

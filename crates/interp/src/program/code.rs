@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::promise::Promise;
+use crate::machine::shortcut::Shortcut;
 use crate::ops::Pure;
 use crate::ops::lane::Lanewise;
 use crate::shape::Shape;
@@ -31,6 +32,7 @@ pub enum Operand {
 
 pub struct Instruction {
     pub action: Action,
+    pub shortcut: Shortcut,
     pub operands: SmallVec<[Operand; 4]>,
     /// The register for its result.
     pub result: Option<u32>,
@@ -69,6 +71,8 @@ pub struct Edge {
     pub block: u32,
     /// One for each `phi`.
     pub moves: Rc<[Move]>,
+    /// Whether a move reads what an earlier one writes, so that they cannot be made one by one.
+    pub entangled: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -14,6 +14,7 @@ use super::intrinsics::lane_op;
 use super::promise::Promise;
 use super::{Loader, global_name, vscale_range};
 use crate::Stop;
+use crate::machine::shortcut::Shortcut;
 use crate::ops::lane::LaneOp;
 use crate::stop::{Result, undefined, unsupported};
 
@@ -92,7 +93,11 @@ impl Decoder<'_, '_> {
 
     fn edge(&self, from: BlockId, to: Value) -> Result<Edge> {
         let moves = to.as_block().and_then(|to| self.moves.get(&(from, to))).cloned();
-        Ok(Edge { block: self.numbers[&to], moves: moves.transpose()?.unwrap_or_default() })
+        let moves: Rc<[Move]> = moves.transpose()?.unwrap_or_default();
+        // The phis of a block have consecutive registers.
+        let overwritten =
+            |one: &Move| matches!(one.from, Operand::Register(from) if (moves[0].to..one.to).contains(&from));
+        Ok(Edge { block: self.numbers[&to], entangled: moves.iter().any(overwritten), moves })
     }
 
     fn operand(&mut self, value: Value) -> Result<Operand> {
@@ -117,7 +122,10 @@ impl Decoder<'_, '_> {
             1
         };
         let cost = self.weight(module[inst].ty).max(first) as u32;
-        self.routine.code.push(Instruction { action, operands, result, cost, inst });
+        let mut instruction =
+            Instruction { shortcut: Shortcut::of(&action), action, operands, result, cost, inst };
+        instruction.cost -= u32::from(instruction.is_implied());
+        self.routine.code.push(instruction);
     }
 
     /// `operand` once it is checked. Only with `in_place` may its own register change.

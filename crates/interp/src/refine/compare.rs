@@ -70,7 +70,13 @@ impl Runs<'_, '_> {
     fn in_result(&self, old: &Datum, new: &Datum) -> Option<String> {
         let mut lanes = old.leaves().into_iter().zip(new.leaves()).enumerate();
         let (position, (old_lane, new_lane)) = lanes.find(|(_, (old, new))| !self.allows(old, new))?;
-        let place = if let Datum::List(_) = old { format!(" in lane {position}") } else { String::new() };
+        let place = match old {
+            Datum::List(members) if members.iter().any(|member| matches!(member, Datum::List(_))) => {
+                format!(" in scalar {position} of its result")
+            }
+            Datum::List(_) => format!(" in lane {position}"),
+            _ => String::new(),
+        };
         let allowed = if old_lane.is_undef() {
             "some value that is not poison".into()
         } else {

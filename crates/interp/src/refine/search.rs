@@ -1,6 +1,9 @@
 //! Draws inputs, then goes through all of them if there are few.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use fastrand::Rng;
+use rustc_hash::FxHashSet;
 
 use super::pair::{Allowance, Judgement, Pair};
 use super::shrink::shrink;
@@ -21,6 +24,8 @@ struct Search<'a, 'm> {
     pairs: &'a [Pair<'m>],
     allowance: Allowance,
     tally: Tally,
+    /// Hashes of the inputs in the tally, so that none counts twice.
+    seen: FxHashSet<u64>,
     /// Whether every input so far was settled, whatever After chooses.
     certain: bool,
     /// Why an input could not be judged, and how many could not.
@@ -46,6 +51,7 @@ pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, Stri
         pairs: &pairs,
         allowance,
         tally: Tally::default(),
+        seen: FxHashSet::default(),
         certain: true,
         unknown: None,
         obstacle: None,
@@ -121,11 +127,23 @@ impl Search<'_, '_> {
             }
             let judgement = pair.judge(&tight, &mut self.allowance);
             if !matches!(judgement, Judgement::Undefined(_)) {
-                return self.count(judgement).map(|reason| (tight, reason));
+                return self.count_once(tight, judgement);
             }
         }
         let judgement = pair.judge(&roomy, &mut self.allowance);
-        self.count(judgement).map(|reason| (roomy, reason))
+        self.count_once(roomy, judgement)
+    }
+
+    fn count_once(&mut self, inputs: Inputs, judgement: Judgement) -> Option<Found> {
+        let mut hasher = DefaultHasher::new();
+        (inputs.vscale, &inputs.arguments, &inputs.buffers).hash(&mut hasher);
+        let earlier = self.tally;
+        let reason = self.count(judgement);
+        // Another seed may show agreement where the first did not.
+        if !self.seen.insert(hasher.finish()) && earlier.agreed != 0 {
+            self.tally = earlier;
+        }
+        reason.map(|reason| (inputs, reason))
     }
 
     /// With whether it got through them all. If so, the tally is of these alone.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use irpad_ir::arith::Round;
 use irpad_ir::{BinaryOp, Flags, Int};
 
 use super::pair::{Allowance, Judgement, Pair};
@@ -108,7 +109,7 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
             self.simplify_lanes(part, middle..lanes.end);
             return;
         }
-        for step in [halved, decremented] {
+        for step in [low_bits::<2>, low_bits::<4>, low_bits::<8>, halved, decremented, whole] {
             for _ in 0..64 {
                 let changed =
                     self.with_lanes(part, &lanes, |_, lane| step(lane).unwrap_or_else(|| lane.clone()));
@@ -150,6 +151,16 @@ fn plain_value(scalar: Scalar, lane: &Datum, plain: i64) -> Datum {
     } else {
         number(scalar, plain)
     }
+}
+
+fn low_bits<const BITS: u32>(lane: &Datum) -> Option<Datum> {
+    let Datum::Int(int) = lane else { return None };
+    Some(Datum::Int(int.resize(BITS, true).resize(int.bits(), true)))
+}
+
+fn whole(lane: &Datum) -> Option<Datum> {
+    let Datum::Float(float) = lane else { return None };
+    Some(Datum::Float(float.round_to_integral(Round::TowardZero)))
 }
 
 fn halved(lane: &Datum) -> Option<Datum> {
