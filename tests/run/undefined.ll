@@ -107,8 +107,8 @@ define i64 @unterminated() {
 
 ; RUN: %{run} unwritten 2>&1 | FileCheck %s --check-prefix=UNWRITTEN
 ; RUN: %{run} promised 9 2>&1 | FileCheck %s --check-prefix=RANGE
-; UNWRITTEN: the result is undef, and is marked noundef
-; RANGE: an argument is outside what its attributes or metadata allow
+; UNWRITTEN: the result is undef, and must be well defined (noundef)
+; RANGE: an argument is outside what is promised of it
 define noundef i8 @unwritten() {
   %p = alloca i8
   %value = load i8, ptr %p
@@ -130,6 +130,19 @@ define void @overlap(ptr %from) {
 ; MISTYPED: the call's type is not that of @divide
 define void @mistyped() {
   call i8 @divide(float 1.0)
+  ret void
+}
+
+; RUN: %{run} read_only 2>&1 | FileCheck %s --check-prefix=READ-ONLY
+; RUN: %{run} assumed '&0+4' 2>&1 | FileCheck %s --check-prefix=ASSUMED
+; READ-ONLY: write of 1 byte through a read-only argument
+; ASSUMED: an operand of llvm.assume is outside what is promised of it
+define void @read_only(ptr readonly %p) {
+  store i8 0, ptr %p
+  ret void
+}
+define void @assumed(ptr %p) {
+  call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 8) ]
   ret void
 }
 

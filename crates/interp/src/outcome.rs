@@ -5,7 +5,7 @@ use irpad_source::Fuel;
 
 use crate::choice::Choices;
 use crate::libc::Library;
-use crate::machine::Machine;
+use crate::machine::{Machine, show_call};
 use crate::program::Program;
 use crate::{Buffer, Datum, Inputs, Stop, Trace};
 
@@ -65,6 +65,9 @@ pub(crate) fn run_program(program: &Program, inputs: &Inputs, options: RunOption
     let end = machine.run(inputs);
     let call_stack = machine.call_stack();
     let Machine { mut world, buffers, .. } = machine;
+    for call in &world.outside_calls {
+        world.library.stderr.extend(format!("{}\n", show_call(call, program.module)).bytes());
+    }
     let read_back = |(buffer, &start): (&Buffer, &crate::Pointer)| {
         let at = |index: usize| start.plus(index as u64 * buffer.element.size());
         let mut load = |index| world.memory.load_scalar(at(index), buffer.element, &mut Choices::sample(0));

@@ -151,6 +151,8 @@ impl Writer {
             name @ ("abs" | "ctlz" | "cttz") => self.call(ty, name, ty, 1, ", i1 false"),
             "bswap" if !ty.bits.is_multiple_of(16) => self.value(ty),
             name @ ("ctpop" | "bitreverse" | "bswap") => self.call(ty, name, ty, 1, ""),
+            // The back end crashes on these.
+            "fshl" | "fshr" if ty.bits > 128 => self.value(ty),
             name @ ("fshl" | "fshr") => self.call(ty, name, ty, 3, ""),
             "overflow" => {
                 let (name, pair) = (self.word("sadd uadd ssub usub smul umul"), format!("{{{ty}, {}}}", ty.int(1)));
@@ -219,6 +221,8 @@ impl Writer {
                 let from = self.any_type(lanes);
                 let from =
                     if from.float != ty.float && from.bits.max(ty.bits) > 64 { ty.int(64) } else { from };
+                let from =
+                    if from.bits.max(ty.bits) > 64 && from.bits.min(ty.bits) == 16 { ty } else { from };
                 let value = self.value(from);
                 self.convert(from, &value, ty)
             }

@@ -263,8 +263,13 @@ fn vp_intrinsics_do_what_the_hardware_does() {
     }
     // The unit has no instruction for these, and LLVM no other way to compile them on scalable vectors.
     let lacking = [VpOp::Binary(BinaryOp::FRem), VpOp::Reduce(Reduction::Mul), VpOp::Reduce(Reduction::FMul)];
-    let calls: Vec<_> =
-        VP_INTRINSICS.iter().filter(|vp| !lacking.contains(&vp.op)).flat_map(|vp| [vp; SAMPLES]).collect();
+    // QEMU 7 stops at an assertion of its own on the instruction that converts towards zero.
+    let crashing = [VpOp::Cast(CastOp::FpToSi), VpOp::Cast(CastOp::FpToUi), VpOp::Call("llvm.trunc")];
+    let calls: Vec<_> = VP_INTRINSICS
+        .iter()
+        .filter(|vp| !lacking.contains(&vp.op) && !crashing.contains(&vp.op))
+        .flat_map(|vp| [vp; SAMPLES])
+        .collect();
     let (mut random, mut ir, mut main) = (Rng::with_seed(0), SHOW.to_owned(), String::new());
     for (id, vp) in calls.iter().enumerate() {
         let mut sample =

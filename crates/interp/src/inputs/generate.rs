@@ -36,14 +36,14 @@ impl Generator<'_> {
     pub fn inputs(&mut self, vscale: u32) -> Inputs {
         let survey = self.survey;
         let total: usize = survey.buffers.iter().map(|plan| plan.len).sum();
-        let growth = if self.round % 32 == 7 { 64 } else { 2 }
+        let growth = if self.round % 32 == 7 { 256 } else { 2 }
             .min((limits::INPUT_LANES as usize / 16 / total.max(1)).max(1));
         let buffers: Vec<_> =
             survey.buffers.iter().map(|plan| self.buffer(plan.element, plan.len * growth)).collect();
         let arguments =
             survey.parameters.iter().map(|parameter| self.argument(parameter, &buffers)).collect();
         let seed = [0, 1, self.random.u64(2..1000)][self.round % 3];
-        Inputs { vscale, seed, arguments, buffers }
+        Inputs { vscale, seed, stand_ins: true, arguments, buffers }
     }
 
     fn one_in(&mut self, count: u64) -> bool {
@@ -247,6 +247,7 @@ impl<'a> Enumeration<'a> {
         Inputs {
             vscale,
             seed: 0,
+            stand_ins: true,
             arguments: self.survey.parameters.iter().map(argument).collect(),
             buffers: Vec::new(),
         }

@@ -18,6 +18,9 @@ pub struct Inputs {
     pub vscale: u32,
     /// Decides what the IR leaves open, such as `undef`: 0 chooses zeros, 1 ones, and any other at random.
     pub seed: u64,
+    /// Whether declarations get stand-ins instead of stopping the run: a variable holds arbitrary bytes, and a
+    /// call that takes no pointer and has no result only prints itself on standard error.
+    pub stand_ins: bool,
     /// A vector's lanes repeat, or are cut, to fit its type, so the same arguments serve every `vscale`.
     pub arguments: Vec<Datum>,
     /// The objects that pointers among the arguments point to.
@@ -79,7 +82,13 @@ impl Inputs {
             };
             Buffer::new(plan.element, (0..plan.len as i64).map(value).collect())
         });
-        Ok(Self { vscale, seed: 0, arguments: arguments.collect(), buffers: buffers.collect() })
+        Ok(Self {
+            vscale,
+            seed: 0,
+            stand_ins: false,
+            arguments: arguments.collect(),
+            buffers: buffers.collect(),
+        })
     }
 
     /// `argc` and `argv`, and an empty environment, for a `main` that takes them.

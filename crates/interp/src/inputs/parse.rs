@@ -33,12 +33,14 @@ impl Inputs {
                 .transpose()
         };
         let vscale = setting("vscale")?.map(|vscale: u64| vscale.try_into().unwrap_or(u32::MAX));
-        let mut inputs =
-            Self { seed: setting("seed")?.unwrap_or(0), ..Self::sensible(module, function, vscale)? };
+        let (seed, stand_ins) = (setting("seed")?.unwrap_or(0), setting("stand-ins")?.unwrap_or(0) != 0);
+        let mut inputs = Self { seed, stand_ins, ..Self::sensible(module, function, vscale)? };
         let (survey, names) = (Survey::of(module, function, inputs.vscale)?, Self::names(module, function));
         let pointer = Scalar::Pointer(module.layout().pointer_bits(0).min(64));
         let mut next = 0;
-        for &(name, value) in entries.iter().filter(|entry| !matches!(entry.0, "vscale" | "seed")) {
+        for &(name, value) in
+            entries.iter().filter(|entry| !matches!(entry.0, "vscale" | "seed" | "stand-ins"))
+        {
             let mut reader = Reader { rest: value, pointer };
             let bad = |name: &str, problem| Stop::BadInput(format!("{name}: {problem}"));
             if let Some(number) = name.strip_prefix('&') {

@@ -12,6 +12,7 @@ impl Inputs {
     pub fn show(&self, module: &Module, function: GlobalId) -> String {
         let mut lines = vec![format!("vscale = {}", self.vscale)];
         lines.extend((self.seed != 0).then(|| format!("seed = {}", self.seed)));
+        lines.extend(self.stand_ins.then(|| "stand-ins = 1".into()));
         for (name, argument) in Self::names(module, function).iter().zip(&self.arguments) {
             lines.push(format!("{name} = {}", argument.show(module)));
         }
@@ -29,7 +30,7 @@ impl Inputs {
         let mut unnamed = 0..;
         let name = |(position, &argument): (usize, &ArgId)| match module.name_bytes(argument.into()) {
             b"" => unnamed.next().unwrap_or(0).to_string(),
-            b"vscale" | b"seed" | [b'0'..=b'9', ..] => format!("#{position}"),
+            b"vscale" | b"seed" | b"stand-ins" | [b'0'..=b'9', ..] => format!("#{position}"),
             name if name.iter().all(|&byte| irpad_ir::text::is_name_byte(byte)) => {
                 String::from_utf8_lossy(name).into()
             }

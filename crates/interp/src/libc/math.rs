@@ -71,6 +71,6 @@ fn apply(call: &mut Call, op: LaneOp, args: &[Datum], result: Scalar) -> Result<
         _ => bad_argument(index, Some(arg)),
     };
     let operands = args.iter().enumerate().map(scalar).collect::<Result<_>>()?;
-    let op = Lanewise { op, flags: Flags::empty(), operands, result, lanes: None };
+    let op = Lanewise { op, flags: Flags::empty(), flushes: false, operands, result, lanes: None };
     op.scalar(&args.iter().collect::<SmallVec<[_; 3]>>(), &mut call.world.choices)
 }

@@ -69,8 +69,8 @@ pub fn allocate(call: &mut Call, size: u64, align: u64, state: u8) -> Result<Opt
     if size >> 47 != 0 {
         return Ok(None);
     }
-    call.world.burn_bytes(size)?;
-    call.world.memory.allocate(Object::Heap, size, align, state).map(Some)
+    let start = call.world.memory.allocate(Object::Heap, size, align, state)?;
+    call.world.burn_bytes(size).and(Ok(Some(start)))
 }
 
 fn allocate_zeroed(call: &mut Call, size: u64) -> Result<Pointer> {

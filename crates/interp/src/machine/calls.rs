@@ -47,7 +47,10 @@ impl<'p> Machine<'p> {
                     Reply::Search(search) => self.continue_search(search, None),
                 }
             }
-            Callee::Missing(name) => unsupported(name),
+            Callee::Missing(name) => {
+                let arguments = self.registers.split_off(base);
+                self.call_stand_in(name, instruction.inst, arguments)
+            }
         }
     }
 

@@ -23,7 +23,7 @@ impl World<'_> {
             Effect::Alloca { size, align, dormant } => {
                 let start = self.push_stack(size.saturating_mul(count(args[0])?), align, state::UNDEF)?;
                 if dormant {
-                    self.set_status(start, Status::Dormant);
+                    self.memory.set_status(start, Status::Dormant);
                 }
                 return Ok(Datum::Pointer(start));
             }
@@ -95,15 +95,15 @@ impl World<'_> {
             },
             Effect::LoadRelative => return self.load_relative(pointer(0)?, args[1]),
             Effect::Guess => {
-                return Ok(if self.choices.leave_open() { Datum::Undef } else { args[0].clone() });
+                return Ok(if self.choices.leave_open() { Datum::Poison } else { args[0].clone() });
             }
         }
         Ok(NO_RESULT)
     }
 
     pub(super) fn push_stack(&mut self, size: u64, align: u64, state: u8) -> Result<Pointer> {
-        self.burn_bytes(size)?;
         let start = self.memory.allocate(Object::Stack, size, align, state)?;
+        self.burn_bytes(size)?;
         self.stack.push(start);
         Ok(start)
     }
@@ -112,13 +112,9 @@ impl World<'_> {
         self.stack.drain(mark..).rev().for_each(|object| self.memory.release(object));
     }
 
-    fn set_status(&mut self, pointer: Pointer, status: Status) {
-        self.memory.object_mut(pointer).into_iter().for_each(|object| object.status = status);
-    }
-
     fn mark_lifetime(&mut self, alloca: &Datum, alive: bool) -> Result<()> {
         let &Datum::Pointer(pointer @ Pointer { object: Object::Stack, .. }) = alloca else { return Ok(()) };
-        self.set_status(pointer, if alive { Status::Writable } else { Status::Dormant });
+        self.memory.set_status(pointer, if alive { Status::Writable } else { Status::Dormant });
         match self.memory.object(pointer) {
             Some(object) if alive => self.fill(object.start, &Datum::Undef, object.extent()),
             _ => Ok(()),

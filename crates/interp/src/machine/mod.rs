@@ -1,9 +1,11 @@
 //! Runs a [`Program`]. Calls use the machine's own stack, never the host's.
 
+mod bind;
 mod calls;
 mod effects;
 mod predicated;
 pub mod shortcut;
+mod stand_ins;
 pub mod varargs;
 
 use irpad_ir::{InstId, Int};
@@ -11,17 +13,15 @@ use irpad_source::Fuel;
 use smallvec::SmallVec;
 
 use self::shortcut::Shortcut;
+pub use self::stand_ins::show_call;
 use crate::choice::Choices;
 use crate::libc::{Library, Search};
-use crate::memory::{Memory, state};
+use crate::memory::Memory;
 
 use crate::program::Program;
 use crate::program::code::{Action, Edge, Instruction, Operand, Routine, Switch};
 use crate::stop::{Result, undefined};
-use crate::{Datum, Inputs, MemoryAccess, Object, Pointer, Stop, Trace};
-
-/// Buffers have addresses of their own, so that two modules with other globals agree on them.
-const BUFFER_ADDRESSES: u64 = 0x2000_0000;
+use crate::{Datum, Inputs, MemoryAccess, Pointer, Trace};
 
 pub struct Machine<'p> {
     program: &'p Program<'p>,
@@ -32,6 +32,7 @@ pub struct Machine<'p> {
     weight: u64,
     /// For the values of `phi`s, which change all at once.
     in_transit: Vec<Datum>,
+    has_stand_ins: bool,
     pub world: World<'p>,
     /// The start of each of the inputs' buffers.
     pub buffers: Vec<Pointer>,
@@ -44,6 +45,8 @@ pub struct World<'p> {
     pub fuel: Fuel,
     pub library: Library<'p>,
     pub trace: Option<Trace>,
+    /// The calls of functions that have stand-ins, each with its arguments.
+    pub outside_calls: Vec<(&'p str, Datum)>,
     /// The objects of all frames, the newest last.
     stack: Vec<Pointer>,
 }
@@ -70,15 +73,36 @@ fn read<'a>(constants: &'a [Datum], registers: &'a [Datum], base: usize, operand
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, choices: Choices, fuel: Fuel, library: Library<'p>) -> Self {
-        let world =
-            World { memory: program.memory.clone(), choices, fuel, library, trace: None, stack: Vec::new() };
+        let world = World {
+            memory: program.memory.clone(),
+            choices,
+            fuel,
+            library,
+            trace: None,
+            outside_calls: Vec::new(),
+            stack: Vec::new(),
+        };
         let frame = Frame::new(&program.routines[0], 0, 0);
         let (registers, callers, in_transit, buffers) = Default::default();
-        Self { program, registers, frame, callers, weight: 0, in_transit, world, buffers }
+        Self {
+            program,
+            registers,
+            frame,
+            callers,
+            weight: 0,
+            in_transit,
+            has_stand_ins: false,
+            world,
+            buffers,
+        }
     }
 
     pub fn run(&mut self, inputs: &Inputs) -> Result<Datum> {
         let arguments = self.bind(inputs)?;
+        self.protect_read_only(inputs);
+        if inputs.stand_ins {
+            self.provide_stand_ins();
+        }
         for &constructor in &self.program.constructors {
             self.run_routine(&self.program.routines[constructor as usize], Vec::new())?;
         }
@@ -89,39 +113,6 @@ impl<'p> Machine<'p> {
     pub fn call_stack(&self) -> Vec<InstId> {
         let frames = std::iter::once(&self.frame).chain(self.callers.iter().rev());
         frames.filter_map(|frame| Some(frame.routine.code[frame.next.checked_sub(1)?].inst)).collect()
-    }
-
-    /// Puts the buffers in memory, and gives the arguments.
-    fn bind(&mut self, inputs: &Inputs) -> Result<Vec<Datum>> {
-        let World { memory, fuel, .. } = &mut self.world;
-        let bad = |problem: &str| Stop::BadInput(problem.into());
-        memory.skip_to(BUFFER_ADDRESSES);
-        for (index, buffer) in (0..).zip(&inputs.buffers) {
-            let align = Some(buffer.align).filter(|align| align.is_power_of_two() && align >> 33 == 0);
-            let align = align.ok_or_else(|| bad("a buffer's alignment is no power of two up to 2^32"))?;
-            self.buffers.push(memory.allocate(Object::Buffer(index), buffer.size(), align, state::UNDEF)?);
-        }
-        let mut place = |leaf: &Datum| match *leaf {
-            Datum::Pointer(Pointer { object: Object::Buffer(index), offset, .. }) => self
-                .buffers
-                .get(index as usize)
-                .map_or(Datum::Poison, |start| Datum::Pointer(start.plus(offset as u64))),
-            _ => leaf.clone(),
-        };
-        for (buffer, &start) in inputs.buffers.iter().zip(&self.buffers) {
-            fuel.burn(buffer.values.len() as u64 / 4)?;
-            for (index, value) in (0..).zip(&buffer.values) {
-                let at = start.plus(index * buffer.element.size());
-                memory.store_scalar(at, buffer.element, &place(value), &mut Choices::sample(0))?;
-            }
-            memory.object_mut(start).into_iter().for_each(|object| object.reached = 0);
-        }
-        let parameters = &self.program.parameters;
-        let fit = |index: usize| parameters[index].fit(&inputs.arguments.get(index)?.map_leaves(&mut place));
-        (0..parameters.len())
-            .map(fit)
-            .collect::<Option<_>>()
-            .ok_or_else(|| bad("the arguments do not fit the function"))
     }
 
     fn run_routine(&mut self, routine: &'p Routine, arguments: Vec<Datum>) -> Result<Datum> {

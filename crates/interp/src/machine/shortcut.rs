@@ -52,14 +52,15 @@ impl Shortcut {
     }
 
     fn of_lane(op: &Lanewise) -> Self {
+        let is_exact = op.flags.is_empty() && !op.flushes;
         match (op.op, op.operands[0], op.result) {
             (LaneOp::Binary(binary), Scalar::Int(bits), _) => Self::Binary(binary, op.flags, bits),
             (LaneOp::ICmp(predicate), Scalar::Int(bits), _) => Self::Compare(predicate, op.flags, bits),
             (LaneOp::Cast(cast), Scalar::Int(from), Scalar::Int(to @ ..=64)) => {
                 Self::Cast(cast, op.flags, from, to)
             }
-            (LaneOp::Binary(binary), Scalar::Float(_), _) if op.flags.is_empty() => Self::FloatBinary(binary),
-            (LaneOp::FCmp(predicate), ..) if op.flags.is_empty() => Self::FloatCompare(predicate),
+            (LaneOp::Binary(binary), Scalar::Float(_), _) if is_exact => Self::FloatBinary(binary),
+            (LaneOp::FCmp(predicate), ..) if is_exact => Self::FloatCompare(predicate),
             _ => Self::None,
         }
     }

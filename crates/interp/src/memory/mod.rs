@@ -143,6 +143,10 @@ impl Memory {
         self.objects.get_mut(pointer.slot as usize).filter(|allocation| allocation.is_at(pointer.base))
     }
 
+    pub fn set_status(&mut self, pointer: Pointer, status: Status) {
+        self.object_mut(pointer).into_iter().for_each(|object| object.status = status);
+    }
+
     /// Gives a pointer that has no object the one at its address, if there is one.
     #[inline]
     pub fn resolve(&self, pointer: Pointer) -> Pointer {
@@ -196,6 +200,9 @@ impl Memory {
             (Object::Heap, None) => format!("{access} in memory that was freed"),
             (_, None | Some((Status::Dormant, _))) => format!("{access} in an alloca outside its lifetime"),
             (_, Some((Status::External, _))) => return unsupported("a variable that has no definition here"),
+            (Object::Buffer(_), Some((Status::Constant, _))) if write => {
+                format!("{access} through a read-only argument")
+            }
             (_, Some((Status::Constant, _))) if write => format!("{access} in a constant"),
             (_, Some((_, len))) => {
                 format!("{access} at offset {} of an object of {}", pointer.offset, bytes(len))

@@ -84,7 +84,8 @@ impl Address {
         }
         let mut to = from.plus(offset as u64);
         to.offset = if to.object == Object::None {
-            narrow::truncate(bits, to.offset as u64) as i64
+            // The bits of an address above the index's width stay as they are.
+            from.offset ^ narrow::truncate(bits, (from.offset ^ to.offset) as u64) as i64
         } else {
             narrow::signed(bits, to.offset as u64)
         };

@@ -110,6 +110,7 @@ impl FloatOp {
         match self {
             Self::Math(_) | Self::Math2(_) | Self::PowerInt | Self::MulAdd => true,
             Self::CopySign => nan(1),
+            Self::Canonicalize => matches!(args[0], Datum::Float(float) if float.kind == FloatKind::PpcFp128),
             Self::IsClass => nan(0) && matches!(args[1].count().unwrap_or(0) & 3, 1 | 2),
             Self::Extreme(_, rule) => rule == NanRule::IgnoreQuiet && args.iter().any(signaling),
             Self::Exponent => matches!(args[0], Datum::Float(float) if float.is_nan() || float.is_infinite()),

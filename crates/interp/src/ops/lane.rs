@@ -1,6 +1,6 @@
 //! Operations that treat each lane on its own, and how poison and `undef` pass through them.
 
-use irpad_ir::arith::{Fault, Float};
+use irpad_ir::arith::{Fault, Float, FloatClass};
 use irpad_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Int, IntPredicate};
 use smallvec::SmallVec;
 
@@ -25,6 +25,8 @@ pub enum LaneOp {
 pub struct Lanewise {
     pub op: LaneOp,
     pub flags: Flags,
+    /// Whether a subnormal float may be taken for zero.
+    pub flushes: bool,
     pub operands: SmallVec<[Scalar; 3]>,
     pub result: Scalar,
     /// Absent if the result is no vector.
@@ -62,7 +64,11 @@ impl Lanewise {
             return self.flawed(args, choices);
         }
         let result = self.defined(args, choices)?;
-        Ok(if self.flags.intersects(Flags::FAST) { self.relax(args, result, choices) } else { result })
+        Ok(if self.flushes || self.flags.intersects(Flags::FAST) {
+            self.relax(args, result, choices)
+        } else {
+            result
+        })
     }
 
     fn flawed(&self, args: &[&Datum], choices: &mut Choices) -> Result<Datum> {
@@ -103,7 +109,7 @@ impl Lanewise {
             )
     }
 
-    /// Applies fast-math flags to an exact result.
+    /// Applies fast-math flags and the denormal mode to an exact result.
     fn relax(&self, args: &[&Datum], result: Datum, choices: &mut Choices) -> Datum {
         let floats = || {
             args.iter()
@@ -113,6 +119,12 @@ impl Lanewise {
         };
         if floats().any(|float| float::breaks_promise(float, self.flags)) {
             return Datum::Poison;
+        }
+        if self.flushes
+            && floats().any(|float| float.class() == FloatClass::Subnormal)
+            && choices.leave_open()
+        {
+            return if self.may_make_poison() { Datum::Poison } else { Datum::Undef };
         }
         // A comparison is exact whatever its flags, and the sign of a zero does not change it.
         let rewrites = self.flags.intersects(Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN);

@@ -294,6 +294,17 @@ impl Decoder<'_, '_> {
         }))
     }
 
+    fn assume_bundles(&mut self, inst: InstId, call: &Call) -> Result<()> {
+        let module = self.module;
+        for (tag, range) in call.bundle_ranges() {
+            let operands = &module.operands(inst)[range];
+            if let Some(promise) = Promise::of_bundle(module, &module.names.text(tag), operands)? {
+                self.checked(inst, operands[0], promise, false)?;
+            }
+        }
+        Ok(())
+    }
+
     fn call(&mut self, inst: InstId, call: &Call) -> Result<(Action, Operands)> {
         let module = self.module;
         let (args, intrinsic) = (module.call_args(inst), module.called_intrinsic(inst));
@@ -308,6 +319,9 @@ impl Decoder<'_, '_> {
             operands.push(self.checked(inst, arg, promise, false)?);
         }
         if let Some(intrinsic) = intrinsic {
+            if intrinsic.name() == "llvm.assume" {
+                self.assume_bundles(inst, call)?;
+            }
             return Ok((self.loader.intrinsic(inst, intrinsic.name(), &mut operands)?, operands));
         }
         let target = module.callee(inst).unwrap_or(inst.into());

@@ -260,7 +260,14 @@ impl Loader<'_> {
     pub fn reduction_step(&mut self, inst: InstId, reduction: Reduction, ty: TypeId) -> Result<Lanewise> {
         let (op, scalar) = (self.vp_lane_op(inst, reduction.step())?, self.shapes.scalar(ty)?);
         let flags = self.program.module[inst].flags;
-        Ok(Lanewise { op, flags, operands: [scalar; 2].into_iter().collect(), result: scalar, lanes: None })
+        Ok(Lanewise {
+            op,
+            flags,
+            flushes: self.flushes,
+            operands: [scalar; 2].into_iter().collect(),
+            result: scalar,
+            lanes: None,
+        })
     }
 
     pub fn vp_lane_op(&self, inst: InstId, op: VpOp) -> Result<LaneOp> {

@@ -10,7 +10,8 @@ mod pure;
 
 use std::rc::Rc;
 
-use irpad_ir::{AttrKind, Constant, GlobalId, GlobalKind, Module, Value, attributes::Pair};
+use irpad_ir::attributes::{MemoryAccess, MemoryEffects, MemoryLocation, Pair};
+use irpad_ir::{AttrKind, Constant, GlobalId, GlobalKind, Module, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::{Callee, Operand, Routine};
@@ -33,11 +34,16 @@ pub struct Program<'m> {
     /// As it is before the first instruction.
     pub memory: Memory,
     pub addresses: FxHashMap<GlobalId, Pointer>,
+    /// The variables that are only declared.
+    pub externals: Vec<GlobalId>,
     pub parameters: Vec<Rc<Shape>>,
     pub result: Rc<Shape>,
     /// Whether `vscale` makes a difference.
     pub scalable: bool,
 }
+
+/// The most that is set aside for a variable that is only declared.
+const STAND_IN_BYTES: u64 = 1 << 16;
 
 /// A program in the making.
 struct Loader<'m> {
@@ -45,6 +51,8 @@ struct Loader<'m> {
     shapes: Shapes<'m>,
     pooled: FxHashMap<Value, Operand>,
     pool_weight: u64,
+    /// Whether the function that is being decoded may take subnormal floats for zero.
+    flushes: bool,
 }
 
 impl<'m> Program<'m> {
@@ -62,6 +70,7 @@ impl<'m> Program<'m> {
             loader.initialize(global);
         }
         for &function in &bodies {
+            loader.flushes = flushes_subnormals(module, function);
             let routine = decode::routine(&mut loader, function);
             loader.program.routines.push(routine);
         }
@@ -87,6 +96,7 @@ impl<'m> Loader<'m> {
             constants: Vec::new(),
             memory: Memory::new(shapes.layout.big_endian, shapes.layout.pointer_bits(0).min(64)),
             addresses: FxHashMap::default(),
+            externals: Vec::new(),
             parameters: function
                 .arguments
                 .iter()
@@ -95,7 +105,7 @@ impl<'m> Loader<'m> {
             result: shapes.of_value(module.types.signature(module[entry].value_type).ret)?,
             scalable: false,
         };
-        Ok(Self { program, shapes, pooled: FxHashMap::default(), pool_weight: 0 })
+        Ok(Self { program, shapes, pooled: FxHashMap::default(), pool_weight: 0, flushes: false })
     }
 
     /// Gives a global its address. A function with a body joins `bodies`.
@@ -117,8 +127,10 @@ impl<'m> Loader<'m> {
             GlobalKind::Variable(variable) => {
                 let defined = variable.initializer.is_some() || libc::stream_named(name).is_some();
                 if let Ok(shape) = self.shapes.in_memory(global.value_type) {
-                    size = if defined { shape.stride() } else { 0 };
+                    size = if defined { shape.stride() } else { shape.stride().min(STAND_IN_BYTES) };
                     align = self.shapes.layout.preferred_align(&module.types, global.value_type).bytes();
+                    // LLVM counts on this for a large variable that names no alignment.
+                    align = if size > 16 { align.max(16) } else { align };
                 }
             }
             GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => return Ok(()),
@@ -138,7 +150,10 @@ impl<'m> Loader<'m> {
                 let scalar = Scalar::Pointer(self.program.memory.pointer_bits);
                 self.program.memory.store_scalar(start, scalar, &stream, &mut Choices::sample(0)).is_ok()
             }
-            (None, None) => false,
+            (None, None) => {
+                self.program.externals.push(id);
+                false
+            }
         };
         if let Some(object) = self.program.memory.object_mut(start) {
             object.status = match (written, variable.constant) {
@@ -172,12 +187,31 @@ pub fn reachable(module: &Module, roots: impl Iterator<Item = GlobalId>) -> Vec<
 }
 
 /// The functions in `llvm.global_ctors`, by priority.
-fn constructors(module: &Module) -> Vec<GlobalId> {
+pub fn constructors(module: &Module) -> Vec<GlobalId> {
     let members = |value| module.constant(value).map_or(&[][..], Constant::operands);
     let list = module.global_named("llvm.global_ctors").and_then(|id| module[id].as_variable()?.initializer);
     let mut entries: Vec<_> = list.into_iter().flat_map(members).map(|&entry| members(entry)).collect();
     entries.sort_by_key(|entry| entry.first().and_then(|&priority| module.as_u64(priority)));
     entries.iter().filter_map(|entry| entry.get(1)?.as_global()).collect()
+}
+
+fn flushes_subnormals(module: &Module, function: GlobalId) -> bool {
+    let set = module.function(function).attributes.function;
+    let modes = ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| module.attributes.string(set, key));
+    let flushes = |mode: &[u8]| mode.split(|&byte| byte == b',').any(|part| part != b"ieee");
+    modes.into_iter().flatten().any(flushes) || module.attributes.has(set, AttrKind::DenormalFpEnv)
+}
+
+/// Whether its attributes promise that nothing is written through a function's argument.
+pub fn is_read_only(module: &Module, function: GlobalId, argument: usize) -> bool {
+    let attributes = &module.function(function).attributes;
+    let has = |kind| module.attributes.has(attributes.param(argument), kind);
+    let effects = module.attributes.int(attributes.function, AttrKind::Memory).map(MemoryEffects);
+    let access = effects.map(|effects| effects.at(MemoryLocation::Argument));
+    let promised = has(AttrKind::ReadOnly)
+        || has(AttrKind::ReadNone)
+        || matches!(access, Some(MemoryAccess::None | MemoryAccess::Read));
+    promised && !has(AttrKind::ByVal)
 }
 
 /// The values of `vscale` that a function's attributes allow.

@@ -1,12 +1,12 @@
 //! What attributes and metadata promise of a value, and what breaking the promise does.
 
-use irpad_ir::{AttrKind, AttrSet, Attribute, Flags, InstId, Int, IntPredicate, MdKind, Module};
+use irpad_ir::{AttrKind, AttrSet, Attribute, Flags, InstId, Int, IntPredicate, MdKind, Module, Value};
 
 use crate::Datum;
 use crate::choice::Choices;
 use crate::memory::Memory;
 use crate::ops::float::{class_bit, with_fast_math};
-use crate::stop::{Result, undefined};
+use crate::stop::{Result, undefined, unsupported};
 
 #[derive(Default, PartialEq)]
 pub struct Promise {
@@ -62,6 +62,22 @@ impl Promise {
         }
     }
 
+    /// What a bundle of `llvm.assume` says of its first operand, if anything.
+    pub fn of_bundle(module: &Module, tag: &str, operands: &[Value]) -> Result<Option<Self>> {
+        let promise = Self { noundef: true, subject: "an operand of llvm.assume", ..Self::default() };
+        let numbers: Vec<_> = operands.iter().map(|&operand| module.as_u64(operand)).collect();
+        Ok(Some(match (tag, &numbers[..]) {
+            ("ignore" | "cold", _) => return Ok(None),
+            ("noundef", [_]) => promise,
+            ("nonnull", [_]) => Self { nonnull: true, ..promise },
+            ("align", &[_, Some(bytes)] | &[_, Some(bytes), Some(0)]) if bytes.is_power_of_two() => {
+                Self { align: Some(bytes), ..promise }
+            }
+            ("dereferenceable", &[_, Some(bytes)]) => Self { dereferenceable: bytes, ..promise },
+            _ => return unsupported(format!("this \"{tag}\" bundle of llvm.assume")),
+        }))
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.noundef && self.dereferenceable == 0 && !self.may_poison()
     }
@@ -86,12 +102,9 @@ impl Promise {
         let flawed = |leaf: &Datum| matches!(leaf, Datum::Poison | Datum::Undef);
         match checked {
             _ if self.noundef && checked.any_leaf(flawed) => {
-                let flaw = if datum.any_leaf(flawed) {
-                    datum.flaw()
-                } else {
-                    "outside what its attributes or metadata allow"
-                };
-                undefined(format!("{} is {flaw}, and is marked noundef", self.subject))
+                let flaw =
+                    if datum.any_leaf(flawed) { datum.flaw() } else { "outside what is promised of it" };
+                undefined(format!("{} is {flaw}, and must be well defined (noundef)", self.subject))
             }
             Datum::Pointer(pointer)
                 if self.dereferenceable != 0 && !memory.is_readable(pointer, self.dereferenceable) =>

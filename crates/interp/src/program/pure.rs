@@ -43,7 +43,14 @@ impl Loader<'_> {
             .filter(|&ty| ty != TypeId::METADATA);
         let operands = types.map(|ty| self.shapes.scalar(ty)).collect::<Result<_>>()?;
         let shape = self.shapes.of_value(ty)?;
-        Ok(Lanewise { op, flags, operands, result: shape.scalar()?, lanes: shape.lanes() })
+        Ok(Lanewise {
+            op,
+            flags,
+            flushes: self.flushes,
+            operands,
+            result: shape.scalar()?,
+            lanes: shape.lanes(),
+        })
     }
 
     fn bitcast(&mut self, from: TypeId, to: TypeId) -> Result<Pure> {

@@ -2,7 +2,7 @@
 
 use irpad_ir::{GlobalId, Module};
 
-use crate::machine::Machine;
+use crate::machine::{Machine, show_call};
 use crate::memory::{Allocation, Memory, Status, state};
 use crate::program::Program;
 use crate::{Datum, Object, Pointer, Scalar, Stop};
@@ -48,6 +48,7 @@ pub fn difference<'p>(
         let (old, new) = (&before.machine.world.library, &after.machine.world.library);
         (old.stdout != new.stdout || old.stderr != new.stderr)
             .then(|| "After does not print what Before prints".into())
+            .or_else(|| runs.in_calls())
     };
     match (&before.end, &after.end) {
         (_, Err(Stop::Undefined(cause))) => {
@@ -85,6 +86,22 @@ impl Runs<'_, '_> {
         Some(format!("After returns {}{place}, and Before {allowed}", new_lane.show(self.after.module())))
     }
 
+    fn in_calls(&self) -> Option<String> {
+        let calls = [self.before, self.after].map(|run| &run.machine.world.outside_calls);
+        let allowed = |at: &usize| {
+            calls[0].get(*at).zip(calls[1].get(*at)).is_some_and(|(old, new)| {
+                let (old_lanes, new_lanes) = (old.1.leaves(), new.1.leaves());
+                let same_kind = old.0 == new.0 && old_lanes.len() == new_lanes.len();
+                same_kind && old_lanes.iter().zip(new_lanes).all(|(old, new)| self.allows(old, new))
+            })
+        };
+        let at = (0..calls[0].len().max(calls[1].len())).find(|at| !allowed(at))?;
+        let [old, new] = calls.map(|calls| {
+            calls.get(at).map_or("nothing more".into(), |call| show_call(call, self.before.module()))
+        });
+        Some(format!("After calls {new} where Before calls {old}"))
+    }
+
     fn allows(&self, old: &Datum, new: &Datum) -> bool {
         match (old, new) {
             (Datum::Poison, _) => true,
@@ -117,9 +134,10 @@ impl Runs<'_, '_> {
             .map(|(old, new)| (self.before.program.addresses[old], self.after.program.addresses[new]));
         buffers.chain(variables).find_map(|(start, new)| {
             let (old, new) = (self.before.memory().object(start)?, self.after.memory().object(new)?);
-            let comparable = old.status == Status::Writable
-                && new.status == Status::Writable
-                && old.bytes.len() == new.bytes.len();
+            let comparable = matches!(start.object, Object::Buffer(_))
+                || old.status == Status::Writable
+                    && new.status == Status::Writable
+                    && old.bytes.len() == new.bytes.len();
             let at = comparable.then(|| self.first_difference(old, new)).flatten()?;
             let name = Datum::Pointer(start).show(self.before.module());
             Some(format!(

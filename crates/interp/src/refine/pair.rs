@@ -9,7 +9,7 @@ use crate::choice::Choices;
 use crate::inputs::survey::Survey;
 use crate::libc::Library;
 use crate::machine::Machine;
-use crate::program::{Program, reachable};
+use crate::program::{Program, constructors, reachable};
 use crate::{Inputs, Stop};
 
 pub struct Pair<'m> {
@@ -62,6 +62,9 @@ impl Allowance {
 impl<'m> Pair<'m> {
     pub fn load(before: Side<'m>, after: Side<'m>, vscale: u32) -> Result<Self, String> {
         let variables = shared_variables(before, after);
+        if !variables.is_empty() && constructors(before.module).len() != constructors(after.module).len() {
+            return Err("the constructors differ, so the variables may start with other values".into());
+        }
         let (in_before, in_after): (Vec<_>, Vec<_>) = variables.iter().copied().unzip();
         let load = |side: Side<'m>, extra| {
             Program::load(side.module, side.function, vscale, extra).map_err(|stop| stop.to_string())

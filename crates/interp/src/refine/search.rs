@@ -90,7 +90,11 @@ fn is_closed(pair: &Pair) -> bool {
                 .addresses
                 .keys()
                 .all(|&id| module[id].as_variable().is_none_or(|variable| variable.constant))
-            && !program.callees.iter().any(|callee| matches!(callee, Callee::Library(_)))
+            && program.externals.is_empty()
+            && program.callee_of.iter().all(|(&id, &callee)| {
+                matches!(program.callees[callee as usize], Callee::Routine(_))
+                    || module.function(id).intrinsic.is_some()
+            })
     })
 }
 

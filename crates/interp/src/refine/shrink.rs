@@ -75,6 +75,7 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
 
     fn simplify(&mut self) {
         self.attempt(|inputs| inputs.seed = 0);
+        self.attempt(|inputs| inputs.stand_ins = false);
         // Single numbers, such as an EVL, decide how much of the rest matters.
         let mut arguments: Vec<_> = (0..self.inputs.arguments.len()).collect();
         arguments.sort_by_key(|&index| self.inputs.arguments[index].lanes().len());
@@ -109,7 +110,7 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
             self.simplify_lanes(part, middle..lanes.end);
             return;
         }
-        for step in [low_bits::<2>, low_bits::<4>, low_bits::<8>, halved, decremented, whole] {
+        for step in [low_bits::<1>, low_bits::<2>, low_bits::<8>, halved, decremented, whole] {
             for _ in 0..64 {
                 let changed =
                     self.with_lanes(part, &lanes, |_, lane| step(lane).unwrap_or_else(|| lane.clone()));

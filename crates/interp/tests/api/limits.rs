@@ -14,7 +14,10 @@ fn each_limit_is_named() {
         ("alloca [4000000000 x i64]\n  ret void", "past the limit of 256 MiB of memory"),
         ("freeze [70000 x i8] poison\n  ret void", "past the limit of 65536 lanes in one value"),
         ("add i100000 1, 1\n  ret void", "past the limit of 65536 bits in an integer"),
-        ("call void @f()\n  freeze <60000 x i8> poison\n  ret void", "past the limit of 8388608 lanes in unfinished calls"),
+        (
+            "call void @f()\n  freeze <60000 x i8> poison\n  ret void",
+            "past the limit of 8388608 lanes in unfinished calls",
+        ),
     ];
     for (body, message) in cases {
         assert_eq!(stop(&format!("define void @f() {{\n  {body}\n}}")), message);
@@ -24,7 +27,8 @@ fn each_limit_is_named() {
 #[test]
 fn deep_types_are_refused() {
     let types: String = (0..5000).map(|level| format!("%t{} = type {{ %t{level} }}\n", level + 1)).collect();
-    let text = format!("%t0 = type {{ i8 }}\n{types}define void @f() {{\n  alloca %t5000, align 1\n  ret void\n}}");
+    let text =
+        format!("%t0 = type {{ i8 }}\n{types}define void @f() {{\n  alloca %t5000, align 1\n  ret void\n}}");
     assert_eq!(stop(&text), "past the limit of 100 levels in a type");
 }
 

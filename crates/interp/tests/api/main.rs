@@ -19,6 +19,7 @@ fn parse(text: &str) -> (Module, GlobalId) {
 
 fn run(text: &str, inputs: &str, options: RunOptions) -> (Module, Outcome) {
     let (module, function) = parse(text);
-    let outcome = irpad_interp::run(&module, function, &Inputs::parse(&module, function, inputs).unwrap(), options);
+    let outcome =
+        irpad_interp::run(&module, function, &Inputs::parse(&module, function, inputs).unwrap(), options);
     (module, outcome)
 }

@@ -33,7 +33,12 @@ fn each_broken_rule_of_the_expander_is_caught() {
     let cases = [
         ("no safe divisor", division, "splat (i32 1)", "%b"),
         ("-1 as the safe divisor", division, "splat (i32 1)", "splat (i32 -1)"),
-        ("the neutral element of umax for umin", integers("reduce.umin"), "splat (i32 -1)", "zeroinitializer"),
+        (
+            "the neutral element of umax for umin",
+            integers("reduce.umin"),
+            "splat (i32 -1)",
+            "zeroinitializer",
+        ),
         ("a neutral element that is off by one", integers("reduce.smax"), "-2147483648", "-2147483647"),
         ("+0.0 as the neutral element of fadd", floats("reduce.fadd"), "-0.0", "0.0"),
         ("the start value dropped", integers("reduce.add"), ", %s\n", ", 0\n"),
@@ -66,16 +71,23 @@ fn a_counterexample_runs_again_from_its_text() {
 
 #[test]
 fn what_could_not_be_checked_is_never_a_pass() {
-    let function = |body: &str| format!("declare void @g()\ndefine i32 @f(i32 %a) {{\n  {body}\n}}");
+    let function = |body: &str| format!("declare i32 @g()\ndefine i32 @f(i32 %a) {{\n  {body}\n}}");
     let (plain, endless) = ("ret i32 %a", "br label %again\nagain:\n  br label %again");
     let cases = [
-        ("call void @g()\n  ret i32 %a", plain, "not supported: g"),
+        ("call i32 @g()\n  ret i32 %a", plain, "not supported: g"),
         (plain, endless, "After runs far longer than Before, perhaps for ever"),
         (endless, plain, "Before finishes on no input tried; past the limit on steps"),
-        ("unreachable", plain, "Before finishes on no input tried; undefined behaviour: 'unreachable' was reached"),
+        (
+            "unreachable",
+            plain,
+            "Before finishes on no input tried; undefined behaviour: 'unreachable' was reached",
+        ),
     ];
     for (before, after, reason) in cases {
-        assert_eq!(verdict(&function(before), &function(after)).to_string(), format!("could not tell: {reason}"));
+        assert_eq!(
+            verdict(&function(before), &function(after)).to_string(),
+            format!("could not tell: {reason}")
+        );
     }
     let other_type = verdict(&function(plain), "define i8 @f() { ret i8 0 }");
     assert_eq!(other_type.to_string(), "could not tell: the two functions' types differ");

@@ -20,7 +20,11 @@ fn a_step_has_the_states_of_its_lanes_and_its_accesses() {
     let [sum, store, _] = &outcome.trace.steps[..] else { panic!("{:?}", outcome.trace) };
     assert_eq!(sum.lanes, [Enabled, MaskedOff, Poison, PastEvl]);
     assert_eq!(sum.result.as_ref().unwrap().show(&module), "<2, poison, poison, poison>");
-    let writes: Vec<_> = store.accesses.iter().map(|write| (write.lane, write.pointer.offset, write.datum.show(&module))).collect();
+    let writes: Vec<_> = store
+        .accesses
+        .iter()
+        .map(|write| (write.lane, write.pointer.offset, write.datum.show(&module)))
+        .collect();
     assert_eq!(writes, [(Some(0), 0, "1".into()), (Some(2), 4, "3".into())]);
 }
 
@@ -74,7 +78,9 @@ fn inputs_read_back_from_their_text() {
         r#"define void @f(i128, <vscale x 2 x half> %"a b", { ptr, [2 x fp128] } %seed, <2 x ptr> %p, x86_fp80) { ret void }"#,
     );
     let text = "vscale=3; seed=7; -1; <0.1, -inf, 0x7d01, -nan>; {&1+8, [0.1, 0x1]}; p = <null, 0x10>\n1e400; &1 = ptr [&0-4, undef] align 2";
-    for inputs in [Inputs::parse(&module, function, text).unwrap(), Inputs::sensible(&module, function, None).unwrap()] {
+    for inputs in
+        [Inputs::parse(&module, function, text).unwrap(), Inputs::sensible(&module, function, None).unwrap()]
+    {
         assert_eq!(Inputs::parse(&module, function, &inputs.show(&module, function)), Ok(inputs));
     }
 }
@@ -83,7 +89,9 @@ fn inputs_read_back_from_their_text() {
 fn no_cut_of_an_input_text_causes_a_panic() {
     let (module, function) = parse("define void @f(<2 x double> %a, ptr %p, { i1, half } %s) { ret void }");
     let text = "vscale = 1; a = <-1.5e+3, 0x1.8p1>; p = float [.5, -nan, é] align 8; &2 = ptr [&0+4]; s = {true, 1e}";
-    let cuts = text.char_indices().flat_map(|(at, letter)| [text[..at].into(), text[..at].to_owned() + &text[at + letter.len_utf8()..]]);
+    let cuts = text.char_indices().flat_map(|(at, letter)| {
+        [text[..at].into(), text[..at].to_owned() + &text[at + letter.len_utf8()..]]
+    });
     let refused = cuts.filter(|cut: &String| Inputs::parse(&module, function, cut).is_err()).count();
     assert!(refused > text.len());
 }
