@@ -264,7 +264,7 @@ fn vp_intrinsics_do_what_the_hardware_does() {
     // The unit has no instruction for these, and LLVM no other way to compile them on scalable vectors.
     let lacking = [VpOp::Binary(BinaryOp::FRem), VpOp::Reduce(Reduction::Mul), VpOp::Reduce(Reduction::FMul)];
     // QEMU 7 stops at an assertion of its own on the instruction that converts towards zero.
-    let crashing = [VpOp::Cast(CastOp::FpToSi), VpOp::Cast(CastOp::FpToUi), VpOp::Call("llvm.trunc")];
+    let crashing = [VpOp::Cast(CastOp::FpToSi), VpOp::Cast(CastOp::FpToUi)];
     let calls: Vec<_> = VP_INTRINSICS
         .iter()
         .filter(|vp| !lacking.contains(&vp.op) && !crashing.contains(&vp.op))
