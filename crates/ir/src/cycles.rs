@@ -26,7 +26,8 @@ enum Member {
     Cycle(CycleId),
 }
 
-/// A cycle is a largest strongly connected set of blocks; those inside it are what remains without its header.
+/// A cycle is a largest strongly connected set of blocks; those inside it are what remains without its
+/// header.
 #[derive(Default)]
 pub struct Cycles {
     cycles: PrimaryMap<CycleId, Cycle>,

@@ -92,11 +92,17 @@ impl AttrList {
 
 /// All attribute sets of a module. Index it with a set for the attributes, in the order that they print.
 #[derive(Clone)]
-pub struct AttributeSets(FxIndexSet<Box<[Attribute]>>);
+pub struct AttributeSets {
+    sets: FxIndexSet<Box<[Attribute]>>,
+    /// For each set, a bit for each kind in it: most questions are about a kind that is not there.
+    kinds: Vec<u128>,
+}
+
+const _: () = assert!(AttrKind::ALL.len() <= u128::BITS as usize);
 
 impl Default for AttributeSets {
     fn default() -> Self {
-        Self([Box::default()].into_iter().collect())
+        Self { sets: [Box::default()].into_iter().collect(), kinds: vec![0] }
     }
 }
 
@@ -104,7 +110,7 @@ impl Index<AttrSet> for AttributeSets {
     type Output = [Attribute];
 
     fn index(&self, set: AttrSet) -> &[Attribute] {
-        &self.0[set.0 as usize]
+        &self.sets[set.0 as usize]
     }
 }
 
@@ -118,8 +124,11 @@ impl AttributeSets {
         sorted.reverse();
         sorted.sort_by(|a, b| a.key().cmp(&b.key()));
         sorted.dedup_by(|a, b| a.key() == b.key());
-        let known = self.0.get_index_of(&sorted[..]);
-        AttrSet(known.unwrap_or_else(|| self.0.insert_full(sorted.into_boxed_slice()).0) as u32)
+        let index = self.sets.get_index_of(&sorted[..]).unwrap_or_else(|| {
+            self.kinds.push(sorted.iter().filter_map(Attribute::kind).map(|kind| 1 << kind as u32).sum());
+            self.sets.insert_full(sorted.into_boxed_slice()).0
+        });
+        AttrSet(index as u32)
     }
 
     pub fn with(&mut self, set: AttrSet, attribute: Attribute) -> AttrSet {
@@ -136,11 +145,11 @@ impl AttributeSets {
     }
 
     pub fn get(&self, set: AttrSet, kind: AttrKind) -> Option<&Attribute> {
-        self[set].iter().find(|attribute| attribute.kind() == Some(kind))
+        self.has(set, kind).then(|| self[set].iter().find(|attribute| attribute.kind() == Some(kind)))?
     }
 
     pub fn has(&self, set: AttrSet, kind: AttrKind) -> bool {
-        self.get(set, kind).is_some()
+        self.kinds[set.0 as usize] >> kind as u32 & 1 != 0
     }
 
     pub fn int(&self, set: AttrSet, kind: AttrKind) -> Option<u64> {

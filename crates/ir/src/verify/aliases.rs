@@ -87,7 +87,8 @@ impl Verifier<'_> {
         }
         ensure!(
             global.linkage.suits_alias() && global.linkage != Linkage::AvailableExternally,
-            "IFunc should have private, internal, linkonce, weak, linkonce_odr, weak_odr, or external linkage!"
+            "IFunc should have private, internal, linkonce, weak, linkonce_odr, weak_odr, or external \
+             linkage!"
         );
         let function = self.as_function(self.strip_casts(resolver, Through::Aliases));
         let function = &module[function.or_fail("IFunc must have a Function resolver")?];

@@ -81,7 +81,8 @@ impl Verifier<'_> {
         )
     }
 
-    /// A token's region reaches from its definition to its uses. Regions must nest, with each other and with cycles.
+    /// A token's region reaches from its definition to its uses. Regions must nest, with each other and with
+    /// cycles.
     pub(super) fn convergence_regions(&mut self) {
         if self.body.convergence.tokens.is_empty() {
             return;
@@ -141,8 +142,8 @@ impl Verifier<'_> {
         };
         ensure!(
             self.token_kind(user) == Some("loop"),
-            "Convergence token used by an instruction other than llvm.experimental.convergence.loop in a cycle \
-             that does not contain the token's definition."
+            "Convergence token used by an instruction other than llvm.experimental.convergence.loop in a \
+             cycle that does not contain the token's definition."
         );
         let cycle = &cycles[entered];
         ensure!(

@@ -164,7 +164,8 @@ impl Verifier<'_> {
         Err(self.explain_entries(fault, &sources, predecessors))
     }
 
-    /// Names the first block that has more edges than entries, and the first that has fewer. Both lists are sorted.
+    /// Names the first block that has more edges than entries, and the first that has fewer. Both lists are
+    /// sorted.
     fn explain_entries(&self, mut fault: Fault, entries: &[BlockId], edges: &[BlockId]) -> Fault {
         let count = |list: &[BlockId], block| {
             list.partition_point(|&other| other <= block) - list.partition_point(|&other| other < block)

@@ -28,7 +28,7 @@ impl<'m> Verifier<'m> {
     }
 
     pub(super) fn has(&self, set: AttrSet, kind: AttrKind) -> bool {
-        !set.is_empty() && self.module.attributes.has(set, kind)
+        self.module.attributes.has(set, kind)
     }
 
     pub(super) fn as_function(&self, value: Value) -> Option<GlobalId> {

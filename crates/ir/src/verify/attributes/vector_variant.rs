@@ -1,5 +1,5 @@
-//! The mangled names of the vector function ABI: `_ZGV`, an instruction set, a mask, a length, a token for each
-//! parameter, `_`, the scalar function, and perhaps the vector function in parentheses.
+//! The mangled names of the vector function ABI: `_ZGV`, an instruction set, a mask, a length, a token for
+//! each parameter, `_`, the scalar function, and perhaps the vector function in parentheses.
 
 use crate::verify::Verifier;
 use crate::{FunctionType, Type, TypeId};

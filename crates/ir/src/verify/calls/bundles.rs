@@ -64,8 +64,8 @@ impl Verifier<'_> {
         let result = site.signature.ret;
         ensure!(
             self.types.is_pointer(result) || result == TypeId::VOID && site.function_has(AttrKind::NoReturn),
-            "a call with operand bundle \"clang.arc.attachedcall\" must call a function returning a pointer or a \
-             non-returning function that has a void return type"
+            "a call with operand bundle \"clang.arc.attachedcall\" must call a function returning a \
+             pointer or a non-returning function that has a void return type"
         );
         ensure!(
             matches!(operands, &[function] if self.as_function(function).is_some()),

@@ -11,15 +11,15 @@ use super::metadata::Interval;
 use super::queries::Through;
 use super::{Check, OrFail, Verifier};
 use crate::{
-    Align, AttrKind, Attribute, Constant, Flags, GlobalId, InlineAsm, InstId, Op, TailKind, Type, TypeId,
-    Value,
+    Align, AttrKind, Attribute, CallingConv, Constant, Flags, GlobalId, InlineAsm, InstId, Op, TailKind,
+    Type, TypeId, Value,
 };
 
 /// Conventions of functions that only the hardware, or a special intrinsic, may start.
 #[rustfmt::skip]
 const ENTRY_POINTS: &[&str] = &[
-    "amdgpu_cs", "amdgpu_cs_chain", "amdgpu_cs_chain_preserve", "amdgpu_es", "amdgpu_gfx_whole_wave", "amdgpu_gs",
-    "amdgpu_hs", "amdgpu_kernel", "amdgpu_ls", "amdgpu_ps", "amdgpu_vs", "spir_kernel",
+    "amdgpu_cs", "amdgpu_cs_chain", "amdgpu_cs_chain_preserve", "amdgpu_es", "amdgpu_gfx_whole_wave",
+    "amdgpu_gs", "amdgpu_hs", "amdgpu_kernel", "amdgpu_ls", "amdgpu_ps", "amdgpu_vs", "spir_kernel",
 ];
 
 impl<'m> Verifier<'m> {
@@ -85,7 +85,8 @@ impl<'m> Verifier<'m> {
             None if assembly.is_some() => Owner::InlineAsm,
             None => Owner::Plain,
         };
-        let is_entry_point = call.convention.keyword().is_some_and(|name| ENTRY_POINTS.contains(&name));
+        let is_entry_point = call.convention != CallingConv::C
+            && call.convention.keyword().is_some_and(|name| ENTRY_POINTS.contains(&name));
         ensure!(!is_entry_point, "calling convention does not permit calls");
         self.call_attributes(site, callee)?;
         self.report(span, |this| {
@@ -146,7 +147,8 @@ impl<'m> Verifier<'m> {
         ensure!(
             !site.param_has(index, AttrKind::Preallocated)
                 || site.bundle("preallocated").is_some() != (site.call.tail == Some(TailKind::MustTail)),
-            "preallocated operand either requires a preallocated bundle or the call to be musttail (but not both)"
+            "preallocated operand either requires a preallocated bundle or the call to be musttail (but \
+             not both)"
         );
         Ok(())
     }

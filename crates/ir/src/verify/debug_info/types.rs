@@ -6,9 +6,9 @@ use crate::verify::Check;
 
 #[rustfmt::skip]
 const DERIVED_TAGS: &[&str] = &[
-    "member", "pointer_type", "typedef", "const_type", "reference_type", "rvalue_reference_type", "inheritance",
-    "ptr_to_member_type", "immutable_type", "volatile_type", "restrict_type", "atomic_type", "LLVM_ptrauth_type",
-    "friend", "set_type", "template_alias",
+    "member", "pointer_type", "typedef", "const_type", "reference_type", "rvalue_reference_type",
+    "inheritance", "ptr_to_member_type", "immutable_type", "volatile_type", "restrict_type", "atomic_type",
+    "LLVM_ptrauth_type", "friend", "set_type", "template_alias",
 ];
 
 #[rustfmt::skip]

@@ -24,7 +24,8 @@ impl<'m> Verifier<'m> {
             ensure!(site.args[1].is_constant(), "llvm.gcroot parameter #2 must be a constant.");
             ensure!(
                 self.types.is_pointer(allocated) || !self.module.is_zero(site.args[1]),
-                "llvm.gcroot parameter #1 must either be a pointer alloca, or argument #2 must be a non-null constant."
+                "llvm.gcroot parameter #1 must either be a pointer alloca, or argument #2 must be a \
+                 non-null constant."
             );
         }
         self.uses_collector()

@@ -80,7 +80,8 @@ impl Verifier<'_> {
             }
             "get.dynamic.area.offset" => ensure!(
                 types.int_bits(result) == Some(self.layout.pointer_bits(self.layout.alloca_address_space)),
-                "get_dynamic_area_offset result type must be scalar integer matching alloca address space width"
+                "get_dynamic_area_offset result type must be scalar integer matching alloca address space \
+                 width"
             ),
             _ => {}
         }
@@ -178,7 +179,8 @@ impl Verifier<'_> {
         ensure!(same_length, "llvm.ptrmask intrinsic arguments must have the same number of elements");
         ensure!(
             types.int_bits(types.scalar(mask)) == Some(self.layout.index_bits(space)),
-            "llvm.ptrmask intrinsic second argument bitwidth must match pointer index type size of first argument"
+            "llvm.ptrmask intrinsic second argument bitwidth must match pointer index type size of first \
+             argument"
         );
         Ok(())
     }
@@ -242,7 +244,8 @@ impl Verifier<'_> {
         );
         ensure!(
             targets.contains(&block.into()),
-            "Intrinsic's corresponding callbr must have intrinsic's parent basic block in indirect destination list"
+            "Intrinsic's corresponding callbr must have intrinsic's parent basic block in indirect \
+             destination list"
         );
         ensure!(module[site.inst].previous().is_none(), "No other instructions may proceed intrinsic");
         Ok(())

@@ -11,17 +11,18 @@ mod stack;
 mod targets;
 mod vectors;
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::calls::CallSite;
 use super::{Check, Verifier};
 use crate::intrinsics::Mismatch;
-use crate::{GlobalId, InstId, Intrinsic, Op, Type, Use, Value};
+use crate::{GlobalId, InstId, Intrinsic, Op, Type, Use, Value, VpIntrinsic};
 
 #[derive(Default)]
 pub struct Memory {
-    well_declared: EntitySet<GlobalId>,
+    /// The declarations that are sound, each with its row if it is a VP intrinsic.
+    declarations: SecondaryMap<GlobalId, Option<Option<&'static VpIntrinsic>>>,
     /// How many allocas each function gives to `llvm.localescape`.
     escaped: FxHashMap<GlobalId, usize>,
     /// Each `llvm.localrecover`, with its function and its index.
@@ -30,9 +31,10 @@ pub struct Memory {
 
 #[rustfmt::skip]
 const INVOKABLE: &[&str] = &[
-    "donothing", "seh.try.begin", "seh.try.end", "seh.scope.begin", "seh.scope.end", "coro.resume", "coro.destroy",
-    "coro.await.suspend.void", "coro.await.suspend.bool", "coro.await.suspend.handle", "experimental.patchpoint",
-    "experimental.patchpoint.void", "experimental.gc.statepoint", "wasm.throw", "wasm.rethrow",
+    "donothing", "seh.try.begin", "seh.try.end", "seh.scope.begin", "seh.scope.end", "coro.resume",
+    "coro.destroy", "coro.await.suspend.void", "coro.await.suspend.bool", "coro.await.suspend.handle",
+    "experimental.patchpoint", "experimental.patchpoint.void", "experimental.gc.statepoint", "wasm.throw",
+    "wasm.rethrow",
 ];
 
 impl Verifier<'_> {
@@ -99,9 +101,9 @@ impl Verifier<'_> {
         let module = self.module;
         let Some(callee) = site.direct else { return Ok(()) };
         let Some(intrinsic) = module.function(callee).intrinsic else { return Ok(()) };
-        if !self.intrinsics.well_declared.contains(callee) {
+        if self.intrinsics.declarations[callee].is_none() {
             self.signature_and_name(callee, intrinsic)?;
-            self.intrinsics.well_declared.insert(callee);
+            self.intrinsics.declarations[callee] = Some(module.vp_intrinsic(callee));
         }
         for &argument in site.args {
             match argument {
@@ -113,10 +115,11 @@ impl Verifier<'_> {
                 _ => {}
             }
         }
+        if let Some(Some(row)) = self.intrinsics.declarations[callee] {
+            return self.predicated(site, row.op);
+        }
         let name = self.short_name(callee).unwrap_or_default();
         match name.split_once('.').unwrap_or((name, "")) {
-            ("vp", _) => self.predicated(site),
-            ("experimental", rest) if rest.starts_with("vp.") => self.predicated(site),
             ("experimental", rest) if let Some(name) = rest.strip_prefix("constrained.") => {
                 self.constrained(site, name)
             }

@@ -6,9 +6,8 @@ use crate::verify::{Check, Verifier};
 use crate::{CastOp, VpOp};
 
 impl Verifier<'_> {
-    pub(super) fn predicated(&self, site: CallSite) -> Check {
-        let Some(row) = self.module.vp_callee(site.inst) else { return Ok(()) };
-        match row.op {
+    pub(super) fn predicated(&self, site: CallSite, op: VpOp) -> Check {
+        match op {
             VpOp::Cast(op) => self.predicated_cast(site, op)?,
             VpOp::Call("llvm.is.fpclass") => floats::class_mask(site, "vp.is.fpclass")?,
             VpOp::FCmp => {
@@ -69,7 +68,8 @@ impl Verifier<'_> {
         );
         let size = if matches!(op, Trunc | FpTrunc) { "larger" } else { "smaller" };
         Err(fault!(
-            "{names}intrinsic the bit size of first argument must be {size} than the bit size of the return type"
+            "{names}intrinsic the bit size of first argument must be {size} than the bit size of the \
+             return type"
         ))
     }
 }

@@ -39,7 +39,7 @@ impl Verifier<'_> {
                     .constant_arg(1)
                     .or_fail("llvm.call.preallocated.alloc arg index must be a constant")?;
                 ensure!(
-                    index < setup.immediate(0),
+                    i64::try_from(index).is_ok_and(|index| index < setup.signed_immediate(0)),
                     "llvm.call.preallocated.alloc arg index must be between 0 and corresponding \
                      llvm.call.preallocated.setup's argument count"
                 );
@@ -54,10 +54,12 @@ impl Verifier<'_> {
         ensure!(count > 0, "cannot use preallocated intrinsics on a call without preallocated arguments");
         ensure!(
             count as u64 == setup.immediate(0),
-            "llvm.call.preallocated.setup arg size must be equal to number of preallocated arguments at call site"
+            "llvm.call.preallocated.setup arg size must be equal to number of preallocated arguments at \
+             call site"
         );
         let bundle = user.bundle("preallocated").or_fail(
-            "Use of llvm.call.preallocated.setup outside intrinsics must be in \"preallocated\" operand bundle",
+            "Use of llvm.call.preallocated.setup outside intrinsics must be in \"preallocated\" operand \
+             bundle",
         )?;
         ensure!(
             user.bundle_count("preallocated") > 1 || bundle.first() == Some(&setup.inst.into()),
@@ -100,8 +102,8 @@ impl Verifier<'_> {
             self.report(self.span(call), |this| {
                 ensure!(
                     this.intrinsics.escaped.get(&parent).is_some_and(|&count| index < count as u64),
-                    "all indices passed to llvm.localrecover must be less than the number of arguments passed to \
-                     llvm.localescape in the parent function"
+                    "all indices passed to llvm.localrecover must be less than the number of arguments \
+                     passed to llvm.localescape in the parent function"
                 );
                 Ok(())
             });

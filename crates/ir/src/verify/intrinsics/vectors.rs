@@ -42,7 +42,8 @@ impl Verifier<'_> {
                 ensure!(alike, "vector_insert parameters must have the same element type.");
                 ensure!(
                     index.is_multiple_of(self.lanes(part).min.into()),
-                    "vector_insert index must be a constant multiple of the subvector's known minimum vector length."
+                    "vector_insert index must be a constant multiple of the subvector's known minimum \
+                     vector length."
                 );
                 let fits = self.holds_part(whole, part, index);
                 ensure!(
@@ -56,14 +57,15 @@ impl Verifier<'_> {
                 ensure!(alike, "vector_extract result must have the same element type as the input vector.");
                 ensure!(
                     index.is_multiple_of(self.lanes(result).min.into()),
-                    "vector_extract index must be a constant multiple of the result type's known minimum vector length."
+                    "vector_extract index must be a constant multiple of the result type's known minimum \
+                     vector length."
                 );
                 ensure!(self.holds_part(whole, result, index), "vector_extract would overrun.");
             }
             "partial.reduce.add" | "partial.reduce.fadd" => ensure!(
                 self.lanes(site.arg_type(1)).min.is_multiple_of(self.lanes(site.arg_type(0)).min),
-                "Invalid vector widths for partial reduction. The width of the input vector must be a positive \
-                 integer multiple of the width of the accumulator vector."
+                "Invalid vector widths for partial reduction. The width of the input vector must be a \
+                 positive integer multiple of the width of the accumulator vector."
             ),
             "reduce.fmaximum" | "reduce.fminimum" => {}
             _ if let Some(operation) = name.strip_prefix("reduce.") => {
