@@ -1,6 +1,6 @@
 //! The bits that an integer has whatever the input.
 
-use irpad_ir::{BinaryOp, CastOp, Module, Op, Value};
+use irpad_ir::{BinaryOp, CastOp, Flags, InstId, Module, Op, Value};
 
 use super::range::Range;
 use super::ranges::promised_range;
@@ -56,6 +56,7 @@ fn of_result(module: &Module, value: Value, bits: u32, depth: u32) -> Option<Bit
     let op = match module[inst].op {
         Op::Cast(CastOp::ZExt | CastOp::Trunc) => return Some(operand(0)),
         Op::Select => return Some(operand(1).either(operand(2))),
+        Op::Phi if counts_up(module, inst, bits, depth) => return Some(Bits::between(0, signed_max(bits))),
         Op::Phi => {
             let values = module.incoming(inst).map(|entry| entry.0).filter(|&incoming| incoming != value);
             return values
@@ -76,8 +77,32 @@ fn of_result(module: &Module, value: Value, bits: u32, depth: u32) -> Option<Bit
         },
         Shl => shift.map(|amount| left.map(|mask| mask << amount))?,
         LShr => shift.map(|amount| left.map(|mask| mask >> amount))?,
+        Add | Mul => {
+            let [ours, theirs] = [left, right].map(|operand| operand.may_be_ones);
+            let most = if op == Add { ours.saturating_add(theirs) } else { ours.saturating_mul(theirs) };
+            let keeps_sign = module[inst].flags.contains(Flags::NSW) && ours | theirs <= signed_max(bits);
+            Bits::between(0, if keeps_sign { most.min(signed_max(bits)) } else { most })
+        }
         URem => Bits::between(0, left.may_be_ones.min(right.may_be_ones.wrapping_sub(1))),
         UDiv => Bits::between(0, left.may_be_ones / right.ones.max(1)),
         _ => return None,
+    })
+}
+
+fn signed_max(bits: u32) -> u64 {
+    (1 << (bits - 1)) - 1
+}
+
+/// Whether a phi starts at no less than zero, and only grows without wrapping.
+fn counts_up(module: &Module, phi: InstId, bits: u32, depth: u32) -> bool {
+    let &[first, _, second, _] = module.operands(phi) else { return false };
+    let is_natural = |value| known_bits(module, value, depth).may_be_ones <= signed_max(bits);
+    [(first, second), (second, first)].into_iter().any(|(start, next)| {
+        let Some(next) = next.as_inst() else { return false };
+        matches!(module[next].op, Op::Binary(BinaryOp::Add | BinaryOp::Mul))
+            && module[next].flags.contains(Flags::NSW)
+            && module.operands(next)[0] == phi.into()
+            && is_natural(start)
+            && is_natural(module.operands(next)[1])
     })
 }

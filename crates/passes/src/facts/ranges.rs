@@ -232,7 +232,13 @@ impl<'m> Ranges<'m> {
         let (module, all) = (self.module, self.all(inst.into()));
         let span = |(low, high)| all.between(low, high);
         match (&module[inst].op, module.operands(inst)) {
-            (Op::Phi, _) => Some(self.over_edges(module.incoming(inst), block, all)),
+            (Op::Phi, _) => {
+                // An `undef` can be taken for the one value that the other edges bring, but not for a range.
+                let is_blank = |entry: &(Value, BlockId)| module.is_undef_or_poison(entry.0);
+                let range = self.over_edges(module.incoming(inst).filter(|entry| !is_blank(entry)), block, all);
+                let (low, high) = range.ends();
+                (low == high || !module.incoming(inst).any(|entry| is_blank(&entry))).then_some(range)
+            }
             (Op::Select, &[condition, yes, no]) => {
                 let arm = |(arm, outcome)| {
                     self.at_end(arm, block).intersection(self.implied(arm, condition, outcome, block))
@@ -244,8 +250,8 @@ impl<'m> Ranges<'m> {
             (Op::Cast(CastOp::Trunc), &[source]) => Some(span(self.at_end(source, block).ends())),
             (&Op::Binary(op), &[left, right]) => {
                 let operands = [left, right].map(|operand| self.at_end(operand, block));
-                of_binary(op, module[inst].flags, operands, all)
-                    .filter(|_| !operands.iter().any(|range| range.is_empty()))
+                let is_unreached = operands.iter().any(|range| range.is_empty());
+                if is_unreached { Some(all.emptied()) } else { of_binary(op, module[inst].flags, operands, all) }
             }
             (Op::Call(_), &[left, right, _]) if width(module, left).is_some() => {
                 let name = intrinsic_name(module, inst);
