@@ -9,5 +9,7 @@ define void @f(<2 x float> %x, <100000 x i8> %v, i32 %n) {
   call <2 x float> @llvm.vp.smax(<2 x float> %x, <2 x float> %x, <2 x i1> splat (i1 true), i32 %n)
   ; CHECK-DAG: :[[@LINE+1]]:3: error: cannot expand llvm.vp.udiv: its vectors have more than the limit of 65536 lanes
   call <100000 x i8> @llvm.vp.udiv(<100000 x i8> %v, <100000 x i8> %v, <100000 x i1> splat (i1 true), i32 %n)
+  ; CHECK-DAG: :[[@LINE+1]]:3: error: cannot expand llvm.vp.bswap: the operation is not defined on these types
+  call <2 x i8> @llvm.vp.bswap(<2 x i8> splat (i8 1), <2 x i1> splat (i1 true), i32 %n)
   ret void
 }

@@ -23,6 +23,16 @@ impl Host for Process {
         std::fs::read(path).map_err(files::plain)
     }
 
+    fn input_up_to(&mut self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let source: Box<dyn Read> = match path {
+            "-" => Box::new(io::stdin().lock()),
+            _ => Box::new(std::fs::File::open(path).map_err(files::plain)?),
+        };
+        let mut bytes = Vec::new();
+        source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(files::plain)?;
+        Ok(bytes)
+    }
+
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         files::replace(Path::new(path), bytes)
     }

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod lit;
+mod opt;
 mod process;
 mod share;
 mod update_checks;

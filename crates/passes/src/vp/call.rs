@@ -60,7 +60,8 @@ impl Callee {
             let params = &signature.params[..intrinsic.mask_or_condition()];
             let signature = module.types.function(signature.ret, params, false);
             overloads = overloads_for(module, plain, signature)?;
-        } else if !suits(module, intrinsic.op, signature.params[0], signature.ret) {
+        }
+        if !suits(module, intrinsic.op, signature.params[0], signature.ret) {
             return Err(WRONG_TYPES.into());
         }
         Ok(Self { function, intrinsic, lanes, overloads })
@@ -77,6 +78,7 @@ fn suits(module: &Module, op: VpOp, first: TypeId, result: TypeId) -> bool {
         VpOp::Reduce(reduction) => is_number(reduction >= Reduction::FAdd),
         VpOp::FNeg | VpOp::FCmp => is_number(true),
         VpOp::ICmp | VpOp::CountTrailingZeros => is_number(false) || types.is_pointer_or_vector(first),
+        VpOp::Call("llvm.bswap") => types.primitive_bits(types.scalar(first)).is_multiple_of(16),
         VpOp::Cast(op) => op.is_valid(types, first, result),
         _ => true,
     }

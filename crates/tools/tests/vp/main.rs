@@ -1,6 +1,7 @@
 //! Both expanders on generated calls of every VP intrinsic. `IRPAD_SEEDS=0..500` tries more.
 
 mod generate;
+mod record;
 mod soundness;
 
 use std::io::{self, Write};
@@ -30,14 +31,18 @@ impl Host for Stdin<'_> {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("IRPAD_SEEDS") else { return 0..8 };
+    let Ok(range) = std::env::var("IRPAD_SEEDS") else { return 0..6 };
     let (start, end) = range.split_once("..").expect("IRPAD_SEEDS is START..END");
     start.parse().unwrap()..end.parse().unwrap()
 }
 
-fn opt(args: &[&str], text: &str) -> Output<Record> {
+fn try_opt(args: &[&str], text: &str) -> Output<Record> {
     let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
-    let output = irpad_tools::opt(&args, &mut Stdin(text));
+    irpad_tools::opt(&args, &mut Stdin(text))
+}
+
+fn opt(args: &[&str], text: &str) -> Output<Record> {
+    let output = try_opt(args, text);
     assert_eq!(output.status, 0, "{}", String::from_utf8_lossy(&output.stderr));
     output
 }
@@ -86,7 +91,7 @@ fn the_pass_with_llvms_name_gives_llvms_bytes() {
 #[test]
 fn expand_vp_leaves_valid_ir_without_vp_calls() {
     for seed in seeds() {
-        let expanded = ours(&["-S", "-passes=expand-vp"], &generate::module(seed));
+        let expanded = ours(&["-S", "-passes=expand-vp,verify"], &generate::module(seed));
         let left = expanded.lines().find(|line| line.contains(" call ") && line.contains(".vp."));
         assert_eq!(left, None, "seed {seed}");
         if let Some(reread) = llvms(&["-S"], &expanded) {

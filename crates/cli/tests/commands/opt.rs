@@ -1,0 +1,40 @@
+//! How `opt` takes its input. What it makes of it is in the file tests.
+
+use crate::Desk;
+
+const IR: &str = "; é\ndefine void @f() {\n  ret void\n}\n";
+
+#[test]
+fn a_bom_crlf_and_utf16_give_the_clean_result() {
+    let windows = format!("\u{feff}{}", IR.replace('\n', "\r\n"));
+    let desk = Desk::with(&[("clean.ll", IR), ("bom.ll", &windows)]);
+    let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(desk.path("utf16.ll"), utf16).unwrap();
+    let [clean, bom, utf16] =
+        ["clean", "bom", "utf16"].map(|name| desk.run(&format!("irpad opt -S < {name}.ll")).stdout);
+    assert!(clean.contains("define void @f()"));
+    assert_eq!([&bom, &utf16], [&clean; 2]);
+}
+
+#[test]
+fn bytes_that_are_not_utf8_pass_through() {
+    let desk = Desk::with(&[]);
+    std::fs::write(desk.path("a.ll"), b"@s = global [1 x i8] c\"\xe9\"").unwrap();
+    assert!(desk.run("irpad opt -S a.ll").stdout.contains(r#"c"\E9""#));
+}
+
+#[test]
+fn an_endless_input_is_refused() {
+    let done = Desk::with(&[]).run("irpad opt -S /dev/zero");
+    assert_eq!(
+        (done.status, &*done.stderr),
+        (1, "opt: /dev/zero: error: the input is larger than the limit of 512 MiB\n")
+    );
+}
+
+#[test]
+fn an_error_leaves_the_output_file_alone() {
+    let desk = Desk::with(&[("a.ll", "define oops"), ("out.ll", "precious")]);
+    assert_eq!(desk.run("irpad opt -S a.ll -o out.ll").status, 1);
+    assert_eq!(desk.read("out.ll"), "precious");
+}
