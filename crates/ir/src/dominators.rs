@@ -36,6 +36,11 @@ impl Dominators {
         Some(self.graph.blocks[self.parents[number]])
     }
 
+    /// The positions of the blocks that it dominates in a preorder of the tree, its own first. Empty if unreachable.
+    pub fn subtree(&self, block: BlockId) -> Range<usize> {
+        self.graph.number(block).map_or(0..0, |number| self.subtrees[number].clone())
+    }
+
     /// A block dominates itself. No path leads to an unreachable block, so all blocks dominate it.
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         let Some(below) = self.graph.number(below) else { return true };

@@ -34,6 +34,11 @@ impl PostDominators {
         self.tree.immediate(block).filter(|&above| above != exit())
     }
 
+    /// As [`Dominators::subtree`]. The exit is at position zero.
+    pub fn subtree(&self, block: BlockId) -> std::ops::Range<usize> {
+        self.tree.subtree(block)
+    }
+
     /// A block post-dominates itself.
     pub fn post_dominates(&self, later: BlockId, earlier: BlockId) -> bool {
         self.tree.dominates(later, earlier)

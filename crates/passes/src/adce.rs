@@ -12,7 +12,7 @@ use crate::Context;
 use crate::debug::salvage::Removal;
 use crate::debug::{self, ASSIGN_ID, locations};
 use crate::facts::effects::has_effects;
-use crate::frontiers::Frontiers;
+use crate::frontiers::{Edge, Frontiers};
 use crate::phi_edits::PhiEdits;
 
 const SHORT_CUT: &str = "branch that decides nothing";
@@ -34,6 +34,7 @@ pub(crate) fn remove_dead_code(module: &mut Module, context: &mut Context) {
 
 struct Liveness<'m> {
     module: &'m Module,
+    tree: &'m PostDominators,
     /// For each block, those whose branches decide whether it runs.
     deciders: Frontiers,
     insts: FxHashSet<InstId>,
@@ -43,18 +44,26 @@ struct Liveness<'m> {
     pending: Vec<InstId>,
 }
 
-impl<'m> Liveness<'m> {
-    fn of(module: &'m Module, function: GlobalId) -> FxHashSet<InstId> {
-        let tree = PostDominators::new(module, function);
-        let edges = tree.blocks().iter().flat_map(|&from| module.successors(from).map(move |to| (to, from)));
-        let deciders = Frontiers::new(edges, |block| tree.immediate(block));
+impl Liveness<'_> {
+    fn of(module: &Module, function: GlobalId) -> FxHashSet<InstId> {
+        let tree = &PostDominators::new(module, function);
+        let position = |block| tree.subtree(block).start;
+        let edges_into = |&target: &BlockId| {
+            let dominator_of_target = tree.immediate(target).map_or(0, position);
+            module.successors(target).map(move |next| Edge {
+                source: position(next),
+                target,
+                dominator_of_target,
+            })
+        };
+        let deciders = Frontiers::new(tree.blocks().iter().flat_map(edges_into));
         let (insts, blocks, blocks_with_phis, pending) = Default::default();
-        let mut liveness = Self { module, deciders, insts, blocks, blocks_with_phis, pending };
+        let mut liveness = Liveness { module, tree, deciders, insts, blocks, blocks_with_phis, pending };
         liveness
             .pending
             .extend(module.function_insts(function).filter(|&inst| is_needed_anyway(module, inst)));
         let entry = module.function(function).blocks[0];
-        let jumps = loop_latches(module, function).into_iter().chain(blocks_without_return(module, &tree));
+        let jumps = loop_latches(module, function).into_iter().chain(blocks_without_return(module, tree));
         liveness
             .pending
             .extend(jumps.filter_map(|block| module.terminator(block)).chain(plain_jump(module, entry)));
@@ -85,8 +94,8 @@ impl<'m> Liveness<'m> {
 
     fn need_block(&mut self, block: BlockId) {
         if self.blocks.insert(block) {
-            self.pending
-                .extend(self.deciders.of(block).iter().filter_map(|&above| self.module.terminator(above)));
+            let deciders = self.deciders.take(self.tree.subtree(block));
+            self.pending.extend(deciders.filter_map(|above| self.module.terminator(above)));
         }
     }
 }

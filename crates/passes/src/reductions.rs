@@ -27,7 +27,7 @@ enum Plan {
 pub(crate) fn expand_reductions(module: &mut Module, context: &mut Context) {
     let arch = Triple::new(&module.triple).back_end();
     let (mut chosen, mut reasons) = (Vec::new(), Vec::new());
-    for function in context.functions_to_optimize(module) {
+    for function in context.functions_to_lower(module) {
         with_target(module, arch, function, |target| {
             for (call, reduction) in module.function_insts(function).filter_map(|inst| read(module, inst)) {
                 match plan(module, call, reduction, target) {

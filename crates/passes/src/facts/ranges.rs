@@ -57,13 +57,13 @@ impl<'m> Ranges<'m> {
         Self { module, known: FxHashMap::default(), depth: 0, steps_left: 0 }
     }
 
-    /// The least and the greatest value at the end of `block`. Absent for a type of more than 64 bits.
+    /// The least and the greatest value at the end of `block`: 0 and -1 if there is none.
+    /// Absent for a type of more than 64 bits.
     pub fn signed_bounds(&mut self, value: Value, block: BlockId) -> Option<(i128, i128)> {
-        let all = Range::full(width(self.module, value)?);
         self.steps_left = MAX_STEPS;
         let by_bits = range_of_known_bits(self.module, value, width(self.module, value)?);
         let range = by_bits.intersection(self.at_end(value, block));
-        Some(if range.is_empty() { all } else { range }.signed_bounds())
+        Some(if range.is_empty() { (0, -1) } else { range.signed_bounds() })
     }
 
     fn all(&self, value: Value) -> Range {
@@ -235,7 +235,8 @@ impl<'m> Ranges<'m> {
             (Op::Phi, _) => {
                 // An `undef` can be taken for the one value that the other edges bring, but not for a range.
                 let is_blank = |entry: &(Value, BlockId)| module.is_undef_or_poison(entry.0);
-                let range = self.over_edges(module.incoming(inst).filter(|entry| !is_blank(entry)), block, all);
+                let range =
+                    self.over_edges(module.incoming(inst).filter(|entry| !is_blank(entry)), block, all);
                 let (low, high) = range.ends();
                 (low == high || !module.incoming(inst).any(|entry| is_blank(&entry))).then_some(range)
             }
@@ -251,9 +252,13 @@ impl<'m> Ranges<'m> {
             (&Op::Binary(op), &[left, right]) => {
                 let operands = [left, right].map(|operand| self.at_end(operand, block));
                 let is_unreached = operands.iter().any(|range| range.is_empty());
-                if is_unreached { Some(all.emptied()) } else { of_binary(op, module[inst].flags, operands, all) }
+                if is_unreached {
+                    Some(all.emptied())
+                } else {
+                    of_binary(op, module[inst].flags, operands, all)
+                }
             }
-            (Op::Call(_), &[left, right, _]) if width(module, left).is_some() => {
+            (Op::Call(_), &[left, right, _]) => {
                 let name = intrinsic_name(module, inst);
                 let bounds = match name {
                     "umin" | "umax" => Range::unsigned_bounds,

@@ -3,6 +3,7 @@
 //! Slots with one store or in one block take a short cut. The rest get phis where their stores meet (Cytron et al.,
 //! pruned by liveness), and one walk of the function then hands each load its value.
 
+mod nearest;
 mod phis;
 mod rename;
 mod slots;

@@ -3,9 +3,10 @@
 use irpad_ir::{BlockId, InstId, Op, Origin, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::nearest::Nearest;
 use super::{MERGE, Promotion, slots};
 use crate::facts::poison::is_never_poison;
-use crate::frontiers::Frontiers;
+use crate::frontiers::{Edge, Frontiers};
 
 #[derive(Default)]
 pub(super) struct Placement {
@@ -23,14 +24,13 @@ impl Promotion<'_> {
             let first = first_stores.entry(self.block(store)).or_insert(usize::MAX);
             *first = self.positions[&store].min(*first);
         }
-        let mut live = self.blocks_that_need_value(&loads, &first_stores);
-        let (mut pending, mut joins) = (Vec::from_iter(first_stores.into_keys()), Vec::new());
+        let (mut pending, mut candidates) =
+            (Vec::from_iter(first_stores.keys().copied()), FxHashSet::default());
         while let Some(block) = pending.pop() {
-            for &join in frontiers.of(block).iter().filter(|join| live.remove(join)) {
-                joins.push(join);
-                pending.push(join);
-            }
+            pending.extend(frontiers.take(self.tree.subtree(block)).filter(|&join| candidates.insert(join)));
         }
+        frontiers.restore();
+        let mut joins = self.joins_that_are_read(&loads, &first_stores, candidates);
         // LLVM numbers blocks as it makes them, which for its reader is at their first mention. So do ids.
         joins.sort_unstable();
         let (ty, origin) = (slots::content_type(self.module, slot), Origin::Made { from: slot, rule: MERGE });
@@ -43,30 +43,39 @@ impl Promotion<'_> {
     }
 
     fn frontiers(&self) -> Frontiers {
-        let graph = &self.tree.graph;
-        let edges_into = |join| self.module.predecessors(join).map(move |source| (source, join));
-        let edges = graph.reverse_postorder().flat_map(edges_into).filter(|edge| graph.is_reachable(edge.0));
-        Frontiers::new(edges, |block| self.tree.immediate(block))
+        let position = |block| self.tree.subtree(block).start;
+        Frontiers::new(self.tree.graph.reverse_postorder().flat_map(|source| {
+            self.module.successors(source).map(move |target| Edge {
+                source: position(source),
+                target,
+                dominator_of_target: self.tree.immediate(target).map_or(0, position),
+            })
+        }))
     }
 
-    /// Those from whose start a load can be reached before any store.
-    fn blocks_that_need_value(
+    /// The candidates whose phi a load would read, itself or through other phis.
+    fn joins_that_are_read(
         &self,
         loads: &[InstId],
         first_stores: &FxHashMap<BlockId, usize>,
-    ) -> FxHashSet<BlockId> {
-        let comes_first = |load: &&InstId| {
-            first_stores.get(&self.block(**load)).is_none_or(|&at| self.positions[*load] < at)
+        mut candidates: FxHashSet<BlockId>,
+    ) -> Vec<BlockId> {
+        let definitions = Nearest::new(self.tree, first_stores.keys().chain(&candidates).copied());
+        let phi_at_end =
+            |block| definitions.above(self.tree, block).filter(|found| !first_stores.contains_key(found));
+        let phi_read_by = |&load: &InstId| match self.block(load) {
+            block if first_stores.get(&block).is_some_and(|&store| store < self.positions[&load]) => None,
+            block if candidates.contains(&block) => Some(block),
+            block => phi_at_end(self.tree.immediate(block)?),
         };
-        let mut pending: Vec<_> = loads.iter().filter(comes_first).map(|&load| self.block(load)).collect();
-        let mut live = FxHashSet::default();
-        while let Some(block) = pending.pop() {
-            if live.insert(block) {
-                pending
-                    .extend(self.module.predecessors(block).filter(|from| !first_stores.contains_key(from)));
+        let (mut pending, mut read) = (Vec::from_iter(loads.iter().filter_map(phi_read_by)), Vec::new());
+        while let Some(join) = pending.pop() {
+            if candidates.remove(&join) {
+                read.push(join);
+                pending.extend(self.module.predecessors(join).filter_map(phi_at_end));
             }
         }
-        live
+        read
     }
 
     pub(super) fn finish_phis(&mut self, phis: &[(InstId, InstId)]) {

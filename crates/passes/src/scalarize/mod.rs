@@ -19,7 +19,7 @@ const MAX_LANES: u32 = 1 << 12;
 pub(crate) fn scalarize_accesses(module: &mut Module, context: &mut Context) {
     let arch = Triple::new(&module.triple).back_end();
     let mut pass = Pass { context, kept: 0, scalable: 0 };
-    for function in pass.context.functions_to_optimize(module) {
+    for function in pass.context.functions_to_lower(module) {
         let Some(first) = module.function_insts(function).next() else { continue };
         let b = &mut Builder::before(module, first, expansion::TEST);
         let (chosen, mask_as_integer) = with_target(b, arch, function, |target| {
