@@ -51,8 +51,10 @@ impl<'m> Verifier<'m> {
             let is_boolean = matches!(flag.to_u64(), Some(0 | 1));
             ensure!(is_boolean, "Immutability part of the struct tag metadata must be either 0 or 1");
         }
-        let accessed = accessed
-            .or_fail("Malformed struct tag metadata: base and access-type should be non-null and point to Metadata nodes")?;
+        let accessed = accessed.or_fail(
+            "Malformed struct tag metadata: base and access-type should be non-null and point to Metadata \
+             nodes",
+        )?;
         ensure!(
             format == Format::Sized || self.is_scalar_type(accessed),
             "Access type node must be a valid scalar type"
