@@ -152,7 +152,7 @@ fn a_skipped_function_is_explained_once_and_the_offer_frees_it() {
                 attributes #0 = { noinline optnone \"optnone\" }\n";
     let [notice] = &report(text).view.notices[..] else { panic!("not one notice") };
     assert!(notice.message.contains("skip @optnone"));
-    let freed = rewritten(text, notice.offer.clone().unwrap().1).unwrap();
+    let freed = rewritten(text, Query::Rewrite(notice.offer.clone().unwrap().1)).unwrap();
     assert_eq!(freed, text.replace("noinline optnone", "noinline"));
     assert_eq!(report(&freed).view.notices, []);
 }

@@ -57,6 +57,11 @@ fn elements(text: &str) -> Option<Vec<Element<'_>>> {
 }
 
 impl Pipeline {
+    /// A pass that works on functions relies on dominance and on phis that match their edges.
+    pub fn needs_valid_ir(&self) -> bool {
+        self.passes.iter().any(|pass| pass.levels == [Level::Function] && !pass.name.starts_with("no-op"))
+    }
+
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
         use PipelineError::*;
         let mut passes = Vec::new();

@@ -93,7 +93,8 @@ impl Run<'_> {
         if self.request.verifies || is_opt {
             // Even `opt -disable-verify` drops bad debug info.
             let mut diagnostics = irpad_ir::verify(&mut module);
-            diagnostics.retain(|diagnostic| self.request.verifies || !diagnostic.is_error());
+            let needs_valid_ir = self.request.verifies || self.request.pipeline.needs_valid_ir();
+            diagnostics.retain(|diagnostic| needs_valid_ir || !diagnostic.is_error());
             self.report(diagnostics)?;
         }
         Ok(module)
