@@ -17,6 +17,8 @@ use crate::{
 pub struct Builder<'m> {
     module: &'m mut Module,
     anchor: InstId,
+    /// What new instructions are made for: the anchor, unless a pass builds their replacement elsewhere.
+    pub source: InstId,
     /// Names the step of a pass or an upgrade that is making instructions now.
     pub rule: &'static str,
     /// Given to each new instruction that can have fast-math flags.
@@ -48,6 +50,7 @@ impl<'m> Builder<'m> {
         Self {
             module,
             anchor,
+            source: anchor,
             rule,
             fast_math: Flags::empty(),
             strict_fp: false,
@@ -59,7 +62,7 @@ impl<'m> Builder<'m> {
 
     /// Goes on elsewhere, without fast-math flags. Cheaper than a new builder.
     pub fn move_before(&mut self, anchor: InstId) {
-        (self.anchor, self.fast_math, self.newest) = (anchor, Flags::empty(), None);
+        (self.anchor, self.source, self.fast_math, self.newest) = (anchor, anchor, Flags::empty(), None);
     }
 
     pub fn anchor(&self) -> InstId {
@@ -80,10 +83,10 @@ impl<'m> Builder<'m> {
         if !self.fast_math.is_empty() && op.takes_fast_math(&self.types, ty) {
             flags |= self.fast_math;
         }
-        let anchor = self.anchor;
-        let inst = self.module.new_inst(op, ty, operands, Origin::Made { from: anchor, rule: self.rule });
+        let (anchor, source) = (self.anchor, self.source);
+        let inst = self.module.new_inst(op, ty, operands, Origin::Made { from: source, rule: self.rule });
         self[inst].flags = flags;
-        if let Some(location) = self[anchor].attachments.get(MdKind::DBG) {
+        if let Some(location) = self[source].attachments.get(MdKind::DBG) {
             self[inst].attachments.set(MdKind::DBG, location);
         }
         self.insert_before(anchor, inst);

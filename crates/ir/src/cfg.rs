@@ -28,14 +28,19 @@ impl Module {
         }
     }
 
+    /// Erases all instructions of a block. Their values become poison.
+    pub fn clear_block(&mut self, block: BlockId) {
+        while let Some(inst) = self[block].last() {
+            let poison = self.poison(self[inst].ty);
+            self.replace_all_uses(inst.into(), poison);
+            self.erase_inst(inst);
+        }
+    }
+
     /// Removes blocks that no edge enters and no phi names. Their values become poison.
     pub fn erase_blocks(&mut self, function: GlobalId, blocks: &[BlockId]) {
         for &block in blocks {
-            while let Some(inst) = self[block].last() {
-                let poison = self.poison(self[inst].ty);
-                self.replace_all_uses(inst.into(), poison);
-                self.erase_inst(inst);
-            }
+            self.clear_block(block);
             self.clear_name(block.into());
         }
         let erased: FxHashSet<_> = blocks.iter().collect();

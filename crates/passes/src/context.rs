@@ -35,6 +35,8 @@ pub enum Remedy {
 #[derive(Default)]
 pub struct Context {
     pub options: Options,
+    /// The N of `predicate<vf=N>`.
+    pub lanes: Option<u32>,
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
     /// What the `print<…>` passes have to say.

@@ -1,19 +1,23 @@
 //! Transformations of IR. A pass is a function from a module to a module; [`PASSES`] names them all.
 
 mod adce;
+mod aggregate_select;
 mod amdgpu;
 pub mod analysis;
 mod context;
 mod dce;
 mod debug;
 mod facts;
+mod freeze;
 mod frontiers;
 mod instnamer;
 mod lower_switch;
 mod mem2reg;
+mod overflow;
 mod phi_edits;
 mod pipeline;
 mod pre_isel;
+mod predicate;
 mod reductions;
 mod registry;
 mod scalarize;
@@ -23,8 +27,9 @@ mod target;
 mod vp;
 
 pub use context::{Context, Options, Remark, Remedy};
-pub use pipeline::{Pipeline, PipelineError};
+pub use pipeline::{Pipeline, PipelineError, Stage};
 pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
+pub use predicate::{Mask, masks};
 pub use registry::{DEFAULT_PASS, Level, PASSES, PRE_ISEL_LOWERING, Pass};
 pub use ssa::SsaUpdater;
 pub use vp::rule;

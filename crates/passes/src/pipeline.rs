@@ -1,11 +1,28 @@
 //! The text of `-passes=`: names between commas, perhaps inside `module(…)`, `cgscc(…)` or `function(…)`.
 
+use crate::predicate::parse_lanes;
+use crate::registry::WIDENING;
 use crate::{Level, PASSES, Pass};
 
 /// The passes in the order that they run. Each runs on the whole module before the next starts.
 #[derive(Clone, Debug, Default)]
 pub struct Pipeline {
-    pub passes: Vec<&'static Pass>,
+    pub stages: Vec<Stage>,
+}
+
+/// A pass, with what the pipeline says of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub pass: &'static Pass,
+    /// The N of `predicate<vf=N>`.
+    pub lanes: Option<u32>,
+}
+
+impl Stage {
+    fn new(pass: &'static Pass, name: &str) -> Result<Self, PipelineError> {
+        let lanes = (pass.name == WIDENING).then(|| parse_lanes(name));
+        Ok(Self { pass, lanes: lanes.transpose().map_err(PipelineError::Invalid)? })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,9 +81,9 @@ impl Pipeline {
 
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
         use PipelineError::*;
-        let mut passes = Vec::new();
+        let mut stages = Vec::new();
         if text.is_empty() {
-            return Ok(Self { passes });
+            return Ok(Self { stages });
         }
         let elements = elements(text).ok_or_else(|| Invalid(format!("invalid pipeline '{text}'")))?;
         // The first name decides what the whole pipeline runs on.
@@ -76,20 +93,24 @@ impl Pipeline {
             let (level, kind) = (levels[depth], levels[depth].keyword());
             match (Pass::named(name), Level::of_wrapper(name)) {
                 (_, Some(inner)) if is_wrapper && inner >= level => levels.push(inner),
-                (Some(pass), _) if !is_wrapper && pass.levels.contains(&level) => passes.push(pass),
+                (Some(pass), _) if !is_wrapper && pass.levels.contains(&level) => {
+                    stages.push(Stage::new(pass, name)?)
+                }
                 (None, None) if !name.is_empty() => {
                     let nearest = irpad_source::nearest(name, PASSES.iter().map(|pass| pass.name));
                     return Err(Unavailable { name: name.into(), nearest });
                 }
                 // LLVM wraps a pass of a lower level by itself.
-                (Some(pass), _) if !is_wrapper && pass.levels[0] > level => passes.push(pass),
+                (Some(pass), _) if !is_wrapper && pass.levels[0] > level => {
+                    stages.push(Stage::new(pass, name)?)
+                }
                 _ if is_wrapper => {
                     return Err(Invalid(format!("invalid use of '{name}' pass as {kind} pipeline")));
                 }
                 _ => return Err(Invalid(format!("unknown {kind} pass '{name}'"))),
             }
         }
-        Ok(Self { passes })
+        Ok(Self { stages })
     }
 }
 
@@ -98,7 +119,7 @@ mod tests {
     use super::*;
 
     fn names(text: &str) -> Result<Vec<&'static str>, PipelineError> {
-        Ok(Pipeline::parse(text)?.passes.iter().map(|pass| pass.name).collect())
+        Ok(Pipeline::parse(text)?.stages.iter().map(|stage| stage.pass.name).collect())
     }
 
     #[test]

@@ -29,6 +29,8 @@ pub struct Pass {
 /// What the page shows a text through when the text names no pass.
 pub const DEFAULT_PASS: &str = "expand-vp";
 pub const PRE_ISEL_LOWERING: &str = "pre-isel-intrinsic-lowering";
+/// Stands for `predicate<vf=N>` with any N.
+pub(crate) const WIDENING: &str = "predicate<vf=4>";
 
 pub const PASSES: &[Pass] = &[
     Pass {
@@ -164,6 +166,34 @@ pub const PASSES: &[Pass] = &[
         levels: &[Level::Function],
         run: crate::scalarize::scalarize_accesses,
     },
+    Pass {
+        name: "predicate",
+        description: "Turns branches into masks, and runs both sides in one block with loads, stores and divisions guarded.",
+        in_llvm: false,
+        levels: &[Level::Function],
+        run: crate::predicate::convert_branches,
+    },
+    Pass {
+        name: WIDENING,
+        description: "Widens counted loops into VP calls of vf lanes: branches become masks, and the last iterations a shorter EVL.",
+        in_llvm: false,
+        levels: &[Level::Function],
+        run: crate::predicate::widen_loops,
+    },
+    Pass {
+        name: "split-aggregate-select",
+        description: "Turns a select of structs or arrays into selects of their members, as SPIR-V before 1.4 needs.",
+        in_llvm: false,
+        levels: &[Level::Function],
+        run: crate::aggregate_select::split_selects,
+    },
+    Pass {
+        name: "expand-overflow",
+        description: "Turns the with.overflow intrinsics, scalar and vector, into plain arithmetic of the same width.",
+        in_llvm: false,
+        levels: &[Level::Function],
+        run: crate::overflow::expand_overflow,
+    },
     no_op("no-op-module", &[Level::Module]),
     no_op("no-op-cgscc", &[Level::Cgscc]),
     no_op("no-op-function", &[Level::Function]),
@@ -181,21 +211,27 @@ macro_rules! examples {
 const EXAMPLES: &[(&str, &str)] = examples![
     "adce",
     "dce",
+    "expand-overflow",
     "expand-reductions",
     "instnamer",
     "lower-switch",
     "mem2reg",
+    "predicate",
+    "predicate-vf",
     "scalarize-masked-mem-intrin",
+    "split-aggregate-select",
     "verify",
 ];
 
 impl Pass {
     /// A short test that shows what the pass does.
     pub fn example(&self) -> Option<&'static str> {
-        EXAMPLES.iter().find(|example| example.0 == self.name).map(|example| example.1)
+        let file = if self.name == WIDENING { "predicate-vf" } else { self.name };
+        EXAMPLES.iter().find(|example| example.0 == file).map(|example| example.1)
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
+        let name = if name.starts_with("predicate<") { WIDENING } else { name };
         PASSES.iter().find(|pass| pass.name == name)
     }
 }

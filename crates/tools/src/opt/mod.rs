@@ -7,7 +7,7 @@ mod target;
 
 use irpad_ir::intrinsics::{Catalog, Lookup};
 use irpad_ir::{DataLayout, Module};
-use irpad_passes::{Context, PRE_ISEL_LOWERING, Pass};
+use irpad_passes::{Context, PRE_ISEL_LOWERING, Stage};
 use irpad_source::Diagnostic;
 use irpad_syntax::{ParseOptions, Parsed};
 use irpad_target::Triple;
@@ -101,12 +101,12 @@ impl Run<'_> {
     }
 
     fn transform(&mut self, mut module: Module) -> Result<Module, Stop> {
-        let passes = &self.request.pipeline.passes;
-        if self.settings.prints_input && !passes.is_empty() {
+        let stages = &self.request.pipeline.stages;
+        if self.settings.prints_input && !stages.is_empty() {
             self.record.before = Some(irpad_syntax::print(&module).into_bytes());
         }
-        for pass in passes {
-            self.run_pass(pass, &mut module)?;
+        for &stage in stages {
+            self.run_pass(stage, &mut module)?;
             if self.request.verifies_each {
                 self.report(irpad_ir::reverify(&module))?;
             }
@@ -114,8 +114,8 @@ impl Run<'_> {
         Ok(module)
     }
 
-    fn run_pass(&mut self, pass: &Pass, module: &mut Module) -> Result<(), Stop> {
-        let mut context = Context { options: self.request.options.clone(), ..Context::default() };
+    fn run_pass(&mut self, Stage { pass, lanes }: Stage, module: &mut Module) -> Result<(), Stop> {
+        let mut context = Context { options: self.request.options.clone(), lanes, ..Context::default() };
         context.options.catalog = self.settings.catalog.clone();
         (pass.run)(module, &mut context);
         self.require(context.missing_tables)?;

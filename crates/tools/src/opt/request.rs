@@ -1,7 +1,7 @@
 //! `opt`'s command line.
 
 use irpad_passes::{
-    EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Options, PRE_ISEL_LOWERING, Pass, Pipeline, PipelineError,
+    EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Options, PRE_ISEL_LOWERING, Pass, Pipeline, PipelineError, Stage,
     Strategy, Transform,
 };
 
@@ -141,7 +141,7 @@ impl Request {
         if let Some(query @ ("native" | "help")) = args.value(CPU) {
             return Err(Output::lacking("opt", format!("flag '-mcpu={query}'")).into());
         }
-        let own_passes = pipeline.passes.iter().filter(|pass| !pass.in_llvm);
+        let own_passes = pipeline.stages.iter().map(|stage| stage.pass).filter(|pass| !pass.in_llvm);
         let mut not_in_llvm: Vec<_> = own_passes.map(|pass| format!("pass '{}'", pass.name)).collect();
         let retired = flags.iter().filter(|flag| !PASS_FLAGS_IN_LLVM.contains(&flag.as_str()));
         not_in_llvm.extend(retired.map(|flag| format!("flag '--{flag}'")));
@@ -192,7 +192,7 @@ fn pipeline(args: &Args, flagged: &[&'static Pass]) -> Result<Pipeline, Box<Outp
         if text.is_some() {
             return Err(Output::failure(1, "opt: name passes with -passes= or with flags, not both").into());
         }
-        return Ok(Pipeline { passes: flagged.to_vec() });
+        return Ok(Pipeline { stages: flagged.iter().map(|&pass| Stage { pass, lanes: None }).collect() });
     }
     Pipeline::parse(text.unwrap_or_default()).map_err(|error| match error {
         PipelineError::Invalid(message) => Output::failure(1, format_args!("opt: {message}")).into(),
