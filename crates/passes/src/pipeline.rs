@@ -76,7 +76,8 @@ fn elements(text: &str) -> Option<Vec<Element<'_>>> {
 impl Pipeline {
     /// A pass that works on functions relies on dominance and on phis that match their edges.
     pub fn needs_valid_ir(&self) -> bool {
-        self.passes.iter().any(|pass| pass.levels == [Level::Function] && !pass.name.starts_with("no-op"))
+        let mut passes = self.stages.iter().map(|stage| stage.pass);
+        passes.any(|pass| pass.levels == [Level::Function] && !pass.name.starts_with("no-op"))
     }
 
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
