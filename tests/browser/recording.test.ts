@@ -38,7 +38,7 @@ for (const [what, old, changed] of [
     await pad.expectVerdict("unavailable");
     await expect(pad.after).toContainText("out of date");
     await expect(pad.check("li a0")).toContainText("not reached");
-    await pad.paste(pad.after.getByRole("textbox"), ASSEMBLY);
+    await record(pad, ASSEMBLY);
     await pad.expectVerdict("pass");
     await pad.button("Remove").click();
     await expect(pad.after).toContainText("This line needs llc");
@@ -55,6 +55,13 @@ test("a dropped file is a recording, and the test need not be IR", async ({ pad,
   await pad.after.dispatchEvent("drop", { dataTransfer });
   await pad.expectVerdict("pass");
   await expect(pad.problems).toHaveCount(0);
+});
+
+test("typed output is a recording once it is confirmed", async ({ pad, page }) => {
+  await pad.open(NEEDS_LLC);
+  await page.getByLabel("Recorded output").fill(ASSEMBLY);
+  await pad.button("Use this output").click();
+  await pad.expectVerdict("pass");
 });
 
 test("recorded IR is compared with the input", async ({ pad }) => {

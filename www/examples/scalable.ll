@@ -1,4 +1,4 @@
-; RUN: opt -S -passes=pre-isel-intrinsic-lowering < %s | FileCheck %s
+; RUN: opt -S -passes=expand-vp < %s | FileCheck %s
 
 ; One step of a copy loop. The last step has fewer elements than lanes,
 ; and must not touch the memory past them. The number of lanes is known
@@ -7,8 +7,7 @@
 define void @copy(ptr %to, ptr %from, i32 %count) {
 ; CHECK-LABEL: define void @copy(
 ; CHECK-NEXT:  [[ACTIVE:%.*]] = call {{.*}} @llvm.get.active.lane.mask.{{.*}}(i32 0, i32 %count)
-; CHECK-NEXT:  [[READ:%.*]] = and <vscale x 2 x i1> [[ACTIVE]], splat (i1 true)
-; CHECK:       [[DATA:%.*]] = call {{.*}} @llvm.masked.load.{{.*}} %from, <vscale x 2 x i1> [[READ]],
+; CHECK-NEXT:  [[DATA:%.*]] = call {{.*}} @llvm.masked.load.{{.*}} %from, <vscale x 2 x i1> [[ACTIVE]],
 ; CHECK:       call void @llvm.masked.store.{{.*}} [[DATA]], ptr align 8 %to,
 ; CHECK-NOT:   call {{.*}} @llvm.vp.
   %data = call <vscale x 2 x i64> @llvm.vp.load(ptr align 8 %from, <vscale x 2 x i1> splat (i1 true), i32 %count)

@@ -16,7 +16,7 @@ import {
 import { colours } from "./colours";
 import { layers, lineLayer, rangeLayer, signGutter } from "./layers";
 
-/** `value` is the cursor's line, the offset under the pointer (-1 for none), or the line that was picked. */
+/** `value` is, in turn: 1 if all the text was replaced; the cursor's line; an offset, or -1; the picked line. */
 type Listener = (event: "edit" | "cursor" | "hover" | "pick", value: number) => void;
 
 /** The tooltip for an offset. */
@@ -145,11 +145,15 @@ export class Editor {
       history(),
       keymap.of(historyKeymap),
       drawSelection(),
+      // The page opens a dropped file, so the editor must not insert it too.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       highlightActiveLineGutter(),
       placeholder("Type or paste LLVM IR, or a whole lit test."),
       EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) this.listener("edit", 0);
+        let wholly = false;
+        update.changes.iterChangedRanges((from, to) => (wholly = from === 0 && to === update.changes.length));
+        if (update.docChanged) this.listener("edit", Number(wholly));
         if (update.docChanged || update.selectionSet)
           this.listener("cursor", this.lineAt(update.state.selection.main.head));
       }),

@@ -226,6 +226,10 @@ impl Report {
         self.runs.iter().map(|run| run.verdict).max().unwrap_or_default()
     }
 
+    pub fn selected_verdict(&self) -> Option<Verdict> {
+        Some(self.runs.get(self.selected as usize)?.verdict)
+    }
+
     /// "2 passed, 1 not run".
     pub fn summary(&self) -> String {
         use Verdict::*;

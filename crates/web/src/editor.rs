@@ -44,7 +44,10 @@ pub const SIGNS: &str = "signs";
 
 #[derive(Clone, Copy)]
 pub enum EditorEvent {
-    Edited,
+    /// `wholly` says that another text has taken the place of all of it.
+    Edited {
+        wholly: bool,
+    },
     CursorOnLine(u32),
     Hovered(Option<u32>),
     /// A click or Enter, in an editor that cannot be edited.
@@ -61,7 +64,7 @@ impl Editor {
     ) -> Self {
         let listener = Closure::<dyn Fn(String, i32)>::new(move |event: String, value: i32| {
             listen(match event.as_str() {
-                "edit" => EditorEvent::Edited,
+                "edit" => EditorEvent::Edited { wholly: value != 0 },
                 "cursor" => EditorEvent::CursorOnLine(value as u32),
                 "hover" => EditorEvent::Hovered(value.try_into().ok()),
                 _ => EditorEvent::PickedLine(value as u32),

@@ -11,7 +11,6 @@ use gloo::utils::{document, window};
 use irpad_protocol::message::{Answer, Pass, Query, Rewrite, Rewritten};
 use irpad_protocol::permalink::{LinkError, Recording, Work};
 use irpad_protocol::report::{Edit, RecordingState};
-use web_sys::EventTarget;
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -40,8 +39,6 @@ pub enum Msg {
     Engine(Signal),
     Keeper(KeeperEvent),
     Paused,
-    /// The page is hidden or about to close. Cancelling the event asks the user to stay.
-    Leaving(Event),
     Retry,
     SelectRun(u32),
     SelectCheck(usize),
@@ -118,12 +115,12 @@ impl Component for App {
     fn update(&mut self, ctx: &Context<Self>, message: Msg) -> bool {
         match message {
             Msg::Navigated => {
-                self.keeper.save(&self.work());
+                self.keeper.save(|| self.work());
                 ctx.link().send_future(async { Msg::Arrived(Opened::from_address().await) });
             }
             Msg::Arrived(opened) => self.open(opened),
             Msg::Open(opened) => {
-                self.keeper.save(&self.work());
+                self.keeper.save(|| self.work());
                 self.keeper.turn_page();
                 self.open(opened);
             }
@@ -131,7 +128,7 @@ impl Component for App {
                 self.results.hover(side, offset);
                 return false;
             }
-            Msg::Editor(_, EditorEvent::Edited) => self.edited(),
+            Msg::Editor(_, EditorEvent::Edited { wholly }) => self.edited(wholly),
             Msg::Editor(_, EditorEvent::CursorOnLine(line)) => self.cursor_moved(line),
             Msg::Editor(_, EditorEvent::PickedLine(line)) => self.picked_output(line),
             Msg::Engine(signal) => self.engine.hear(signal).into_iter().for_each(|heard| self.heard(heard)),
@@ -140,7 +137,6 @@ impl Component for App {
                 self.finish_sharing();
             }
             Msg::Paused => self.keep(),
-            Msg::Leaving(event) => self.leave(&event),
             Msg::Retry => self.rerun(),
             Msg::SelectRun(run) => self.select_run(run),
             Msg::SelectCheck(index) => self.results.select_check(index),
@@ -197,7 +193,11 @@ impl App {
         }
     }
 
-    fn edited(&mut self) {
+    fn edited(&mut self, wholly: bool) {
+        if wholly {
+            self.attachments.run = None;
+            self.results.start_over();
+        }
         // An offer to undo holds only for the edit that it came with.
         self.toast = self.toast.take().and_then(Toast::after_edit);
         self.keeper.edited();
@@ -218,17 +218,8 @@ impl App {
     fn keep(&mut self) {
         self.pause = None;
         let work = self.work();
-        self.keeper.save(&work);
+        self.keeper.save(|| work.clone());
         self.keeper.update_link(work);
-    }
-
-    fn leave(&mut self, event: &Event) {
-        if self.pause.is_some() {
-            self.keep();
-        }
-        if drafts::rescue().is_err() {
-            event.prevent_default();
-        }
     }
 
     fn heard(&mut self, Heard { query, answer, current }: Heard) {
@@ -364,15 +355,20 @@ fn editor(link: &Scope<App>, side: Side, label: &str) -> Editor {
 }
 
 fn listen_to_browser(link: &Scope<App>) -> [EventListener; 3] {
-    let listen = |target: &EventTarget, name, message: fn(Event) -> Msg| {
-        let (link, cancellable) = (link.clone(), EventListenerOptions::enable_prevent_default());
-        EventListener::new_with_options(target, name, cancellable, move |event| {
-            link.send_message(message(event.clone()))
-        })
+    let (navigating, leaving) = (link.clone(), link.clone());
+    // A message might be handled too late. Cancelling the event asks the user to stay.
+    let on_leave = move |event: &Event| {
+        if let Some(app) = leaving.get_component() {
+            app.keeper.save(|| app.work());
+        }
+        if drafts::rescue().is_err() {
+            event.prevent_default();
+        }
     };
+    let cancellable = EventListenerOptions::enable_prevent_default();
     [
-        listen(&window(), "popstate", |_| Msg::Navigated),
-        listen(&window(), "beforeunload", Msg::Leaving),
-        listen(&document(), "visibilitychange", Msg::Leaving),
+        EventListener::new(&window(), "popstate", move |_| navigating.send_message(Msg::Navigated)),
+        EventListener::new_with_options(&window(), "beforeunload", cancellable, on_leave.clone()),
+        EventListener::new_with_options(&document(), "visibilitychange", cancellable, on_leave),
     ]
 }

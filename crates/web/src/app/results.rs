@@ -61,7 +61,7 @@ impl Results {
 
     /// A report that the text has overtaken still fills the panes, but its places in the test are wrong.
     pub fn show(&mut self, report: Report, current: bool) {
-        let broken = report.view.output.is_none() && report.verdict() == Verdict::Error;
+        let broken = report.view.output.is_none() && report.selected_verdict() == Some(Verdict::Error);
         self.stale = broken && self.shown.output.is_some() && report.view.foreign.is_none();
         if !self.stale {
             self.shown = report.view.clone();

@@ -48,14 +48,12 @@ pub fn After(Props { editor, report, shown, stale, send }: &Props) -> Html {
                 { for report.view.notices.iter().map(|notice| banner(notice, send)) }
                 { for foreign.map(|foreign| recording::banner(foreign, send)) }
             </div>
-            <div class="editor" hidden={!has_text}>{ editor.html() }</div>
-            if !has_text {
-                if let Some(foreign) = foreign.filter(|foreign| foreign.recording == RecordingState::Missing) {
-                    <recording::Request foreign={foreign.clone()} {send} />
-                } else {
-                    <p class="empty">{ why_empty(report) }</p>
-                }
+            if let Some(foreign) = foreign.filter(|foreign| !matches!(foreign.recording, RecordingState::Current(_))) {
+                <recording::Request foreign={foreign.clone()} {send} />
+            } else if !has_text {
+                <p class="empty">{ why_empty(report) }</p>
             }
+            <div class="editor" hidden={!has_text}>{ editor.html() }</div>
         </section>
     }
 }
@@ -101,7 +99,7 @@ fn banner(notice: &Notice, send: &Sender) -> Html {
 }
 
 fn why_empty(report: &Report) -> &'static str {
-    match report.runs.get(report.selected as usize).map(|run| run.verdict) {
+    match report.selected_verdict() {
         None => "",
         Some(Verdict::Error) => "No output: see Problems, below.",
         Some(Verdict::Unavailable) => "This line was not run.",

@@ -29,6 +29,10 @@ pub fn Request(Props { foreign, send }: &Props) -> Html {
             Some(typed.cast::<HtmlTextAreaElement>()?.value()).filter(|text| !text.is_empty()).map(record)
         })
     };
+    let copy = {
+        let (script, send) = (foreign.script.clone(), send.clone());
+        move |_| clipboard::copy(&script, "The command is copied.", "The browser refused to copy.", &send)
+    };
     html! {
         <div class="request">
             <h3>{ format!("This line needs {}", needs(foreign)) }</h3>
@@ -38,7 +42,7 @@ pub fn Request(Props { foreign, send }: &Props) -> Html {
                     <button class="link" title="Download" onclick={send.reform(|_| Msg::Download)}>{ TEST_FILE }</button>
                     { " and run:" }
                 </p>
-                <div class="script"><pre>{ &foreign.script }</pre>{ copy_button("Copy", foreign, send) }</div>
+                <div class="script"><pre>{ &foreign.script }</pre><button onclick={copy}>{ "Copy" }</button></div>
                 <textarea ref={typed} aria-label="Recorded output" placeholder="Paste the output here, or drop its file" />
                 <div class="actions">
                     <button onclick={use_typed}>{ "Use this output" }</button>
@@ -56,26 +60,18 @@ pub fn banner(foreign: &Foreign, send: &Sender) -> Html {
     let (severity, text) = match foreign.recording {
         RecordingState::Missing => return Html::default(),
         RecordingState::Current(_) => {
-            (Severity::Remark, format!("Recorded output: irpad did not run {}. Paste here to replace it.", needs(foreign)))
+            (Severity::Remark, format!("Recorded output: irpad did not run {}.", needs(foreign)))
         }
         RecordingState::OutOfDate(_) => (
             Severity::Warning,
-            "This recording is out of date: the command or its input has changed. Run it again and paste the output here.".into(),
+            "The recording below is out of date: the command or its input has changed.".into(),
         ),
     };
     html! {
         <Banner {severity} {text}>
-            { copy_button("Copy command", foreign, send) }
-            <button onclick={send.reform(|_| Msg::Record(None))}>{ "Remove" }</button>
+            <button title="Remove it, to paste another" onclick={send.reform(|_| Msg::Record(None))}>{ "Remove" }</button>
         </Banner>
     }
-}
-
-fn copy_button(title: &'static str, foreign: &Foreign, send: &Sender) -> Html {
-    let (script, send) = (foreign.script.clone(), send.clone());
-    let onclick =
-        move |_| clipboard::copy(&script, "The command is copied.", "The browser refused to copy.", &send);
-    html! { <button {onclick}>{ title }</button> }
 }
 
 fn needs(foreign: &Foreign) -> String {

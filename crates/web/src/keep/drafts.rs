@@ -1,5 +1,7 @@
 //! The Rust side of `www/src/drafts.ts`.
 
+use std::cell::Cell;
+
 use irpad_protocol::permalink::Work;
 use js_sys::{Array, Date, Math, Promise};
 use wasm_bindgen::prelude::*;
@@ -36,19 +38,19 @@ extern "C" {
 pub struct Slot {
     pub id: String,
     /// When the version that this tab knows was saved.
-    last_seen: f64,
+    last_seen: Cell<f64>,
 }
 
 impl Slot {
     pub fn new() -> Self {
         let id = format!("{:x}", (Math::random() * 2f64.powi(53)) as u64);
-        Self { id, last_seen: 0.0 }
+        Self { id, last_seen: Cell::new(0.0) }
     }
 
     /// Starts at once. Gives `false` if another tab has saved in between, and `None` if storage fails.
-    pub fn save(&mut self, work: &Work) -> impl Future<Output = Option<bool>> + use<> {
-        let now = Date::now().max(self.last_seen + 1.0);
-        let last_seen = std::mem::replace(&mut self.last_seen, now);
+    pub fn save(&self, work: &Work) -> impl Future<Output = Option<bool>> + use<> {
+        let now = Date::now().max(self.last_seen.get() + 1.0);
+        let last_seen = self.last_seen.replace(now);
         let saving = JsFuture::from(save_draft(&self.id, title(&work.text), &work.to_json(), now, last_seen));
         async { saving.await.ok()?.as_bool() }
     }
@@ -56,7 +58,7 @@ impl Slot {
 
 impl Draft {
     pub fn open(&self) -> Option<Opened> {
-        let draft = Some(Slot { id: self.id(), last_seen: self.saved() });
+        let draft = Some(Slot { id: self.id(), last_seen: Cell::new(self.saved()) });
         Some(Opened { draft, ..Opened::new(Work::from_json(self.work().as_bytes())?) })
     }
 

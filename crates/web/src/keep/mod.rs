@@ -6,6 +6,8 @@
 mod address;
 pub mod drafts;
 
+use std::cell::Cell;
+
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_protocol::permalink::{LinkError, Work};
 use wasm_bindgen_futures::spawn_local;
@@ -66,7 +68,8 @@ pub struct Keeper {
     /// Compression has a worker of its own, so that it neither delays a verdict nor waits for one.
     worker: Worker,
     draft: Option<Slot>,
-    unsaved: bool,
+    /// A cell, because a closing page saves at once, without waiting for its turn to change the state.
+    unsaved: Cell<bool>,
     compressing: bool,
     pub link: Link,
     pub cannot_save: bool,
@@ -79,7 +82,7 @@ impl Keeper {
             events,
             worker,
             draft: None,
-            unsaved: false,
+            unsaved: Cell::new(false),
             compressing: false,
             link: Link::Pending,
             cannot_save: false,
@@ -97,7 +100,7 @@ impl Keeper {
 
     pub fn opened(&mut self, draft: Option<Slot>) {
         self.draft = draft;
-        self.unsaved = false;
+        self.unsaved.set(false);
         address::set_draft_id(self.draft_id());
         self.link_changed();
     }
@@ -112,7 +115,7 @@ impl Keeper {
 
     /// The work differs, if only in what is selected.
     pub fn changed(&mut self) {
-        self.unsaved = self.draft.is_some();
+        self.unsaved.set(self.draft.is_some());
         self.link_changed();
     }
 
@@ -128,10 +131,9 @@ impl Keeper {
         self.compressing = true;
     }
 
-    pub fn save(&mut self, work: &Work) {
-        let Some(slot) = self.draft.as_mut().filter(|_| self.unsaved) else { return };
-        self.unsaved = false;
-        let (saving, id, events) = (slot.save(work), slot.id.clone(), self.events.clone());
+    pub fn save(&self, work: impl FnOnce() -> Work) {
+        let Some(slot) = self.draft.as_ref().filter(|_| self.unsaved.take()) else { return };
+        let (saving, id, events) = (slot.save(&work()), slot.id.clone(), self.events.clone());
         spawn_local(async move {
             match saving.await {
                 Some(true) => {}
@@ -150,9 +152,9 @@ impl Keeper {
             },
             KeeperEvent::Conflict(id) if self.draft_id() == Some(&id) => {
                 self.draft = Some(Slot::new());
-                self.unsaved = true;
+                self.unsaved.set(true);
                 address::set_draft_id(self.draft_id());
-                self.save(&work());
+                self.save(work);
             }
             KeeperEvent::Conflict(_) => {}
             KeeperEvent::CannotSave => self.cannot_save = true,
