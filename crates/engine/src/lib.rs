@@ -39,12 +39,16 @@ pub enum Missing {
 impl Engine {
     /// A program that makes only this one links none of what `full` adds.
     pub fn small() -> Self {
-        let settings = IrSettings { prints_input: true, ..IrSettings::default() };
+        let settings = IrSettings { prints_input: true, ..IrSettings::minimal() };
         Self { settings, extras: |_, _| Err(Missing::FullEngine) }
     }
 
     pub fn full() -> Self {
-        let settings = IrSettings { interpreter: Some(Interpreter::LINKED), ..Self::small().settings };
+        let settings = IrSettings {
+            passes: irpad_passes::PASSES,
+            interpreter: Some(Interpreter::LINKED),
+            ..Self::small().settings
+        };
         Self { settings, extras: full::answer }
     }
 

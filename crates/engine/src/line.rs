@@ -5,7 +5,7 @@ use std::io;
 use irpad_filecheck::{self as filecheck, Report};
 use irpad_lit::{self as lit, CommandResult, Exit, Input, LineResult, Ran, Recorded, RunLine, Slot};
 use irpad_protocol::report::Verdict;
-use irpad_tools::{Host, Record, Tool};
+use irpad_tools::{Host, IrSettings, Record, Tool};
 
 use crate::places::Excerpt;
 
@@ -187,6 +187,10 @@ impl Host for DryRun<'_> {
 
     fn write(&mut self, _: &str, _: &[u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        IrSettings::minimal()
     }
 
     fn env(&self, _: &str) -> Option<String> {

@@ -1,17 +1,17 @@
 //! What `opt`'s record adds to a report.
 
 use irpad_lit::{CommandResult, Ran, Script, run_in_memory};
-use irpad_passes::{PASSES, Remedy};
+use irpad_passes::{LISTED_PASSES, Remedy};
 use irpad_protocol::message::{Pass, Rewrite};
 use irpad_protocol::report::{Notice, Severity};
-use irpad_tools::{Interpreter, Optimized, Record};
+use irpad_tools::{Interpreter, IrSettings, Optimized, Record};
 
 use crate::line::Line;
 use crate::test::Test;
 use crate::{Missing, view};
 
 pub fn passes() -> Vec<Pass> {
-    let listed = PASSES.iter().filter(|pass| !pass.description.is_empty());
+    let listed = LISTED_PASSES.iter().filter(|pass| !pass.description.is_empty());
     listed
         .map(|pass| Pass { name: pass.name.into(), summary: pass.description.into(), in_llvm: pass.in_llvm })
         .collect()
@@ -22,12 +22,15 @@ pub fn record(command: &CommandResult) -> Option<&Optimized> {
 }
 
 /// Fails if the command could have run had the engine had more.
-pub fn require_all(command: &CommandResult) -> Result<(), Missing> {
-    match (record(command).and_then(|record| record.missing_tables.first()), &command.ran) {
-        (Some(target), _) => Err(Missing::Table(target)),
-        (None, Ran::No(lacks)) if lacks.iter().any(|lack| lack == Interpreter::NAME) => {
-            Err(Missing::FullEngine)
-        }
+pub fn require_all(command: &CommandResult, settings: &IrSettings) -> Result<(), Missing> {
+    if let Some(target) = record(command).and_then(|record| record.missing_tables.first()) {
+        return Err(Missing::Table(target));
+    }
+    let is_small = settings.interpreter.is_none();
+    let may_be_extra =
+        |lack: &String| lack == Interpreter::NAME || lack.starts_with("pass ") || lack.starts_with("flag ");
+    match &command.ran {
+        Ran::No(lacks) if is_small && lacks.iter().any(may_be_extra) => Err(Missing::FullEngine),
         _ => Ok(()),
     }
 }
@@ -45,7 +48,7 @@ pub fn untransformed(test: &Test) -> Result<Option<String>, Missing> {
     }
     let printed = run_in_memory(test.text, &Script::parse("RUN: opt -S < %s"), &[], test.settings);
     let Some(command) = printed[0].commands.first() else { return Ok(None) };
-    require_all(command)?;
+    require_all(command, test.settings)?;
     Ok(Some(text(&command.stdout)).filter(|printed| !printed.is_empty()))
 }
 

@@ -39,7 +39,10 @@ impl<'a> Test<'a> {
         }
         let recordings: Vec<_> = work.recordings.iter().cloned().map(recording).collect();
         let results = run_in_memory(text, &script, &recordings, settings);
-        results.iter().flat_map(|result| &result.commands).try_for_each(opt::require_all)?;
+        results
+            .iter()
+            .flat_map(|result| &result.commands)
+            .try_for_each(|command| opt::require_all(command, settings))?;
 
         let lines: Vec<_> = script
             .runs

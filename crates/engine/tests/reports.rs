@@ -173,10 +173,15 @@ fn a_rewrite_that_cannot_be_made_says_why() {
 }
 
 #[test]
-fn the_small_engine_leaves_interpreting_and_updating_to_the_full_one() {
+fn the_small_engine_leaves_what_it_lacks_to_the_full_one() {
     let work = Work::new("; RUN: irpad run %s\ndefine i32 @main() {\n  ret i32 0\n}");
     let ask_small = |work, query| Engine::small().answer(&Request { work, query }).err();
     assert_eq!(ask_small(work.clone(), Query::Report), Some(Missing::FullEngine));
     assert_eq!(ask_small(Work::default(), Query::UpdateChecks), Some(Missing::FullEngine));
     assert_eq!(report_on(&work).verdict(), Verdict::Pass);
+    for flag in ["-passes=mem2reg", "-passes='function(dce),expand-vp'", "-lowerswitch"] {
+        let work = Work::new(format!("; RUN: opt -S {flag} %s"));
+        assert_eq!(ask_small(work.clone(), Query::Report), Some(Missing::FullEngine), "{flag}");
+        assert_eq!(report_on(&work).verdict(), Verdict::NoChecks, "{flag}");
+    }
 }

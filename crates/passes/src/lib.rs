@@ -30,6 +30,6 @@ pub use context::{Context, Options, Remark, Remedy};
 pub use pipeline::{Pipeline, PipelineError, Stage};
 pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 pub use predicate::{Mask, masks};
-pub use registry::{DEFAULT_PASS, Level, PASSES, PRE_ISEL_LOWERING, Pass};
+pub use registry::{CORE_PASSES, DEFAULT_PASS, LISTED_PASSES, Level, PASSES, PRE_ISEL_LOWERING, Pass};
 pub use ssa::SsaUpdater;
 pub use vp::rule;

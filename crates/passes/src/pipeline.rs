@@ -81,6 +81,10 @@ impl Pipeline {
     }
 
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
+        Self::parse_among(PASSES, text)
+    }
+
+    pub fn parse_among(passes: &'static [Pass], text: &str) -> Result<Self, PipelineError> {
         use PipelineError::*;
         let mut stages = Vec::new();
         if text.is_empty() {
@@ -88,17 +92,18 @@ impl Pipeline {
         }
         let elements = elements(text).ok_or_else(|| Invalid(format!("invalid pipeline '{text}'")))?;
         // The first name decides what the whole pipeline runs on.
-        let mut levels = vec![Pass::named(elements[0].name).map_or(Level::Module, |pass| pass.levels[0])];
+        let mut levels =
+            vec![Pass::among(passes, elements[0].name).map_or(Level::Module, |pass| pass.levels[0])];
         for Element { name, depth, is_wrapper } in elements {
             levels.truncate(depth + 1);
             let (level, kind) = (levels[depth], levels[depth].keyword());
-            match (Pass::named(name), Level::of_wrapper(name)) {
+            match (Pass::among(passes, name), Level::of_wrapper(name)) {
                 (_, Some(inner)) if is_wrapper && inner >= level => levels.push(inner),
                 (Some(pass), _) if !is_wrapper && pass.levels.contains(&level) => {
                     stages.push(Stage::new(pass, name)?)
                 }
                 (None, None) if !name.is_empty() => {
-                    let nearest = irpad_source::nearest(name, PASSES.iter().map(|pass| pass.name));
+                    let nearest = irpad_source::nearest(name, passes.iter().map(|pass| pass.name));
                     return Err(Unavailable { name: name.into(), nearest });
                 }
                 // LLVM wraps a pass of a lower level by itself.

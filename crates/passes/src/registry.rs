@@ -14,7 +14,7 @@ pub enum Level {
     Function,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pass {
     pub name: &'static str,
     /// One sentence. An empty one keeps the pass out of lists.
@@ -199,6 +199,20 @@ pub const PASSES: &[Pass] = &[
     no_op("no-op-function", &[Level::Function]),
 ];
 
+/// The expanders and the verifier. A program that names only this table links no other pass.
+pub const CORE_PASSES: &[Pass] = &[PASSES[0], PASSES[1], PASSES[2]];
+
+/// Every pass's description, with none of its code.
+pub const LISTED_PASSES: [Pass; PASSES.len()] = {
+    let (mut listed, mut index) = ([no_op("", &[]); PASSES.len()], 0);
+    while index < PASSES.len() {
+        listed[index] =
+            Pass { run: |_, _| unreachable!("a listed pass is not for running"), ..PASSES[index] };
+        index += 1;
+    }
+    listed
+};
+
 const fn no_op(name: &'static str, levels: &'static [Level]) -> Pass {
     Pass { name, description: "", in_llvm: true, levels, run: |_, _| {} }
 }
@@ -231,7 +245,11 @@ impl Pass {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
+        Self::among(PASSES, name)
+    }
+
+    pub fn among(passes: &'static [Self], name: &str) -> Option<&'static Self> {
         let name = if name.starts_with("predicate<") { WIDENING } else { name };
-        PASSES.iter().find(|pass| pass.name == name)
+        passes.iter().find(|pass| pass.name == name)
     }
 }

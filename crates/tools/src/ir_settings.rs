@@ -2,11 +2,11 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use irpad_ir::intrinsics::Catalog;
+use irpad_passes::{CORE_PASSES, PASSES, Pass};
 
 use crate::Interpreter;
 
-/// How a host wants IR to be read. The default refers to no target's table, no decoder and no interpreter,
-/// which keeps them out of the page's first download.
+/// How a host wants IR to be read, and what it can do with it.
 #[derive(Clone)]
 pub struct IrSettings {
     pub catalog: Catalog,
@@ -14,6 +14,7 @@ pub struct IrSettings {
     pub decode: fn(Vec<u8>) -> io::Result<Vec<u8>>,
     /// The longest input, in bytes.
     pub size_limit: usize,
+    pub passes: &'static [Pass],
     pub interpreter: Option<Interpreter>,
     /// How many steps `irpad run` takes before it gives up, unless a flag says otherwise.
     pub step_limit: u64,
@@ -23,22 +24,30 @@ pub struct IrSettings {
 
 impl Default for IrSettings {
     fn default() -> Self {
+        Self { passes: PASSES, ..Self::minimal() }
+    }
+}
+
+impl IrSettings {
+    /// Refers to no target's table, decoder, interpreter or further pass, which keeps them out of the page's
+    /// first download.
+    pub fn minimal() -> Self {
         Self {
             catalog: Catalog::default(),
             decode: Ok,
             size_limit: 64 << 20,
+            passes: CORE_PASSES,
             interpreter: None,
             step_limit: 20_000_000,
             prints_input: false,
         }
     }
-}
 
-impl IrSettings {
     pub fn for_command_line() -> Self {
         Self {
             catalog: Catalog::complete(),
             decode,
+            passes: PASSES,
             interpreter: Some(Interpreter::LINKED),
             size_limit: 512 << 20,
             step_limit: 1_000_000_000,

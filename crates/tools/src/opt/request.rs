@@ -129,8 +129,9 @@ impl Request {
         let mut args = COMMAND.parse(words, host).map_err(Output::from)?;
         let flags: Vec<String> =
             args.unknown.iter().map(|word| word.trim_start_matches('-').into()).collect();
-        let flagged = flagged_passes(&mut args);
-        let pipeline = pipeline(&args, &flagged)?;
+        let known = host.ir_settings().passes;
+        let flagged = flagged_passes(&mut args, known);
+        let pipeline = pipeline(&args, &flagged, known)?;
         if let Some(word) = args.unknown.first() {
             let flag = word.split('=').next().unwrap_or(word);
             return Err(Output::lacking("opt", format!("flag '{flag}'")).into());
@@ -171,7 +172,7 @@ impl Request {
 }
 
 /// Takes the passes that are named the old way, each by a flag, out of the unknown flags.
-fn flagged_passes(args: &mut Args) -> Vec<&'static Pass> {
+fn flagged_passes(args: &mut Args, known: &'static [Pass]) -> Vec<&'static Pass> {
     let (skips_uniform, mut passes) = (args.is_on(SKIP_UNIFORM), Vec::new());
     args.unknown.retain(|word| {
         let name = match word.trim_start_matches('-') {
@@ -180,12 +181,16 @@ fn flagged_passes(args: &mut Args) -> Vec<&'static Pass> {
             "lowerswitch" => "lower-switch",
             name => name,
         };
-        Pass::named(name).inspect(|&pass| passes.push(pass)).is_none()
+        Pass::among(known, name).inspect(|&pass| passes.push(pass)).is_none()
     });
     passes
 }
 
-fn pipeline(args: &Args, flagged: &[&'static Pass]) -> Result<Pipeline, Box<Output<Record>>> {
+fn pipeline(
+    args: &Args,
+    flagged: &[&'static Pass],
+    known: &'static [Pass],
+) -> Result<Pipeline, Box<Output<Record>>> {
     let is_pipeline = |name: &str| name == PASSES.name || name == P.name;
     let text = args.given.iter().rfind(|(name, _)| is_pipeline(name)).map(|(_, text)| text.as_str());
     if !flagged.is_empty() {
@@ -194,7 +199,7 @@ fn pipeline(args: &Args, flagged: &[&'static Pass]) -> Result<Pipeline, Box<Outp
         }
         return Ok(Pipeline { stages: flagged.iter().map(|&pass| Stage { pass, lanes: None }).collect() });
     }
-    Pipeline::parse(text.unwrap_or_default()).map_err(|error| match error {
+    Pipeline::parse_among(known, text.unwrap_or_default()).map_err(|error| match error {
         PipelineError::Invalid(message) => Output::failure(1, format_args!("opt: {message}")).into(),
         PipelineError::Unavailable { name, nearest } => {
             let mut output = Output::lacking("opt", format!("pass '{name}'"));
