@@ -1,13 +1,14 @@
 //! A test in, a report for the page out.
 //!
 //! `test` runs the `RUN:` lines and `line` judges each. `view` and `problems` say the rest in the page's terms,
-//! and `rewrite` answers the questions that end in an edit. Only `opt` knows that a test may be IR.
+//! and `rewrite` answers the questions that end in an edit. Only `opt` and `meaning` know of IR.
 //! `full` holds what the page's first download leaves out.
 
 mod checks;
 mod diff;
 mod full;
 mod line;
+mod meaning;
 mod opt;
 mod places;
 mod problems;
@@ -54,7 +55,8 @@ impl Engine {
 
     pub fn answer(&self, request: &Request) -> Result<Answer, Missing> {
         let Request { work, query } = request;
-        let texts = work.recordings.iter().map(|recording| &recording.output).chain([&work.text]);
+        let texts =
+            work.recordings.iter().map(|recording| &recording.output).chain([&work.text]).chain(&work.after);
         let is_too_long = texts.map(String::len).any(|length| length > MAX_TEXT_BYTES);
         let test = || Test::run(work, &self.settings);
         Ok(match query {

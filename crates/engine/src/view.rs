@@ -58,7 +58,8 @@ pub fn output<'a>(test: &'a Test) -> Option<&'a [u8]> {
 
 fn compared(text: Cow<str>, untransformed: Option<&str>) -> Output {
     let changed = untransformed.map_or_else(Vec::new, |before| diff::changed_lines(before, &text));
-    Output { is_ir: opt::is_ir(text.as_bytes()), text: text.into(), changed, uncovered: Vec::new() }
+    let differs = untransformed.is_some_and(|before| before != text);
+    Output { is_ir: opt::is_ir(text.as_bytes()), differs, text: text.into(), changed, uncovered: Vec::new() }
 }
 
 fn foreign(line: &Line) -> Option<Foreign> {

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::meaning::{Lanes, Refinement};
 use crate::permalink::Work;
 use crate::report::{Edit, Report};
 
@@ -23,6 +24,8 @@ pub enum Query {
     Passes,
     Rewrite(Rewrite),
     UpdateChecks,
+    Lanes,
+    Refinement,
     Link,
 }
 
@@ -44,6 +47,9 @@ pub enum Answer {
     Passes(Vec<Pass>),
     /// An error says why the test stays as it is.
     Rewritten(Result<Rewritten, String>),
+    /// An error says why nothing can run.
+    Lanes(Result<Box<Lanes>, String>),
+    Refinement(Refinement),
     /// The link's fragment, or why there is none.
     Link(Result<String, String>),
     /// The worker cannot go on.

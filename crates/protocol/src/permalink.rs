@@ -29,6 +29,21 @@ pub struct Work {
     pub run: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recordings: Vec<Recording>,
+    /// With it, the page opens on the Lanes view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lanes: Option<LaneInputs>,
+    /// IR that the user wrote, to be run and compared in the place of the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+}
+
+/// What the Lanes view runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LaneInputs {
+    /// Without its `@`.
+    pub function: String,
+    /// As `irpad run` takes them, one on each line. Those that are left out have their defaults.
+    pub inputs: String,
 }
 
 /// The output of a tool that irpad lacks.

@@ -68,6 +68,8 @@ pub struct View {
 pub struct Output {
     pub text: String,
     pub is_ir: bool,
+    /// Whether it is other than the input, printed the same way.
+    pub differs: bool,
     /// Lines that the input, printed the same way, does not have.
     pub changed: Vec<u32>,
     /// Lines that are not blank and that no directive matched.

@@ -34,6 +34,17 @@ impl Engine {
         self.want(Query::Report);
     }
 
+    /// The work has changed, but nothing is asked about it yet.
+    pub fn outdate(&mut self) {
+        self.outdated = true;
+    }
+
+    /// As [`Self::ask_next`], with this question and no other waiting.
+    pub fn ask_only(&mut self, query: Query, work: impl FnOnce() -> Work) {
+        self.waiting = [query].into();
+        self.ask_next(work);
+    }
+
     /// Another test is open, so nothing that was asked still matters.
     pub fn forget(&mut self) {
         self.waiting.clear();

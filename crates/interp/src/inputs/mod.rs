@@ -91,6 +91,15 @@ impl Inputs {
         })
     }
 
+    /// For each argument that is the EVL of some call, that call's number of lanes.
+    pub fn length_limits(&self, module: &Module, function: GlobalId) -> Vec<Option<usize>> {
+        let parameters = Survey::of(module, function, self.vscale).map(|survey| survey.parameters);
+        let limit = |parameter: survey::Parameter| {
+            if let Role::Evl(lanes) = parameter.role { Some(lanes) } else { None }
+        };
+        parameters.into_iter().flatten().map(limit).collect()
+    }
+
     /// `argc` and `argv`, and an empty environment, for a `main` that takes them.
     pub fn for_main(
         module: &Module,

@@ -1,5 +1,6 @@
 //! The page's state, and what each message does to it.
 
+mod meaning;
 mod results;
 mod view;
 
@@ -14,8 +15,10 @@ use irpad_protocol::report::{Edit, RecordingState};
 use yew::html::Scope;
 use yew::prelude::*;
 
+use self::meaning::Meaning;
+pub use self::meaning::MeaningMsg;
 use self::results::Results;
-use crate::components::{Toast, clipboard, files};
+use crate::components::{PanelPage, Toast, clipboard, files};
 use crate::editor::{Editor, EditorEvent};
 use crate::engine::{Engine, Heard};
 use crate::keep::{Keeper, KeeperEvent, Link, Opened, drafts};
@@ -46,6 +49,8 @@ pub enum Msg {
     GoTo(u32),
     RevealLine(Side, u32),
     ShowPane(Pane),
+    ShowPanel(Option<PanelPage>),
+    Meaning(MeaningMsg),
     Ask(Query),
     Fix(Edit),
     Undo,
@@ -78,6 +83,8 @@ pub struct App {
     keeper: Keeper,
     passes: Rc<Vec<Pass>>,
     pane: Pane,
+    panel: Option<PanelPage>,
+    meaning: Meaning,
     toast: Option<Toast>,
     bad_link: Option<LinkError>,
     /// Share was pressed before the link was ready.
@@ -104,6 +111,8 @@ impl Component for App {
             keeper: Keeper::new(link.callback(Msg::Keeper)),
             passes: Rc::default(),
             pane: Pane::Before,
+            panel: Some(PanelPage::Problems),
+            meaning: Meaning::new(link),
             toast: None,
             bad_link: None,
             sharing: false,
@@ -151,6 +160,8 @@ impl Component for App {
                 });
             }
             Msg::ShowPane(pane) => self.pane = pane,
+            Msg::ShowPanel(page) => self.show_panel(page),
+            Msg::Meaning(message) => self.update_meaning(message),
             Msg::Ask(query) => self.engine.want(query),
             Msg::Fix(edit) if self.results.current => self.test.apply(&[edit]),
             Msg::Fix(_) => {}
@@ -164,6 +175,7 @@ impl Component for App {
         if self.pause.is_none() || self.test.length() < LONG_TEXT {
             self.engine.ask_next(|| work(&self.test, &self.attachments));
         }
+        self.ask_runner();
         true
     }
 
@@ -179,6 +191,8 @@ impl App {
 
     fn open(&mut self, Opened { mut work, draft, bad_link }: Opened) {
         self.test.open(&std::mem::take(&mut work.text));
+        self.meaning.opened(work.after.as_deref());
+        self.panel = work.lanes.as_ref().map(|_| PanelPage::Lanes).or(self.panel);
         self.attachments = work;
         self.bad_link = bad_link;
         self.toast = None;
@@ -208,6 +222,7 @@ impl App {
     fn rerun(&mut self) {
         self.results.current = false;
         self.engine.work_changed();
+        self.meaning.work_changed();
     }
 
     fn keep_after_pause(&mut self) {
@@ -240,7 +255,7 @@ impl App {
                 self.toast = Some(Toast::problem(format!("The engine stopped: {cause}")));
             }
             Answer::Failed(cause) if current => self.results.fail(cause),
-            Answer::Failed(_) | Answer::Link(_) => {}
+            Answer::Failed(_) | Answer::Link(_) | Answer::Lanes(_) | Answer::Refinement(_) => {}
         }
     }
 

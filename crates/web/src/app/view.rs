@@ -5,8 +5,8 @@ use yew::prelude::*;
 
 use super::{App, Msg, Pane};
 use crate::components::{
-    After, Banner, Before, Checks, DraftsMenu, ExamplesMenu, Icon, Panel, PassPicker, RunBar, Splitter,
-    StatusPill, Tab, Tabs, ToastView,
+    After, Banner, Before, Checks, DraftsMenu, ExamplesMenu, Icon, LanesView, Panel, PassPicker, RunBar,
+    Splitter, StatusPill, Tab, Tabs, ToastView, badge,
 };
 use crate::keep::Link;
 use crate::preferences;
@@ -23,7 +23,7 @@ impl App {
                     { self.pane_switcher() }
                     { self.panes() }
                     <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
-                    <Panel report={report} {send} />
+                    { self.panel() }
                 </main>
                 <ToastView toast={self.toast.clone()} {send} />
             </div>
@@ -79,6 +79,17 @@ impl App {
         }
     }
 
+    fn panel(&self) -> Html {
+        let (send, meaning) = (&self.send, &self.meaning);
+        let lanes = html! {
+            <LanesView lanes={meaning.lanes.clone()} chosen={self.attachments.lanes.clone()} steps={meaning.steps}
+                refinement={meaning.refinement.clone()} {send} />
+        };
+        let badge =
+            if self.has_rewrite() { badge(meaning.refinement.as_deref(), send) } else { Html::default() };
+        html! { <Panel open={self.panel} report={&self.results.report} {lanes} {badge} {send} /> }
+    }
+
     fn pane_switcher(&self) -> Html {
         const PANES: [Pane; 3] = [Pane::Before, Pane::After, Pane::Checks];
         let tabs = ["Before", "After", "Checks"].map(Tab::new).to_vec();
@@ -93,7 +104,8 @@ impl App {
             <div class="panes" data-shown={["before", "after", "checks"][self.pane as usize]}>
                 <Before editor={self.test.clone()} {send} />
                 <Splitter label="Width of the test" />
-                <After editor={results.output.clone()} {report} shown={&results.shown} stale={results.stale} {send} />
+                <After editor={results.output.clone()} {report} shown={&results.shown} stale={results.stale}
+                    own={self.attachments.after.as_ref().map(|_| self.meaning.own_after.clone())} {send} />
                 <Splitter label="Width of the directives" sizes_next=true />
                 <Checks {report} selected={results.selected} {send} />
             </div>

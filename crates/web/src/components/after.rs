@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use irpad_protocol::message::{Query, Rewrite};
-use irpad_protocol::report::{Notice, RecordingState, Report, Verdict, View};
+use irpad_protocol::report::{Notice, RecordingState, Report, Severity, Verdict, View};
 use wasm_bindgen::JsCast;
 use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
 use super::widgets::{Banner, when};
 use super::{files, recording};
-use crate::app::{Msg, Sender};
+use crate::app::{MeaningMsg, Msg, Sender};
 use crate::editor::Editor;
 
 #[derive(PartialEq, Properties)]
@@ -20,11 +20,17 @@ pub struct Props {
     /// The view that the editor's text is from.
     pub shown: Rc<View>,
     pub stale: bool,
+    /// The editor of a hand-written After, while that is in use.
+    pub own: Option<Editor>,
     pub send: Sender,
 }
 
 #[function_component]
-pub fn After(Props { editor, report, shown, stale, send }: &Props) -> Html {
+pub fn After(Props { editor, report, shown, stale, own, send }: &Props) -> Html {
+    let write = |is_on| send.reform(move |_| Msg::Meaning(MeaningMsg::WriteAfter(is_on)));
+    if let Some(own) = own {
+        return own_after(own, write(false));
+    }
     let foreign = report.view.foreign.as_ref();
     let takes_recording = foreign.is_some_and(|foreign| foreign.key.is_some());
     let out_of_date =
@@ -43,6 +49,9 @@ pub fn After(Props { editor, report, shown, stale, send }: &Props) -> Html {
                     { legend(shown) }
                     { for shown.not_in_llvm.as_deref().map(provenance) }
                 }
+                if shown.output.as_ref().is_some_and(|output| output.is_ir) {
+                    <button class="quiet" title="Write After by hand, to test a rewrite of your own" onclick={write(true)}>{ "Edit" }</button>
+                }
             </div>
             <div class="notices">
                 { for report.view.notices.iter().map(|notice| banner(notice, send)) }
@@ -54,6 +63,22 @@ pub fn After(Props { editor, report, shown, stale, send }: &Props) -> Html {
                 <p class="empty">{ why_empty(report) }</p>
             }
             <div class="editor" hidden={!has_text}>{ editor.html() }</div>
+        </section>
+    }
+}
+
+fn own_after(editor: &Editor, leave: Callback<MouseEvent>) -> Html {
+    html! {
+        <section class="pane after" aria-label="After">
+            <div class="pane-head">
+                <h2>{ "After" }</h2>
+                <span class="about">{ "written by hand" }</span>
+                <button class="quiet" onclick={leave}>{ "Show the output" }</button>
+            </div>
+            <div class="notices">
+                <Banner severity={Severity::Remark} text="Lanes and the comparison use this text. The checks still read the RUN line's output." />
+            </div>
+            <div class="editor">{ editor.html() }</div>
         </section>
     }
 }

@@ -7,42 +7,50 @@ use yew::prelude::*;
 
 use super::problems::problems;
 use super::widgets::{Tab, Tabs};
-use crate::app::Sender;
+use crate::app::{Msg, Sender};
 use crate::marks::severity_class;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Page {
+pub enum PanelPage {
     Problems,
+    Lanes,
     Log,
 }
 
-const PAGES: [Page; 2] = [Page::Problems, Page::Log];
+const PAGES: [PanelPage; 3] = [PanelPage::Problems, PanelPage::Lanes, PanelPage::Log];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
+    pub open: Option<PanelPage>,
     pub report: Rc<Report>,
+    pub lanes: Html,
+    /// Stands beside the tabs.
+    pub badge: Html,
     pub send: Sender,
 }
 
 #[function_component]
 pub fn Panel(props: &Props) -> Html {
-    let open = use_state(|| Some(0));
-    let onselect = {
-        let open = open.clone();
-        move |index| open.set(Some(index).filter(|_| *open != Some(index)))
-    };
+    let open = props.open;
+    let onselect = props
+        .send
+        .reform(move |index: usize| Msg::ShowPanel(Some(PAGES[index]).filter(|&page| open != Some(page))));
     let tabs = PAGES.map(|page| page.tab(&props.report)).to_vec();
+    let size = open.map_or("folded", |page| if page == PanelPage::Lanes { "tall" } else { "" });
     html! {
-        <section class={classes!("panel", open.is_none().then_some("folded"))} aria-label="Details">
-            <Tabs {tabs} selected={*open} {onselect} />
-            if let Some(index) = *open {
-                <div class="panel-body" role="tabpanel" tabindex="0">{ PAGES[index].body(props) }</div>
+        <section class={classes!("panel", size)} aria-label="Details">
+            <div class="panel-head">
+                <Tabs {tabs} selected={open.map(|page| page as usize)} {onselect} />
+                { props.badge.clone() }
+            </div>
+            if let Some(page) = open {
+                <div class="panel-body" role="tabpanel" tabindex="0">{ page.body(props) }</div>
             }
         </section>
     }
 }
 
-impl Page {
+impl PanelPage {
     fn tab(self, report: &Report) -> Tab {
         match self {
             Self::Problems => {
@@ -52,13 +60,15 @@ impl Page {
                     badge: worst.map(|worst| (report.problems.len(), severity_class(worst))),
                 }
             }
+            Self::Lanes => Tab::new("Lanes"),
             Self::Log => Tab::new("Log"),
         }
     }
 
-    fn body(self, Props { report, send }: &Props) -> Html {
+    fn body(self, Props { report, lanes, send, .. }: &Props) -> Html {
         match self {
             Self::Problems => problems(&report.problems, send),
+            Self::Lanes => lanes.clone(),
             Self::Log => html! { <pre class="log">{ &report.view.log }</pre> },
         }
     }

@@ -1,0 +1,120 @@
+//! What the IR means: a function's run lane by lane, and whether After refines Before.
+
+use serde::{Deserialize, Serialize};
+
+use crate::permalink::LaneInputs;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lanes {
+    /// Every function with a body, without its `@`.
+    pub functions: Vec<String>,
+    pub function: String,
+    pub inputs: Vec<Input>,
+    /// What is wrong with the work's inputs. The defaults then stand in for them.
+    pub bad_inputs: Option<String>,
+    pub before: Execution,
+    /// An error says why there is nothing to run.
+    pub after: Result<Execution, String>,
+}
+
+/// A setting, an argument or a buffer. Its text form is `name = `, `open`, the cells with commas, and `close`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    pub name: String,
+    pub label: String,
+    pub control: Control,
+    pub open: String,
+    pub cells: Vec<String>,
+    pub close: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Control {
+    Text,
+    Bits,
+    Slider { min: u32, max: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Execution {
+    pub steps: Vec<Step>,
+    /// Whether the run went on past the steps.
+    pub truncated: bool,
+    /// Why it did not return, if it did not.
+    pub stopped: Option<String>,
+    /// The result, and each buffer that changed.
+    pub results: Vec<(String, Vec<Cell>)>,
+    pub printed: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    /// In the text of its side.
+    pub line: Option<u32>,
+    /// "%q = sdiv".
+    pub title: String,
+    /// Why a pass made it, and any result that is not in the cells.
+    pub note: String,
+    pub depth: u32,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    pub text: String,
+    pub state: CellState,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CellState {
+    Plain,
+    Enabled,
+    MaskedOff,
+    PastEvl,
+    Poison,
+    /// A pass put this in the place of the value given here.
+    Replaced(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refinement {
+    pub finding: Finding,
+    /// A few words, for the badge.
+    pub summary: String,
+    /// A line for each function, the worst first.
+    pub details: Vec<String>,
+    pub counterexample: Option<LaneInputs>,
+}
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Finding {
+    Proved,
+    NoCounterexample,
+    Unknown,
+    Refuted,
+}
+
+impl Refinement {
+    pub fn unknown(reason: String) -> Self {
+        Self {
+            finding: Finding::Unknown,
+            summary: "could not tell".into(),
+            details: vec![reason],
+            counterexample: None,
+        }
+    }
+}
+
+impl Input {
+    /// `entries`, with one for this input in which a cell has new text.
+    pub fn with_cell(&self, index: usize, text: &str, entries: &str) -> String {
+        let cell = |(at, cell): (usize, &String)| {
+            if at == index { text.replace([';', '\n'], " ") } else { cell.clone() }
+        };
+        let cells: Vec<_> = self.cells.iter().enumerate().map(cell).collect();
+        let entry = format!("{} = {}{}{}", self.name, self.open, cells.join(", "), self.close);
+        let others = entries.lines().filter(|line| line.split(" = ").next() != Some(&self.name));
+        others.chain([entry.as_str()]).collect::<Vec<_>>().join("\n")
+    }
+}
