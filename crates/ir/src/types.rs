@@ -1,6 +1,8 @@
+use std::cell::RefCell;
 use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{FxIndexSet, Name};
 
@@ -106,7 +108,7 @@ macro_rules! common_types {
 
         impl Default for Types {
             fn default() -> Self {
-                Self { interned: [$($ty,)*].into_iter().collect(), named: PrimaryMap::new() }
+                Self { interned: [$($ty,)*].into_iter().collect(), named: PrimaryMap::new(), sized: RefCell::default() }
             }
         }
     };
@@ -132,6 +134,8 @@ common_types! {
 pub struct Types {
     interned: FxIndexSet<Type>,
     pub named: PrimaryMap<NamedStructId, NamedStruct>,
+    /// The aggregates found to have a size, and whether that is scalable. Neither can change any more.
+    sized: RefCell<FxHashMap<TypeId, bool>>,
 }
 
 impl Index<TypeId> for Types {
@@ -337,7 +341,7 @@ impl Types {
         if !self.is_aggregate(ty) {
             return test(ty);
         }
-        let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
         while let Some(ty) = pending.pop() {
             if test(ty) {
                 return true;
@@ -350,12 +354,23 @@ impl Types {
     }
 
     pub fn is_sized(&self, ty: TypeId) -> bool {
-        !self.contains(ty, |part| match &self[part] {
+        let lacks_size = |part| match &self[part] {
             Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_) => true,
-            &Type::Named(id) => self.named[id].body.is_none(),
+            &Type::Named(id) if self.named[id].body.is_none() => true,
             Type::Target(target) => !target.properties().sized,
-            _ => false,
-        } || self.mixes_scalable_fields(part))
+            _ => self.mixes_scalable_fields(part),
+        };
+        if !self.is_aggregate(ty) {
+            return !lacks_size(ty);
+        }
+        if !self.sized.borrow().contains_key(&ty) {
+            if self.contains(ty, lacks_size) {
+                return false;
+            }
+            let is_scalable = self.is_scalable(ty);
+            self.sized.borrow_mut().insert(ty, is_scalable);
+        }
+        true
     }
 
     /// A struct of scalable vectors has a size only if they are all its fields, and all of one type.
@@ -378,6 +393,9 @@ impl Types {
 
     /// Whether its size depends on `vscale`.
     pub fn is_scalable(&self, ty: TypeId) -> bool {
+        if let Some(&known) = self.sized.borrow().get(&ty) {
+            return known;
+        }
         self.contains(ty, |part| match &self[part] {
             Type::Vector { lanes, .. } => lanes.scalable,
             Type::Target(target) => target.properties().scalable,

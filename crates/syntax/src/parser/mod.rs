@@ -171,6 +171,11 @@ impl Parser<'_> {
         self.error_count >= MAX_ERRORS
     }
 
+    /// Each suggestion looks at every name, so among very many only the first errors get one.
+    fn may_suggest_among(&self, names: usize) -> bool {
+        self.error_count.saturating_mul(names) < 100_000
+    }
+
     /// What is really wrong, when the error is at a token that is no part of IR.
     fn foreign_cause(&self, error: &Diagnostic) -> Option<Diagnostic> {
         let opening = Span { end: error.span.start + 1, ..error.span };

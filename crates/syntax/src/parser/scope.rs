@@ -185,6 +185,7 @@ impl Parser<'_> {
             let error = Diagnostic::error(span, format!("use of undefined value '{written}'"));
             let alike =
                 defined.iter().filter(|value| value.as_block().is_some() == stand_in.as_block().is_some());
+            let alike = alike.take(if self.may_suggest_among(defined.len()) { usize::MAX } else { 0 });
             let nearest =
                 irpad_source::nearest(&written, alike.filter_map(|&value| self.module.name_text(value)));
             self.report(match (id, nearest) {

@@ -290,23 +290,16 @@ impl Parser<'_> {
     }
 
     fn define_struct(&mut self, id: Id, span: Span) -> Result<(TypeId, State)> {
-        let (ty, first_mention) = self.type_entry(id, span);
-        if !self.eat_word("opaque") {
-            let body = self.struct_body()?;
-            let types = &self.module.types;
-            // Only a struct that was used ahead of this can be deep inside one of its own fields.
-            let used_ahead = !matches!(first_mention, State::UsedAt(first) if first == span);
-            let holds_it = |&field: &TypeId| {
-                (used_ahead || !matches!(types[field], Type::Named(_)) || field == ty)
-                    && types.contains(field, |part| part == ty)
-            };
-            if body.fields.iter().any(holds_it) {
-                let name = if let Id::Name(name) = id { self.module.names.text(name) } else { "".into() };
-                return self.fail(format!("identified structure type '{name}' is recursive"));
-            }
-            if let Type::Named(named) = types[ty] {
-                self.module.types.named[named].body = Some(body);
-            }
+        let body = if self.eat_word("opaque") { None } else { Some(self.struct_body()?) };
+        let is_mentioned = self.types.entries.contains_key(&id);
+        let ((ty, _), types) = (self.type_entry(id, span), &self.module.types);
+        let holds_it = |&field: &TypeId| types.contains(field, |part| part == ty);
+        if is_mentioned && body.iter().flat_map(|body| &body.fields).any(holds_it) {
+            let name = if let Id::Name(name) = id { self.module.names.text(name) } else { "".into() };
+            return self.fail(format!("identified structure type '{name}' is recursive"));
+        }
+        if let Type::Named(named) = types[ty] {
+            self.module.types.named[named].body = body;
         }
         Ok((ty, State::Struct))
     }
@@ -342,7 +335,8 @@ impl Parser<'_> {
                 continue;
             };
             let error = Diagnostic::error(span, format!("use of undefined type named '{}'", &written[1..]));
-            let nearest = irpad_source::nearest(&written, defined.iter().map(|&id| self.id_text('%', id)));
+            let known = if self.may_suggest_among(defined.len()) { &defined[..] } else { &[] };
+            let nearest = irpad_source::nearest(&written, known.iter().map(|&id| self.id_text('%', id)));
             self.report(nearest.into_iter().fold(error, |error, nearest| suggest(error, span, &nearest)));
         }
     }
