@@ -95,10 +95,12 @@ impl<'a> Run<'a> {
         let states = if step.lanes.is_empty() { inherited } else { &step.lanes };
         let mut cells = cells(module, shown, if states.len() == shown.len() { states } else { &[] });
         mark_replaced(module, step, &mut cells);
-        let line = self.side.lines.get(&step.inst).copied();
+        let written = self.side.written.get(&step.inst);
+        let (line, number) =
+            (written.map(|written| written.line), written.and_then(|written| written.number));
         Step {
             line,
-            title: title(module, step.inst),
+            title: title(module, step.inst, number),
             note: notes.join("; "),
             depth: step.depth as u32,
             cells,
@@ -141,11 +143,12 @@ fn mark_replaced(module: &Module, step: &interp::Step, cells: &mut [Cell]) {
     }
 }
 
-fn title(module: &Module, inst: InstId) -> String {
+fn title(module: &Module, inst: InstId, number: Option<u32>) -> String {
     let intrinsic = module
         .called_intrinsic(inst)
         .map(|intrinsic| intrinsic.name().trim_start_matches("llvm.").to_owned());
     let callee = intrinsic.or_else(|| module.name_text(module.callee(inst)?));
     let operation = callee.unwrap_or_else(|| module[inst].op.keyword().into());
-    module.name_text(inst.into()).map_or_else(|| operation.clone(), |name| format!("{name} = {operation}"))
+    let result = module.name_text(inst.into()).or(number.map(|number| format!("%{number}")));
+    result.map_or_else(|| operation.clone(), |name| format!("{name} = {operation}"))
 }

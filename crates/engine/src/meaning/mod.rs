@@ -18,10 +18,23 @@ use crate::places::Excerpt;
 use crate::test::Test;
 use crate::{opt, view};
 
-/// A verified module, and the line of each instruction in the text that the page shows for it.
+/// A verified module, and each instruction as it stands in the text that the page shows for it.
 struct Side<'a> {
     module: Cow<'a, Module>,
-    lines: FxHashMap<InstId, u32>,
+    written: FxHashMap<InstId, Written>,
+}
+
+struct Written {
+    line: u32,
+    /// Of a result without a name.
+    number: Option<u32>,
+}
+
+impl Written {
+    fn new(line: u32, text: &[u8]) -> Self {
+        let digits = text.strip_prefix(b"%").and_then(|rest| rest.split(|byte| b" =".contains(byte)).next());
+        Self { line, number: digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()) }
+    }
 }
 
 struct Sides<'a> {
@@ -88,8 +101,10 @@ impl<'a> Side<'a> {
             .functions()
             .flat_map(|function| module.function_insts(function))
             .filter(|_| lines_before.is_some());
-        let lines = insts.map(|inst| (inst, line(module.source_span(inst).start))).collect();
-        Ok(Self { module: Cow::Owned(module), lines })
+        let spans = insts.map(|inst| (inst, module.source_span(inst)));
+        let written =
+            spans.map(|(inst, span)| (inst, Written::new(line(span.start), &text[span.range()]))).collect();
+        Ok(Self { module: Cow::Owned(module), written })
     }
 
     /// A pass's own module, which knows why each instruction is there, if `output` is its text.
@@ -97,11 +112,10 @@ impl<'a> Side<'a> {
         let printed =
             Some(irpad_syntax::print_with_map(module)).filter(|printed| printed.text.as_bytes() == output)?;
         let index = LineIndex::new(output);
-        let lines = printed
-            .map
-            .iter()
-            .filter_map(|(span, value)| Some((value.as_inst()?, index.position(span.start).line)));
-        Some(Self { module: Cow::Borrowed(module), lines: lines.collect() })
+        let written = printed.map.iter().filter_map(|(span, value)| {
+            Some((value.as_inst()?, Written::new(index.position(span.start).line, &output[span.range()])))
+        });
+        Some(Self { module: Cow::Borrowed(module), written: written.collect() })
     }
 
     /// The functions with a body, each with its name or, if it has none, its position.

@@ -6,6 +6,9 @@ use yew::prelude::*;
 use crate::app::MeaningMsg;
 use crate::marks::Side;
 
+/// The value that a cell replaced is shown beside the new one if both fit.
+const CELL_CHARACTERS: usize = 5;
+
 /// `stop_at` is the last step that is shown; without it the whole run is.
 pub fn execution(
     side: Side,
@@ -91,7 +94,7 @@ fn cell(Cell { text, state }: &Cell) -> Html {
     let title = old.map_or(meaning.to_owned(), |old| format!("in place of {old}"));
     html! {
         <span class={classes!("cell", class)} title={format!("{text} {title}").trim_end().to_owned()}>
-            if let Some(old) = old { <s>{ old }</s> }
+            if let Some(old) = old.filter(|old| old.len() + text.len() <= CELL_CHARACTERS) { <s>{ old }</s> }
             { text }
         </span>
     }

@@ -60,8 +60,10 @@ pub fn LanesView(Props { lanes, chosen, steps, refinement, send }: &Props) -> Ht
                     <p class="hint">{ finding }</p>
                 }
             </section>
-            { execution::execution(Side::Test, Ok(&lanes.before), steps[0], &send) }
-            { execution::execution(Side::Output, lanes.after.as_ref(), steps[1], &send) }
+            <div class="lane-runs">
+                { execution::execution(Side::Test, Ok(&lanes.before), steps[0], &send) }
+                { execution::execution(Side::Output, lanes.after.as_ref(), steps[1], &send) }
+            </div>
         </div>
     }
 }
