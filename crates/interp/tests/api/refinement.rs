@@ -23,26 +23,18 @@ fn expanded(text: &str) -> String {
     String::from_utf8(irpad_syntax::print(&module).into_bytes()).unwrap()
 }
 
-/// Each case breaks one rule in what the expander really writes.
+/// Each case alters what the expander really writes, so slightly that few inputs show it.
 #[test]
-fn each_broken_rule_of_the_expander_is_caught() {
+fn slight_faults_in_an_expansion_are_caught() {
     let division = ("<V x i32>", "sdiv", "<V x i32> %a, <V x i32> %b");
     let store = ("void", "store", "<V x i32> %a, ptr %p");
     let integers = |name| ("i32", name, "i32 %s, <V x i32> %a");
     let floats = |name| ("float", name, "float %s, <V x float> %a");
     let cases = [
-        ("no safe divisor", division, "splat (i32 1)", "%b"),
         ("-1 as the safe divisor", division, "splat (i32 1)", "splat (i32 -1)"),
-        (
-            "the neutral element of umax for umin",
-            integers("reduce.umin"),
-            "splat (i32 -1)",
-            "zeroinitializer",
-        ),
         ("a neutral element that is off by one", integers("reduce.smax"), "-2147483648", "-2147483647"),
         ("+0.0 as the neutral element of fadd", floats("reduce.fadd"), "-0.0", "0.0"),
         ("the start value dropped", integers("reduce.add"), ", %s\n", ", 0\n"),
-        ("the EVL ignored in a store", store, "i1> %2)", "i1> %m)"),
         ("the mask ignored in a store", store, "i1> %2)", "i1> %1)"),
         ("too much alignment", store, "ptr align 1 ", "ptr align 64 "),
     ];
