@@ -11,6 +11,7 @@ mod tables;
 mod toolchain;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -47,8 +48,14 @@ enum Task {
     Tables,
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
         Task::Serve { port } => site::serve(port),
         Task::Test => test(),
         Task::Dist => site::build(),
