@@ -106,7 +106,10 @@ impl Generator<'_> {
                 (Role::Index, _) if !matches!(style, Style::Edges) => number(scalar, self.random.i64(0..8)),
                 _ => self.lane(scalar, style),
             };
-            if splat { first.get_or_insert(datum).clone() } else { datum }
+            // A struct's members may differ in type.
+            let repeated =
+                splat.then(|| first.get_or_insert_with(|| datum.clone())).filter(|first| scalar.holds(first));
+            repeated.map_or(datum, |first| first.clone())
         })
     }
 

@@ -10,8 +10,8 @@ use crate::analysis::Loops;
 
 /// Nested branches may each walk to one far obstacle. After this many wasted steps for each block of the function,
 /// only small regions are tried.
-const WASTED_STEPS: usize = 256;
-const SMALL_REGION: usize = 256;
+const WASTED_STEPS: usize = 32;
+const SMALL_REGION: usize = 64;
 
 pub(super) struct Region {
     /// Each before its successors. Of the first, only the terminator belongs to the region.

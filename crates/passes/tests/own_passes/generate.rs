@@ -85,7 +85,7 @@ impl Writer {
             0 => self.address(),
             1 => {
                 let old = self.define("load i8, ptr %total".into());
-                value = self.define(format!("{gather} i8 {old}, {value}"));
+                value = self.gather(gather, old, value);
                 "%total".into()
             }
             _ => self.pick(&VARIABLES).into(),
@@ -93,9 +93,27 @@ impl Writer {
         self.line(format!("store i8 {value}, ptr {place}"));
     }
 
+    /// `how` is an operation, or the predicate of a comparison that chooses one of the two.
+    fn gather(&mut self, how: &str, old: String, new: String) -> String {
+        if !how.starts_with("icmp") {
+            return self.define(format!("{how} i8 {old}, {new}"));
+        }
+        let (mut compared, mut chosen) = ([&old, &new], [&old, &new]);
+        self.random.shuffle(&mut compared);
+        self.random.shuffle(&mut chosen);
+        let holds = self.define(format!("{how} i8 {}, {}", compared[0], compared[1]));
+        if self.random.bool() {
+            return self.define(format!("select i1 {holds}, i8 {}, i8 {}", chosen[0], chosen[1]));
+        }
+        let [yes, no, join] = ["yes", "no", "join"].map(|name| format!("{name}{}", self.count));
+        self.line(format!("br i1 {holds}, label %{yes}, label %{no}"));
+        self.line(format!("{yes}: br label %{join}\n{no}: br label %{join}\n{join}:"));
+        self.define(format!("phi i8 [ {}, %{yes} ], [ {}, %{no} ]", chosen[0], chosen[1]))
+    }
+
     /// Blocks `%b0` to `%b{count}`, the last still open. With `wild`, edges go back too, and calls stand in the way.
     fn blocks(&mut self, count: usize, wild: bool) {
-        let gather = self.pick(&["add", "sub", "xor", "or", "mul"]);
+        let gather = self.pick(&["add", "sub", "xor", "or", "mul", "icmp sgt", "icmp sle", "icmp ult"]);
         self.line("br label %b0".into());
         for block in 0..count {
             self.line(format!("b{block}:"));

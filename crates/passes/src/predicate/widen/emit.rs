@@ -175,7 +175,7 @@ impl Emitter<'_, '_> {
 
     /// `newest` has the value of each reduction's variable.
     fn widen_blocks(&mut self, newest: &mut [Value]) {
-        let shape = &self.plan.shape;
+        let (plan, shape) = (self.plan, &self.plan.shape);
         let mask_type = self.b.types.vector(TypeId::I1, self.lanes);
         let mut masks = Masks::new(self.b, mask_type);
         for &block in &shape.blocks {
@@ -192,8 +192,15 @@ impl Emitter<'_, '_> {
                 }
             }
             // Every lane below the EVL passes the loop's own test.
+            let tested = condition(self.b, end).filter(|_| block != shape.exiting);
+            // The branch of an extremum is part of a reduction. Its ways have no effects, so either will do.
+            let is_idle = |tested: Value| {
+                plan.chains
+                    .iter()
+                    .any(|chain| tested.as_inst().is_some_and(|test| chain.links.contains(&test)))
+            };
             let tested =
-                condition(self.b, end).filter(|_| block != shape.exiting).map(|tested| self.vector(tested));
+                tested.map(|tested| if is_idle(tested) { masks.always } else { self.vector(tested) });
             masks.leave(self.b, block, mask, tested);
         }
     }

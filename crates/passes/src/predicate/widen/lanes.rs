@@ -82,7 +82,7 @@ impl Emitter<'_, '_> {
         };
         (self.b.rule, self.b.source) = (REDUCED, inst);
         let amounts = step.map_or(first, |(op, operands)| self.vp(op, ty, &operands, mask));
-        self.vp(VpOp::Reduce(update.kind), self.b[inst].ty, &[old, amounts], mask)
+        self.vp(VpOp::Reduce(update.kind), self.b.type_of(old), &[old, amounts], mask)
     }
 }
 

@@ -6,6 +6,7 @@ mod addresses;
 mod count;
 mod dependence;
 mod emit;
+mod extremum;
 mod lanes;
 mod linear;
 mod reduction;

@@ -3,6 +3,7 @@
 use irpad_ir::{BinaryOp, BlockId, InstId, Module, Op, Reduction, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::extremum::{self, Extremum};
 use super::shape::Shape;
 use crate::facts::calls::intrinsic_name;
 use crate::predicate::{Obstacle, refuse};
@@ -13,6 +14,8 @@ pub(super) struct Chain {
     pub phi: InstId,
     pub links: FxHashSet<InstId>,
     pub updates: FxHashMap<InstId, Update>,
+    /// Each `select` or phi of an [`Extremum`], whose comparison counts as the update.
+    choices: FxHashSet<InstId>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +35,12 @@ pub(super) enum Amount {
 
 impl Chain {
     pub fn of(module: &Module, shape: &Shape, phi: InstId) -> Result<Self, Obstacle> {
-        let mut chain = Self { phi, links: [phi].into_iter().collect(), updates: FxHashMap::default() };
+        let mut chain = Self {
+            phi,
+            links: [phi].into_iter().collect(),
+            updates: FxHashMap::default(),
+            choices: FxHashSet::default(),
+        };
         match chain.follow(module, shape) {
             Ok(()) => Ok(chain),
             Err(culprit) => refuse(
@@ -51,9 +59,19 @@ impl Chain {
             for inst in module.block_insts(block).filter(|&inst| module[inst].op != Op::Phi) {
                 match Vec::from_iter(module.operands(inst).iter().filter(|&&value| self.has(value)))[..] {
                     [] => continue,
+                    _ if self.choices.contains(&inst) => {}
+                    // The branch of an extremum.
+                    [&test]
+                        if test == newest.into()
+                            && module[inst].op == Op::Br
+                            && matches!(module[newest].op, Op::ICmp(_)) =>
+                    {
+                        continue;
+                    }
                     [&old] if old == newest.into() => self.add_update(module, inst, old).ok_or(inst)?,
                     _ => return Err(inst),
                 }
+                self.links.insert(inst);
                 newest = inst;
             }
             if module.successors(block).any(|target| target == shape.header()) && next != newest.into() {
@@ -83,7 +101,7 @@ impl Chain {
         };
         let newest = match (phis.next(), phis.next()) {
             (None, _) if arriving.all(|newest| newest == first) => first,
-            (Some(phi), None) if passes_on(phi) => phi,
+            (Some(phi), None) if self.choices.contains(&phi) || passes_on(phi) => phi,
             (phi, _) => return Err(phi.unwrap_or(self.phi)),
         };
         drop(phis);
@@ -96,11 +114,16 @@ impl Chain {
     }
 
     fn add_update(&mut self, module: &Module, inst: InstId, old: Value) -> Option<()> {
-        let update = read_update(module, inst, old)?;
+        let update = match extremum::read(module, inst, old) {
+            Some(Extremum { kind, candidate, choice }) => {
+                self.choices.insert(choice);
+                Update { kind, amount: Amount::Plain(candidate) }
+            }
+            None => read_update(module, inst, old)?,
+        };
         // Floats are added in the order of the lanes, which is the loop's own only if there is one update.
         let commutes = |other: &Update| other.kind == update.kind && !module.types.is_float(module[inst].ty);
         self.updates.values().next().is_none_or(commutes).then(|| {
-            self.links.insert(inst);
             self.updates.insert(inst, update);
         })
     }
