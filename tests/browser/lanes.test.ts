@@ -68,8 +68,9 @@ test("a counterexample to LLVM's expander opens in the Lanes view", async ({ pad
   const { badge, input, first, second } = view(pad);
   await expect(badge).toHaveText("Same meaning? counterexample");
   await badge.click();
-  await expect(input("vscale")).toHaveValue("1");
-  await expect(second.locator(".result .cell").first()).not.toHaveText(await first.locator(".result .cell").first().innerText());
+  await expect(pad.button("Reset inputs")).toBeEnabled();
+  const [before, after] = [first, second].map((run) => run.locator(".result .cell").first());
+  await expect(after!).not.toHaveText(await before!.innerText());
 
   await pad.replace("pre-isel-intrinsic-lowering", "expand-vp");
   await expect(badge).toContainText(/no counterexample in \d+ inputs/);
