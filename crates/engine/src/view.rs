@@ -41,13 +41,16 @@ pub fn view(test: &Test, untransformed: Option<&str>) -> View {
     view
 }
 
-/// What the selected line's FileCheck read or, without one, what its last command made.
+/// What the selected line's FileCheck read or, without one, what an analysis printed or its last command made.
 pub fn output<'a>(test: &'a Test) -> Option<&'a [u8]> {
     let line = test.selected_line();
     let broke_early = line.culprit().is_some_and(|culprit| culprit.program() != "FileCheck");
     let Some(run) = line.focus() else {
         let last = line.result.commands.iter().rfind(|command| !command.output().is_empty());
-        return (!broke_early && !line.lacks_something()).then(|| last.map_or(&[][..], |last| last.output()));
+        let records = line.result.commands.iter().filter_map(opt::record);
+        let printed = records.map(|record| &record.printed[..]).rfind(|printed| !printed.is_empty());
+        let made = printed.unwrap_or(last.map_or(&[][..], |last| last.output()));
+        return (!broke_early && !line.lacks_something()).then_some(made);
     };
     match line.slot(run).map(|slot| slot.recorded) {
         Some(Recorded::Nothing) => None,

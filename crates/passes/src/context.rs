@@ -69,7 +69,15 @@ impl Context {
         others
     }
 
-    /// The same for a pass that a back end needs.
+    /// For a pass that follows LLVM even on input that it was not made for.
+    pub(crate) fn require_valid(&mut self, module: &Module, pass: &str) {
+        if let Some(fault) = irpad_ir::reverify(module).into_iter().next() {
+            let error = Diagnostic::error(fault.span, format!("{pass} cannot handle this control flow"));
+            self.diagnostics.push(error.with_note(format!("the result would be invalid: {}", fault.message)));
+        }
+    }
+
+    /// The same as [`Self::functions_to_optimize`], for a pass that a back end needs.
     pub(crate) fn functions_to_lower(&mut self, module: &Module) -> Vec<GlobalId> {
         if self.options.has_old_spelling {
             module.definitions().collect()

@@ -91,7 +91,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "structurizecfg",
-        description: "Makes branches nest, so that a GPU can run both sides under a mask; hoists fewer free instructions than LLVM does on a target.",
+        description: "Makes branches nest, so that a GPU can run both sides under a mask; which free instructions it hoists can differ from LLVM.",
         in_llvm: true,
         levels: &[Level::Function],
         run: structurize::structurize,

@@ -94,6 +94,7 @@ impl<'a> Aliases<'a> {
     pub fn may_overlap(&self, read: &Place, written: &Place) -> bool {
         // Region, local and private memory are on the chip or the thread's own.
         !matches!(written.address_space, Some(2 | 3 | 5))
+            && ![read.base, written.base].iter().any(|&base| self.module.is_undef_or_poison(base))
             && !self.have_unrelated_types(read, written)
             && if read.base == written.base {
                 !lie_apart(read, written)

@@ -7,6 +7,7 @@ use irpad_source::Diagnostic;
 use irpad_target::Arch;
 use rustc_hash::FxHashSet;
 
+use super::split::Split;
 use super::{STRUCTURIZED_UNIFORM, has_tag, require_target};
 use crate::Context;
 use crate::analysis::uniformity::Uniformity;
@@ -14,10 +15,10 @@ use crate::analysis::{LoopId, Loops};
 use crate::target::with_target;
 
 mod rule {
-    pub const IF: &str = "mask-if";
-    pub const ELSE: &str = "mask-else";
-    pub const LOOP: &str = "mask-loop";
-    pub const END: &str = "mask-restore";
+    pub const IF: &str = "threads that take the branch stay on";
+    pub const ELSE: &str = "the other threads take over";
+    pub const LOOP: &str = "threads that have left the loop";
+    pub const END: &str = "threads switched on again";
 }
 
 pub fn annotate_control_flow(module: &mut Module, context: &mut Context) {
@@ -39,15 +40,16 @@ pub fn annotate_control_flow(module: &mut Module, context: &mut Context) {
             function,
             catalog: &context.options.catalog,
             open: Vec::new(),
+            stuck: None,
         };
         annotator.walk();
-        if let Some(open) = annotator.open.pop() {
-            let error = Diagnostic::error(module.source_span(open.branch), "failed to annotate CFG");
-            let note =
-                "the paths from this divergent branch do not nest with the others; run structurizecfg first";
+        if let Some(branch) = annotator.stuck.or(annotator.open.pop().map(|open| open.branch)) {
+            let error = Diagnostic::error(module.source_span(branch), "failed to annotate CFG");
+            let note = "the paths from this divergent branch do not nest; it needs structurizecfg and a single return";
             return context.diagnostics.push(error.with_note(note));
         }
     }
+    context.require_valid(module, "si-annotate-control-flow");
 }
 
 /// Threads that a branch has switched off.
@@ -68,6 +70,8 @@ struct Annotator<'a> {
     dominators: Dominators,
     loops: Loops,
     open: Vec<Open>,
+    /// A branch whose threads cannot be switched on again.
+    stuck: Option<InstId>,
 }
 
 impl Annotator<'_> {
@@ -202,12 +206,14 @@ impl Annotator<'_> {
     /// Lets the threads run again that were switched off until `block`.
     fn close(&mut self, mut block: BlockId) {
         let Some(Open { branch, mask, .. }) = self.open.pop_if(|open| open.until == block) else { return };
+        let origin = Origin::Made { from: branch, rule: rule::END };
         // That must happen once, not in each iteration.
         if let Some(headed) = self.loops.of(block).filter(|&id| self.loops[id].header == block) {
             let entering =
                 self.module.predecessors(block).filter(|&from| !self.loops.contains(headed, from)).collect();
             let name = [self.module.name_bytes(block.into()), b"endcf.split"].concat();
-            block = self.split(block, entering, name, branch);
+            block = Split::new(self.module, origin).gather(block, entering, name);
+            self.refresh();
         }
         let start = |module: &Module, block| {
             module.block_insts(block).find(|&inst| module[inst].op != Op::Phi && !module[inst].op.is_pad())
@@ -218,56 +224,25 @@ impl Annotator<'_> {
             return;
         }
         if !self.dominators.dominates(home, block) {
-            block = self.split_edge(home, block, branch);
+            if !self.module.successors(home).any(|target| target == block) {
+                return self.stuck = Some(branch);
+            }
+            block = Split::new(self.module, origin).edge(&self.loops, home, block);
+            self.refresh();
         }
         let (callee, place) =
             (self.declare("llvm.amdgcn.end.cf"), start(self.module, block).unwrap_or(first));
         let mut b = Builder::before(self.module, place, rule::END);
         if let Value::Inst(call) = b.call(callee, &[mask]) {
-            b[call].origin = Origin::Made { from: branch, rule: rule::END };
+            b[call].origin = origin;
             b[call].attachments.remove(MdKind::DBG);
             b[place].records = std::mem::take(&mut b[call].records);
         }
     }
 
-    /// Gives a new block on the edge, which stands after its source.
-    fn split_edge(&mut self, from: BlockId, to: BlockId, reason: InstId) -> BlockId {
-        let [source, target] = [from, to].map(|block| self.module.name_bytes(block.into()));
-        let name = [source, b".", target, b"_crit_edge"].concat();
-        let middle = self.split(to, vec![from], name, reason);
-        let blocks = &mut self.module.function_mut(self.function).blocks;
-        blocks.retain(|&block| block != middle);
-        blocks
-            .insert(blocks.iter().position(|&block| block == from).map_or(blocks.len(), |at| at + 1), middle);
-        middle
-    }
-
-    /// Leads the edges from `sources` through a new block, which stands before `block`.
-    fn split(&mut self, block: BlockId, sources: Vec<BlockId>, name: Vec<u8>, reason: InstId) -> BlockId {
-        let (module, origin) = (&mut *self.module, Origin::Made { from: reason, rule: rule::END });
-        let middle = module.new_block(self.function, module[block].span);
-        let blocks = &mut module.function_mut(self.function).blocks;
-        blocks.insert(blocks.iter().position(|&other| other == block).unwrap_or(blocks.len()), middle);
-        module.set_name(middle.into(), name);
-        let jump = module.new_inst(Op::Br, TypeId::VOID, &[block.into()], origin);
-        module.append_inst(middle, jump);
-        sources.iter().for_each(|&source| module.redirect_edge(source, block, middle));
-        for phi in module.phis(block).collect::<Vec<_>>() {
-            let mut moved: Vec<_> = module.incoming(phi).filter(|entry| sources.contains(&entry.1)).collect();
-            moved.reverse();
-            moved.iter().for_each(|entry| _ = module.remove_incoming(phi, entry.1));
-            let mut value = moved.first().map_or(phi.into(), |entry| entry.0);
-            if moved.iter().any(|entry| entry.0 != value) {
-                let merged = module.new_inst(Op::Phi, module[phi].ty, &[], origin);
-                module.insert_before(jump, merged);
-                module.set_name(merged.into(), [module.name_bytes(phi.into()), b".ph"].concat());
-                module.add_incoming(merged, moved);
-                value = merged.into();
-            }
-            module.add_incoming(phi, [(value, middle)]);
-        }
-        self.dominators = Dominators::new(module, self.function);
-        self.loops = Loops::new(module, &self.dominators);
-        middle
+    /// After the graph has changed.
+    fn refresh(&mut self) {
+        self.dominators = Dominators::new(self.module, self.function);
+        self.loops = Loops::new(self.module, &self.dominators);
     }
 }

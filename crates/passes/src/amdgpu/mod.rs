@@ -3,6 +3,7 @@
 mod alias;
 mod clobber;
 mod control_flow;
+mod split;
 mod uniform;
 
 pub use control_flow::annotate_control_flow;

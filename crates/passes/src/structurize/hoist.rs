@@ -1,8 +1,9 @@
 //! Moves values that cost nothing out of an else block, so that they can share a register with the then block's.
 
-use irpad_ir::{BlockId, CastOp, InstId, Module, Op, Value};
+use irpad_ir::BlockId;
 
 use super::Structurizer;
+use super::cost::is_free;
 
 impl Structurizer<'_> {
     pub(super) fn hoist_free_values(&mut self, otherwise: BlockId, then: BlockId) {
@@ -48,16 +49,5 @@ impl Structurizer<'_> {
                 }
             }
         }
-    }
-}
-
-/// What needs no machine instruction.
-fn is_free(module: &Module, inst: InstId) -> bool {
-    let operands = module.operands(inst);
-    match module[inst].op {
-        Op::ExtractValue(_) | Op::Freeze => true,
-        Op::Cast(CastOp::BitCast) => module.type_of(operands[0]) == module[inst].ty,
-        Op::GetElementPtr { .. } => operands[1..].iter().all(|&index: &Value| module.is_zero(index)),
-        _ => false,
     }
 }

@@ -7,6 +7,7 @@
 //! leads the values along the new paths. A node goes by the name of its first block.
 
 mod conditions;
+mod cost;
 mod hoist;
 mod order;
 mod phis;
@@ -26,10 +27,10 @@ use crate::amdgpu::{STRUCTURIZED_UNIFORM, has_tag, tag};
 use crate::analysis::uniformity::Uniformity;
 
 mod rule {
-    pub const FLOW: &str = "structurize-flow";
-    pub const LOOP: &str = "structurize-loop";
-    pub const CONDITION: &str = "structurize-condition";
-    pub const VALUE: &str = "structurize-value";
+    pub const FLOW: &str = "branch of the structured order";
+    pub const LOOP: &str = "single latch of a loop";
+    pub const CONDITION: &str = "whether the block is to run";
+    pub const VALUE: &str = "value carried past a skipped block";
 }
 
 pub fn structurize(module: &mut Module, context: &mut Context) {
@@ -51,16 +52,16 @@ fn run(module: &mut Module, context: &mut Context, skips_uniform: bool) {
             if uniformity.as_ref().is_some_and(|uniformity| structurizer.tag_if_uniform(uniformity)) {
                 continue;
             }
-            match structurizer.run() {
-                Ok(()) => context.diagnostics.append(&mut structurizer.wiring.warnings),
-                Err(error) => return context.diagnostics.push(*error),
+            if let Some(refusal) = structurizer.refusal() {
+                return context.diagnostics.push(refusal);
             }
+            structurizer.run();
+            context.diagnostics.append(&mut structurizer.wiring.warnings);
         }
     }
     module.unique_metadata();
+    context.require_valid(module, "structurizecfg");
 }
-
-type Outcome = Result<(), Box<Diagnostic>>;
 
 /// The work on one region.
 struct Structurizer<'a> {
@@ -108,27 +109,23 @@ impl<'a> Structurizer<'a> {
         this
     }
 
-    fn run(&mut self) -> Outcome {
-        self.require_branches()?;
+    fn run(&mut self) {
         self.gather_predicates();
-        self.wire()?;
+        self.wire();
         self.insert_conditions();
         self.reroute_phis();
         self.forward_hoisted();
         self.fold_negations();
         self.simplify_phis();
         self.repair_dominance();
-        Ok(())
     }
 
-    fn require_branches(&self) -> Outcome {
-        let Some(other) = self.own_terminators().find(|&inst| self.module[inst].op != Op::Br) else {
-            return Ok(());
-        };
+    fn refusal(&self) -> Option<Diagnostic> {
+        let other = self.own_terminators().find(|&inst| self.module[inst].op != Op::Br)?;
         let op = &self.module[other].op;
         let message = format!("structurizecfg takes only two-way branches, not '{}'", op.keyword());
         let error = Diagnostic::error(self.module.source_span(other), message);
-        Err(Box::new(if *op == Op::Switch { error.with_note("run lower-switch first") } else { error }))
+        Some(if *op == Op::Switch { error.with_note("run lower-switch first") } else { error })
     }
 
     /// With a divergent branch in an inner region, one uniform branch around it is all that may stay.

@@ -9,7 +9,7 @@ use super::{Structurizer, made, rule};
 use crate::SsaUpdater;
 
 /// The entries that a phi has lost.
-type Lost = FxHashMap<BlockId, Value>;
+type Lost = IndexMap<BlockId, Value, FxBuildHasher>;
 
 #[derive(Default)]
 pub(super) struct PhiEdits {
@@ -90,9 +90,8 @@ impl Structurizer<'_> {
     }
 
     fn merge_with_operands(&mut self, phi: InstId) {
-        let mut lost: Vec<_> = self.phis.lost.get(&phi).cloned().into_iter().flatten().collect();
-        lost.sort_unstable();
-        for other in lost.into_iter().filter_map(|(_, value)| self.module.as_phi(value)) {
+        let lost = self.phis.lost.get(&phi).cloned().unwrap_or_default();
+        for other in lost.into_values().filter_map(|value| self.module.as_phi(value)) {
             if self.module[other].block().is_some_and(|block| self.phis.losers.contains_key(&block)) {
                 self.phis.merge_if_compatible(phi, other);
             }

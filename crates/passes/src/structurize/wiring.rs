@@ -4,7 +4,7 @@ use irpad_ir::{BlockId, InstId, MdKind, Op, TypeId, Value};
 use irpad_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Outcome, Structurizer, made, rule};
+use super::{Structurizer, made, rule};
 
 #[derive(Default)]
 pub(super) struct Wiring {
@@ -37,7 +37,7 @@ enum Open {
 }
 
 impl Structurizer<'_> {
-    pub(super) fn wire(&mut self) -> Outcome {
+    pub(super) fn wire(&mut self) {
         let (entry, exit) = (self.regions[self.region].entry, self.exit());
         // Other ways lead to an exit that the region does not dominate, so its paths must meet before that.
         let owns_exit = self.tree.dominates(entry, exit);
@@ -58,12 +58,11 @@ impl Structurizer<'_> {
                 }
                 (Some(construct), _) => {
                     open.pop();
-                    self.end(construct)?;
+                    self.end(construct);
                 }
             }
         }
         self.lead_previous_to(exit, owns_exit);
-        Ok(())
     }
 
     fn begin(
@@ -81,9 +80,9 @@ impl Structurizer<'_> {
             open.push(Open::Loop { start, end, may_use_exit });
             (may_use_exit, loop_end) = (false, Some(end));
         }
+        self.remaining.pop();
         match self.wiring.previous.filter(|_| !self.always_runs(node)) {
             Some(previous) => {
-                self.remaining.pop();
                 let flow = self.open_end(previous, false);
                 let next = self.block_after(flow, may_use_exit);
                 let guard = self.branch(flow, [node, next], rule::FLOW);
@@ -92,20 +91,25 @@ impl Structurizer<'_> {
                 self.tree.set_parent(node, flow);
                 open.push(Open::Guard { node, next, loop_end });
             }
-            None => {
-                self.remaining.pop();
-                self.lead_previous_to(node, true);
-            }
+            None => self.lead_previous_to(node, true),
         }
         self.passed.insert(node);
         self.wiring.previous = Some(node);
     }
 
-    fn guard_loop(&mut self, previous: BlockId, _header: BlockId) -> BlockId {
+    /// LLVM starts the loop at a flow block, which none of the old edges leads back to. Its latch never repeats.
+    fn guard_loop(&mut self, previous: BlockId, header: BlockId) -> BlockId {
+        let warning = Diagnostic::warning(
+            self.module[header].span,
+            "LLVM 22's structurizecfg makes this loop run only once",
+        );
+        let note = "it cannot handle a loop that may be skipped and has several exits or entries; \
+                    LLVM's back end runs fix-irreducible and unify-loop-exits first";
+        self.wiring.warnings.push(warning.with_note(note));
         self.open_end(previous, true)
     }
 
-    fn end(&mut self, construct: Open) -> Outcome {
+    fn end(&mut self, construct: Open) {
         let next = match construct {
             Open::Guard { next, .. } => {
                 self.lead_previous_to(next, false);
@@ -122,7 +126,6 @@ impl Structurizer<'_> {
             }
         };
         self.wiring.previous = (next != self.exit()).then_some(next);
-        Ok(())
     }
 
     /// Whether every way to `next` passes `node`.
@@ -148,6 +151,9 @@ impl Structurizer<'_> {
             if is_empty || !must_be_empty {
                 return previous;
             }
+            // LLVM forgets the location here.
+            let old = self.wiring.old_branches.get(&previous);
+            old.inspect(|&&old| self.module[old].attachments.remove(MdKind::DBG));
         }
         let flow = self.new_flow(previous);
         self.lead_previous_to(flow, true);

@@ -12,6 +12,7 @@ use irpad_source::Diagnostic;
 use irpad_syntax::{ParseOptions, Parsed};
 use irpad_target::Triple;
 pub use record::Optimized;
+pub use request::pass_of_flag;
 use request::{Destination, Program, Request};
 pub use round_trip::{llvm_as, llvm_dis};
 

@@ -27,15 +27,13 @@ const LAYOUT: Flag = Flag::new("data-layout", Kind::Text, "Replace the module's 
 const NO_VERIFY: Flag = Flag::new("disable-verify", Kind::Switch, "Do not verify the input");
 const VERIFY_EACH: Flag = Flag::new("verify-each", Kind::Switch, "Verify after each pass");
 
-/// The passes that `opt` 22 still takes as flags: those of its back ends.
-const PASS_FLAGS_IN_LLVM: [&str; 7] = [
+/// `opt` 22 takes passes as flags only if one of them belongs to a back end.
+const BACK_END_PASSES: [&str; 5] = [
     PRE_ISEL_LOWERING,
     "structurizecfg",
     "amdgpu-annotate-uniform",
     "si-annotate-control-flow",
-    "lowerswitch",
     "expand-reductions",
-    "scalarize-masked-mem-intrin",
 ];
 
 const COMMAND: Command = Command {
@@ -144,7 +142,8 @@ impl Request {
         }
         let own_passes = pipeline.stages.iter().map(|stage| stage.pass).filter(|pass| !pass.in_llvm);
         let mut not_in_llvm: Vec<_> = own_passes.map(|pass| format!("pass '{}'", pass.name)).collect();
-        let retired = flags.iter().filter(|flag| !PASS_FLAGS_IN_LLVM.contains(&flag.as_str()));
+        let is_for_back_end = flags.iter().any(|flag| BACK_END_PASSES.contains(&flag.as_str()));
+        let retired = flags.iter().filter(|&flag| !is_for_back_end || flag == "expandvp");
         not_in_llvm.extend(retired.map(|flag| format!("flag '--{flag}'")));
         let text = |flag| args.value(flag).unwrap_or_default();
         Ok(Self {
@@ -171,17 +170,25 @@ impl Request {
     }
 }
 
+/// The name in `-passes=` of the pass that a word such as `--structurizecfg` asks for.
+pub fn pass_of_flag(word: &str) -> Option<&'static str> {
+    let name = match word.strip_prefix("--").or(word.strip_prefix('-'))? {
+        "expandvp" => PRE_ISEL_LOWERING,
+        "lowerswitch" => "lower-switch",
+        name => name,
+    };
+    Pass::named(name).map(|pass| pass.name)
+}
+
 /// Takes the passes that are named the old way, each by a flag, out of the unknown flags.
 fn flagged_passes(args: &mut Args, known: &'static [Pass]) -> Vec<&'static Pass> {
     let (skips_uniform, mut passes) = (args.is_on(SKIP_UNIFORM), Vec::new());
     args.unknown.retain(|word| {
-        let name = match word.trim_start_matches('-') {
-            "expandvp" => PRE_ISEL_LOWERING,
-            "structurizecfg" if skips_uniform => "structurizecfg<skip-uniform-regions>",
-            "lowerswitch" => "lower-switch",
+        let name = match pass_of_flag(word) {
+            Some("structurizecfg") if skips_uniform => Some("structurizecfg<skip-uniform-regions>"),
             name => name,
         };
-        Pass::among(known, name).inspect(|&pass| passes.push(pass)).is_none()
+        name.and_then(|name| Pass::among(known, name)).inspect(|&pass| passes.push(pass)).is_none()
     });
     passes
 }
