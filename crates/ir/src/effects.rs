@@ -6,8 +6,13 @@ use crate::{AttrKind, InstId, Module, Op};
 impl Module {
     /// What the attributes of a call and of its callee allow.
     pub fn call_effects(&self, inst: InstId) -> MemoryEffects {
-        let own = self[inst].op.as_call().map(|call| call.attributes.function);
-        let callees = self.called_function(inst).map(|callee| self.function(callee).attributes.function);
+        let call = self[inst].op.as_call();
+        // A bundle may do what the callee does not.
+        let callee = self.called_function(inst).filter(|_| call.is_some_and(|call| call.bundles.is_empty()));
+        let (own, callees) = (
+            call.map(|call| call.attributes.function),
+            callee.map(|it| self.function(it).attributes.function),
+        );
         let limits =
             own.into_iter().chain(callees).filter_map(|set| self.attributes.int(set, AttrKind::Memory));
         MemoryEffects(

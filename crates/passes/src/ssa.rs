@@ -38,6 +38,7 @@ impl SsaUpdater {
             Some(phi) => module.incoming(phi).map(|(_, from)| from).collect(),
             None => module.predecessors(block).collect(),
         });
+        slice.find_joins(false);
         let mut made = Vec::new();
         for node in slice.joins().rev().collect::<Vec<_>>() {
             if slice.nodes[node].value.is_none() && !slice.reuse(module, node) {
@@ -53,9 +54,11 @@ impl SsaUpdater {
     }
 
     /// The value before the block's own definition, if it has one. Every join on the way gets a new phi, even
-    /// one that merges equal values.
+    /// one that merges equal values; an edge from an unreachable block makes no join.
     pub fn at_start(&mut self, module: &mut Module, block: BlockId) -> Value {
         let mut slice = self.slice(module, block, |block| module.predecessors(block).collect());
+        let entry = module.function(module[block].function).blocks[0];
+        slice.find_joins(self.is_defined(entry) || !slice.numbers.contains_key(&entry));
         let joins: Vec<_> = slice.joins().collect();
         let made: Vec<_> = joins.into_iter().map(|node| self.add_phi(module, &mut slice, node)).collect();
         self.finish(module, &slice, &made)
@@ -74,7 +77,6 @@ impl SsaUpdater {
     fn slice(&self, module: &Module, block: BlockId, sources: impl Fn(BlockId) -> Vec<BlockId>) -> Slice {
         let mut slice = Slice::behind(block, &self.at_ends, sources);
         slice.sort(module);
-        slice.find_joins();
         slice
     }
 
@@ -157,30 +159,40 @@ impl Slice {
     }
 
     /// Passes definitions forward. A node whose sources then disagree is a join, which defines a value of its own.
-    fn find_joins(&mut self) {
+    fn find_joins(&mut self, ignores_undefined: bool) {
         let mut ranks = vec![0; self.nodes.len()];
         self.order.iter().zip(1..).for_each(|(&node, rank)| ranks[node] = rank);
         loop {
             for &node in &self.order {
-                if self.nodes[node].reaching != Some(node) {
-                    let earlier =
-                        self.nodes[node].sources.iter().filter(|&&source| ranks[source] < ranks[node]);
-                    let mut arriving = earlier.map(|&source| self.nodes[source].reaching);
-                    let first = arriving.next().flatten();
-                    self.nodes[node].reaching =
-                        if arriving.all(|other| other == first) { first } else { Some(node) };
-                }
+                let earlier = self.nodes[node].sources.iter().filter(|&&source| ranks[source] < ranks[node]);
+                self.nodes[node].reaching = self.meet(node, earlier, ignores_undefined);
             }
             let is_missed_join = |&node: &usize| {
-                let Node { sources, reaching, .. } = &self.nodes[node];
-                *reaching != Some(node)
-                    && sources.iter().any(|&source| self.nodes[source].reaching != *reaching)
+                self.meet(node, self.nodes[node].sources.iter(), ignores_undefined)
+                    != self.nodes[node].reaching
             };
             let missed: Vec<_> = self.order.iter().copied().filter(is_missed_join).collect();
             if missed.is_empty() {
                 return;
             }
             missed.into_iter().for_each(|node| self.nodes[node].reaching = Some(node));
+        }
+    }
+
+    /// What reaches a node from these sources. Once a join, it stays one.
+    fn meet<'a>(
+        &self,
+        node: usize,
+        sources: impl Iterator<Item = &'a usize>,
+        ignores_undefined: bool,
+    ) -> Option<usize> {
+        let arriving = sources.map(|&source| self.nodes[source].reaching);
+        let mut arriving = arriving.filter(|reaching| reaching.is_some() || !ignores_undefined);
+        let first = arriving.next().flatten();
+        if self.nodes[node].reaching != Some(node) && arriving.all(|other| other == first) {
+            first
+        } else {
+            Some(node)
         }
     }
 

@@ -22,7 +22,7 @@ const AMDGCN_INTRINSICS: &[(&str, Variance)] = &[
     ("*.buffer.atomic.sub.clamp.u32", Variance::AsOperands),
     ("*.buffer.atomic.* flat.atomic.* global.atomic.* image.atomic.* ds.ordered.*", ATOMIC),
     (
-        "interp.mov interp.p1* interp.p2* lds.direct.load lds.param.load",
+        "interp.mov interp.p1 interp.p1.f16 interp.p2 interp.p2.f16 lds.direct.load lds.param.load",
         Variance::Divergent("it reads an input of the thread's own pixel"),
     ),
     (

@@ -32,7 +32,7 @@ impl<'a> Split<'a> {
         middle
     }
 
-    /// Gives a new block on the edge, which stands after its source.
+    /// Gives a new block on the first edge between the two, which stands after its source.
     pub fn edge(&mut self, loops: &Loops, from: BlockId, to: BlockId) -> BlockId {
         let [source, target] = [from, to].map(|block| self.module.name_bytes(block.into()).to_vec());
         let middle = self.jump_to(
@@ -41,11 +41,12 @@ impl<'a> Split<'a> {
             self.position(from) + 1,
             from,
         );
-        self.module.redirect_edge(from, to, middle);
+        let branch = self.module.terminator(from).expect("the edge's source");
+        let side = self.module.operands(branch).iter().position(|&operand| operand == to.into());
+        self.module.set_operand(branch, side.expect("the edge"), middle.into());
         for phi in self.module.phis(to).collect::<Vec<_>>() {
-            while let Some(index) = self.operand_for(phi, from) {
-                self.module.set_operand(phi, index + 1, middle.into());
-            }
+            self.operand_for(phi, from)
+                .inspect(|index| self.module.set_operand(phi, index + 1, middle.into()));
         }
         // A loop's exits stay its own, with a phi for each value that leaves.
         if let Some(left) = loops.of(from).filter(|&id| !loops.contains(id, to)) {

@@ -56,7 +56,7 @@ fn run(module: &mut Module, context: &mut Context, skips_uniform: bool) {
                 return context.diagnostics.push(refusal);
             }
             structurizer.run();
-            context.diagnostics.append(&mut structurizer.wiring.warnings);
+            context.diagnostics.extend(structurizer.warning);
         }
     }
     module.unique_metadata();
@@ -79,6 +79,8 @@ struct Structurizer<'a> {
     hoisted: FxHashMap<InstId, BlockId>,
     wiring: wiring::Wiring,
     phis: phis::PhiEdits,
+    /// The first reason why the result may be wrong.
+    warning: Option<Diagnostic>,
 }
 
 impl<'a> Structurizer<'a> {
@@ -102,6 +104,7 @@ impl<'a> Structurizer<'a> {
             hoisted,
             wiring,
             phis,
+            warning: None,
         };
         this.remaining = order::backwards(this.regions[region].entry, |node| {
             this.targets(node).into_iter().filter(|&target| target != this.exit()).collect()
@@ -144,6 +147,10 @@ impl<'a> Structurizer<'a> {
             own.into_iter().for_each(|inst| tag(self.module, inst, STRUCTURIZED_UNIFORM));
         }
         is_uniform
+    }
+
+    fn warn(&mut self, block: BlockId, message: &str, note: &str) {
+        self.warning.get_or_insert(Diagnostic::warning(self.module[block].span, message).with_note(note));
     }
 
     fn own_terminators(&self) -> impl Iterator<Item = InstId> {

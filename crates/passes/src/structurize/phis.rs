@@ -1,7 +1,7 @@
 //! Leads values along the new paths.
 
 use indexmap::IndexMap;
-use irpad_ir::{AttrKind, BlockId, InstId, Module, Use, Value};
+use irpad_ir::{AttrKind, BinaryOp, BlockId, InstId, Module, Op, Use, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::conditions::replace;
@@ -195,10 +195,30 @@ pub(super) fn sole_value(
     let mut defined = values().filter(|&value| value != poison && !(has_undef && value == undef));
     let Some(sole) = defined.next() else { return Some(if has_undef { undef } else { poison }) };
     let is_at_hand = || sole.as_inst().and_then(|inst| module[inst].block()).is_none_or(&is_above);
-    let is_never_poison =
-        sole.is_constant() || sole.as_arg().is_some_and(|it| module.argument_has(it, AttrKind::NoUndef));
     (defined.all(|value| value == sole)
-        && (!has_undef || is_never_poison)
+        && (!has_undef || is_never_poison(module, sole, 6))
         && (values().all(|value| value != poison) || is_at_hand()))
     .then_some(sole)
+}
+
+/// Looks through `depth` levels of operations that only pass poison on.
+fn is_never_poison(module: &Module, value: Value, depth: usize) -> bool {
+    use BinaryOp::*;
+    let inst = match value {
+        _ if depth == 0 => return false,
+        Value::Inst(inst) => inst,
+        Value::Arg(argument) => return module.argument_has(argument, AttrKind::NoUndef),
+        _ => return !module.is_poison(value),
+    };
+    match module[inst].op {
+        Op::Freeze => true,
+        Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Phi | Op::Binary(Add | Sub | Mul | And | Or | Xor) => {
+            module[inst].flags.is_empty()
+                && module
+                    .operands(inst)
+                    .iter()
+                    .all(|&it| it == value || is_never_poison(module, it, depth - 1))
+        }
+        _ => false,
+    }
 }

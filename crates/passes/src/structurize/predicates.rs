@@ -33,8 +33,19 @@ impl Structurizer<'_> {
                 self.note_edges(source, node);
             }
             self.passed.insert(node);
-            let headers = self.targets(node).into_iter().filter(|target| self.passed.contains(target));
-            self.predicates.loop_ends.extend(headers.map(|header| (header, node)));
+            for header in
+                self.targets(node).into_iter().filter(|it| self.passed.contains(it)).collect::<Vec<_>>()
+            {
+                self.predicates.loop_ends.insert(header, node);
+                if !self.tree.dominates(header, node) {
+                    let note = "LLVM's back end gives each cycle a single entry first, with fix-irreducible";
+                    self.warn(
+                        header,
+                        "LLVM 22's structurizecfg may change what an irreducible cycle does",
+                        note,
+                    );
+                }
+            }
         }
         self.passed.clear();
     }

@@ -1,7 +1,6 @@
 //! Strings the nodes together. The new branches get their conditions later.
 
 use irpad_ir::{BlockId, InstId, MdKind, Op, TypeId, Value};
-use irpad_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Structurizer, made, rule};
@@ -17,7 +16,6 @@ pub(super) struct Wiring {
     pub guards: Vec<InstId>,
     /// They leave a loop if true, and go round it if false.
     pub latches: Vec<InstId>,
-    pub warnings: Vec<Diagnostic>,
 }
 
 /// A construct that has begun, and takes in nodes until it ends.
@@ -99,13 +97,8 @@ impl Structurizer<'_> {
 
     /// LLVM starts the loop at a flow block, which none of the old edges leads back to. Its latch never repeats.
     fn guard_loop(&mut self, previous: BlockId, header: BlockId) -> BlockId {
-        let warning = Diagnostic::warning(
-            self.module[header].span,
-            "LLVM 22's structurizecfg makes this loop run only once",
-        );
-        let note = "it cannot handle a loop that may be skipped and has several exits or entries; \
-                    LLVM's back end runs fix-irreducible and unify-loop-exits first";
-        self.wiring.warnings.push(warning.with_note(note));
+        let note = "LLVM's back end gives each loop a single exit first, with unify-loop-exits";
+        self.warn(header, "LLVM 22's structurizecfg makes this loop run only once", note);
         self.open_end(previous, true)
     }
 

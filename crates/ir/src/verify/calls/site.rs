@@ -1,6 +1,5 @@
 //! A call, with its parts at hand.
 
-use crate::attributes::{MemoryAccess, MemoryEffects};
 use crate::verify::Verifier;
 use crate::{
     AttrKind, AttrList, AttrSet, Attribute, Call, FunctionType, GlobalId, InstId, Module, TypeId, Value,
@@ -54,19 +53,6 @@ impl<'m> CallSite<'m> {
 
     pub fn element_type(self, index: usize) -> Option<TypeId> {
         self.module.attributes.ty(self.call.attributes.param(index), AttrKind::ElementType)
-    }
-
-    /// What both the call's attributes and the callee's allow.
-    pub fn memory_effects(self) -> MemoryEffects {
-        let declared = self.direct.map(|callee| self.module.function(callee).attributes.function);
-        let sets = declared
-            .filter(|_| self.call.bundles.is_empty())
-            .into_iter()
-            .chain([self.call.attributes.function]);
-        let limits = sets.filter_map(|set| self.module.attributes.int(set, AttrKind::Memory));
-        MemoryEffects(
-            limits.fold(MemoryEffects::everywhere(MemoryAccess::ReadWrite).0, |all, limit| all & limit),
-        )
     }
 
     /// Each bundle's tag and operands.

@@ -51,7 +51,7 @@ impl<'m> Verifier<'m> {
     }
 
     fn statepoint(&self, site: CallSite) -> Check {
-        let effects = site.memory_effects();
+        let effects = self.module.call_effects(site.inst);
         let beyond_arguments = effects.with(MemoryLocation::Argument, MemoryAccess::None).0 != 0;
         ensure!(
             beyond_arguments

@@ -97,7 +97,7 @@ impl Verifier<'_> {
             }
             MdKind::ALLOC_TOKEN => ensure!(is_call, "!alloc_token should only exist on calls"),
             MdKind::MMRA => {
-                let touches_memory = self.call_site(inst).is_some_and(|site| site.memory_effects().0 != 0);
+                let touches_memory = self.call_site(inst).is_some() && self.module.touches_memory(inst);
                 let suits = is_access || touches_memory || matches!(op, Op::Fence(_));
                 ensure!(suits, "!mmra metadata attached to unexpected instruction kind");
             }

@@ -1,0 +1,42 @@
+; RUN: split-file %s %t
+; RUN: not opt -S -passes=structurizecfg %t/switch.ll 2>&1 | FileCheck %s --check-prefix=SWITCH
+; RUN: not opt -S -passes=amdgpu-annotate-uniform %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
+; RUN: not opt -S -mtriple=x86_64 --si-annotate-control-flow %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
+; RUN: not opt -S -mtriple=amdgcn -passes=si-annotate-control-flow %t/returns.ll 2>&1 | FileCheck %s --check-prefix=NEST
+; RUN: opt -S -passes=structurizecfg %t/irreducible.ll 2>&1 | FileCheck %s --check-prefix=ONCE
+
+; SWITCH: switch.ll:2:3: error: structurizecfg takes only two-way branches, not 'switch'
+; SWITCH: note: run lower-switch first
+; TARGET: error: {{.*}} needs an AMDGPU target
+; NEST: returns.ll:{{.*}} error: failed to annotate CFG
+; ONCE: irreducible.ll:{{.*}} warning: LLVM 22's structurizecfg makes this loop run only once
+
+;--- switch.ll
+define void @f(i32 %n) {
+  switch i32 %n, label %join [i32 0, label %zero]
+zero:
+  br label %join
+join:
+  ret void
+}
+;--- returns.ll
+define void @f(i1 %c, i1 %d) {
+  br i1 %c, label %inner, label %join
+inner:
+  br i1 %d, label %join, label %early
+early:
+  ret void
+join:
+  ret void
+}
+;--- irreducible.ll
+define void @f(i1 %c, i1 %d, i1 %e, i1 %f) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  br i1 %d, label %b, label %exit
+b:
+  br i1 %e, label %a, label %exit
+exit:
+  ret void
+}
