@@ -39,9 +39,9 @@ impl SsaUpdater {
             None => module.predecessors(block).collect(),
         });
         slice.find_joins(false);
-        let mut made = Vec::new();
+        let (mut made, poison) = (Vec::new(), module.poison(self.ty));
         for node in slice.joins().rev().collect::<Vec<_>>() {
-            if slice.nodes[node].value.is_none() && !slice.reuse(module, node) {
+            if slice.nodes[node].value.is_none() && !slice.reuse(module, node, poison) {
                 made.push(self.add_phi(module, &mut slice, node));
             }
         }
@@ -205,8 +205,10 @@ impl Slice {
     }
 
     /// Gives a join a value that exists already, if one will do.
-    fn reuse(&mut self, module: &Module, join: usize) -> bool {
-        let mut arriving = self.nodes[join].sources.iter().map(|&source| self.value(source));
+    fn reuse(&mut self, module: &Module, join: usize, poison: Value) -> bool {
+        let known =
+            |&source: &usize| self.nodes[source].reaching.map_or(Some(poison), |_| self.value(source));
+        let mut arriving = self.nodes[join].sources.iter().map(known);
         let first = arriving.next().flatten();
         if first.is_some() && arriving.all(|other| other == first) {
             self.nodes[join].value = first;

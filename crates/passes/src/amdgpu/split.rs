@@ -19,15 +19,16 @@ impl<'a> Split<'a> {
         let middle = self.jump_to(target, name, self.position(target), sources[0]);
         sources.iter().for_each(|&source| self.module.redirect_edge(source, target, middle));
         for phi in self.module.phis(target).collect::<Vec<_>>() {
-            let mut moved: Vec<_> =
-                self.module.incoming(phi).filter(|entry| sources.contains(&entry.1)).collect();
-            moved.reverse();
-            moved.iter().for_each(|entry| _ = self.module.remove_incoming(phi, entry.1));
+            let mut kept: Vec<_> = self.module.incoming(phi).collect();
+            let places: Vec<_> =
+                (0..kept.len()).rev().filter(|&place| sources.contains(&kept[place].1)).collect();
+            let moved: Vec<_> = places.into_iter().map(|place| kept.swap_remove(place)).collect();
             let mut value = moved[0].0;
             if moved.iter().any(|entry| entry.0 != value) {
                 value = self.add_phi(middle, moved, [self.module.name_bytes(phi.into()), b".ph"].concat());
             }
-            self.module.add_incoming(phi, [(value, middle)]);
+            self.module.set_operands(phi, &[]);
+            self.module.add_incoming(phi, kept.into_iter().chain([(value, middle)]));
         }
         middle
     }
