@@ -4,15 +4,14 @@
 ; RUN: not opt -S -mtriple=x86_64 --si-annotate-control-flow %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
 ; RUN: not opt -S -mtriple=amdgcn -passes=si-annotate-control-flow %t/returns.ll 2>&1 | FileCheck %s --check-prefix=NEST
 ; RUN: opt -S -passes=structurizecfg %t/irreducible.ll 2>&1 | FileCheck %s --check-prefix=CYCLE
-; RUN: opt -S -passes=structurizecfg %t/exits.ll 2>&1 | FileCheck %s --check-prefix=ONCE
+; RUN: opt -S -passes=structurizecfg %t/exits.ll 2>&1 | FileCheck %s --check-prefix=EXITS
 
 ; SWITCH: switch.ll:2:3: error: structurizecfg takes only two-way branches, not 'switch'
 ; SWITCH: note: run lower-switch first
 ; TARGET: error: {{.*}} needs an AMDGPU target
 ; NEST: returns.ll:{{.*}} error: failed to annotate CFG
 ; CYCLE: irreducible.ll:4:1: warning: LLVM 22's structurizecfg may change what an irreducible cycle does
-; ONCE: exits.ll:6:1: warning: LLVM 22's structurizecfg makes this loop run only once
-; ONCE: br i1 true, label
+; EXITS: exits.ll:6:1: warning: LLVM 22's structurizecfg loses the edges back to this loop's header
 
 ;--- switch.ll
 define void @f(i32 %n) {

@@ -207,26 +207,30 @@ impl Annotator<'_> {
     fn close(&mut self, mut block: BlockId) {
         let Some(Open { branch, mask, .. }) = self.open.pop_if(|open| open.until == block) else { return };
         let origin = Origin::Made { from: branch, rule: rule::END };
+        if !self.dominators.graph.is_reachable(block) {
+            self.refresh();
+        }
+        let home = mask.as_inst().and_then(|inst| self.module[inst].block()).expect("a new mask");
+        let is_mask_at_hand = self.dominators.dominates(home, block);
         // That must happen once, not in each iteration.
         if let Some(headed) = self.loops.of(block).filter(|&id| self.loops[id].header == block) {
             let entering =
                 self.module.predecessors(block).filter(|&from| !self.loops.contains(headed, from)).collect();
             let name = [self.module.name_bytes(block.into()), b"endcf.split"].concat();
             block = Split::new(self.module, origin).gather(block, entering, name);
-            self.refresh();
         }
         let start = |module: &Module, block| {
             module.block_insts(block).find(|&inst| module[inst].op != Op::Phi && !module[inst].op.is_pad())
         };
-        let home = mask.as_inst().and_then(|inst| self.module[inst].block());
-        let (Some(first), Some(home)) = (start(self.module, block), home) else { return };
+        let Some(first) = start(self.module, block) else { return };
         if self.module[first].op == Op::Unreachable {
             return;
         }
-        if !self.dominators.dominates(home, block) {
+        if !is_mask_at_hand {
             if !self.module.successors(home).any(|target| target == block) {
                 return self.stuck = Some(branch);
             }
+            self.refresh();
             block = Split::new(self.module, origin).edge(&self.loops, home, block);
             self.refresh();
         }
@@ -240,7 +244,7 @@ impl Annotator<'_> {
         }
     }
 
-    /// After the graph has changed.
+    /// A new block before a loop changes nothing for the others, so this can wait until it is asked about.
     fn refresh(&mut self) {
         self.dominators = Dominators::new(self.module, self.function);
         self.loops = Loops::new(self.module, &self.dominators);

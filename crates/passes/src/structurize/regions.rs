@@ -1,6 +1,7 @@
 //! The tree of regions: parts of a function that are entered at one block and left for one block.
 
 use std::iter::successors;
+use std::ops::Range;
 
 use irpad_ir::{BlockId, Dominators, GlobalId, Module, PostDominators};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,6 +15,8 @@ pub(super) struct Region {
     pub exit: BlockId,
     parent: Option<RegionId>,
     children: Vec<RegionId>,
+    /// The places in `Regions::inside_out` of the regions inside it and, last, its own.
+    places: Range<usize>,
 }
 
 /// Only the smallest: two regions in a row do not count as a third. Nor does the whole function.
@@ -53,6 +56,10 @@ impl Regions {
             row_ends.extend(last_exit.map(|exit| (entry, *row_ends.get(&exit).unwrap_or(&exit))));
         }
         top_down.into_iter().for_each(|block| found.place(block, dominators.immediate(block)));
+        for (place, id) in found.inside_out().into_iter().enumerate() {
+            let first = found[id].children.last().map_or(place, |&child| found[child].places.start);
+            found.regions[id.0].places = first..place + 1;
+        }
         found
     }
 
@@ -74,6 +81,7 @@ impl Regions {
                         exit,
                         parent: None,
                         children: inner.into_iter().collect(),
+                        places: 0..0,
                     });
                     inner.replace(id).inspect(|inner| self.regions[inner.0].parent = Some(id));
                     self.innermost.entry(entry).or_insert(id);
@@ -115,7 +123,7 @@ impl Regions {
     }
 
     pub fn contains(&self, region: RegionId, block: BlockId) -> bool {
-        self.around(block).any(|id| id == region)
+        self.innermost.get(&block).is_some_and(|&id| self[region].places.contains(&(self[id].places.end - 1)))
     }
 
     /// The region directly inside `region` that holds one of its blocks, if any does.

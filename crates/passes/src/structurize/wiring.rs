@@ -95,10 +95,10 @@ impl Structurizer<'_> {
         self.wiring.previous = Some(node);
     }
 
-    /// LLVM starts the loop at a flow block, which none of the old edges leads back to. Its latch never repeats.
+    /// LLVM starts the loop at a block before the header, and then asks the wrong edges for the latch's condition.
     fn guard_loop(&mut self, previous: BlockId, header: BlockId) -> BlockId {
         let note = "LLVM's back end gives each loop a single exit first, with unify-loop-exits";
-        self.warn(header, "LLVM 22's structurizecfg makes this loop run only once", note);
+        self.warn(header, "LLVM 22's structurizecfg loses the edges back to this loop's header", note);
         self.open_end(previous, true)
     }
 
