@@ -58,7 +58,7 @@ fn structurizecfg_keeps_the_meaning_or_warns() {
                 [&[][..], &["-passes=structurizecfg"]].map(|args| module_after(args, function));
             let side =
                 |module| Side { module, function: irpad_ir::Module::functions(module).next().unwrap() };
-            match refine::check(side(&before), side(&after), Budget { inputs: 40, ..Budget::default() }) {
+            match refine::check(side(&before), side(&after), Budget { inputs: 40, steps: 20_000 }) {
                 verdict @ Verdict::Refuted(_) => assert!(warns, "{verdict}\n{function}"),
                 Verdict::Unknown(_) => {}
                 _ => confirmed += 1,

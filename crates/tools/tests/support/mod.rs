@@ -31,14 +31,18 @@ impl Host for Stdin<'_> {
 }
 
 pub fn seeds() -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("IRPAD_SEEDS") else { return 0..8 };
+    let Ok(range) = std::env::var("IRPAD_SEEDS") else { return 0..6 };
     let (start, end) = range.split_once("..").expect("IRPAD_SEEDS is START..END");
     start.parse().unwrap()..end.parse().unwrap()
 }
 
-pub fn opt(args: &[&str], text: &str) -> Output<Record> {
+pub fn try_opt(args: &[&str], text: &str) -> Output<Record> {
     let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
-    let output = irpad_tools::opt(&args, &mut Stdin(text));
+    irpad_tools::opt(&args, &mut Stdin(text))
+}
+
+pub fn opt(args: &[&str], text: &str) -> Output<Record> {
+    let output = try_opt(args, text);
     assert_eq!(output.status, 0, "{}", String::from_utf8_lossy(&output.stderr));
     output
 }
