@@ -19,8 +19,6 @@ pub struct Pass {
     pub name: &'static str,
     /// One sentence. An empty one keeps the pass out of lists.
     pub description: &'static str,
-    /// A small test that shows what it does. A pass that is not listed has none.
-    pub example: &'static str,
     /// Whether LLVM 22 has a pass of this name, whose output this one then reproduces.
     pub in_llvm: bool,
     /// Where in a pipeline it may stand, the outermost first.
@@ -34,17 +32,10 @@ pub const PRE_ISEL_LOWERING: &str = "pre-isel-intrinsic-lowering";
 /// Stands for `predicate<vf=N>` with any N.
 pub(crate) const WIDENING: &str = "predicate<vf=4>";
 
-macro_rules! example {
-    ($name:literal) => {
-        include_str!(concat!("../../../tests/examples/", $name, ".ll"))
-    };
-}
-
 pub const PASSES: &[Pass] = &[
     Pass {
         name: DEFAULT_PASS,
         description: "Turns every VP intrinsic into plain IR that means the same, on any target.",
-        example: example!("expand-vp"),
         in_llvm: false,
         levels: &[Level::Module, Level::Function],
         run: crate::vp::expand_vp,
@@ -52,7 +43,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: PRE_ISEL_LOWERING,
         description: "LLVM's VP expander, faults included: lowers the calls that the target cannot select.",
-        example: include_str!("../../../www/examples/divide.ll"),
         in_llvm: true,
         levels: &[Level::Module],
         run: crate::pre_isel::lower_intrinsics,
@@ -60,7 +50,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "verify",
         description: "Checks that the IR is well formed, and changes nothing.",
-        example: example!("verify"),
         in_llvm: true,
         levels: &[Level::Module, Level::Function],
         run: |module, context| context.diagnostics.extend(irpad_ir::reverify(module)),
@@ -68,7 +57,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "print<domtree>",
         description: "Prints the tree of the blocks that every path from the entry must pass.",
-        example: example!("dominators"),
         in_llvm: true,
         levels: &[Level::Function],
         run: print::dominators,
@@ -76,7 +64,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "print<postdomtree>",
         description: "Prints the tree of the blocks that every path to an exit must pass.",
-        example: example!("dominators"),
         in_llvm: true,
         levels: &[Level::Function],
         run: print::post_dominators,
@@ -84,7 +71,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "print<loops>",
         description: "Prints the natural loops, with their headers, latches and exiting blocks.",
-        example: example!("loops"),
         in_llvm: true,
         levels: &[Level::Function],
         run: print::loops,
@@ -92,7 +78,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "print<cycles>",
         description: "Prints the cycles, which unlike loops may have several entries.",
-        example: example!("loops"),
         in_llvm: true,
         levels: &[Level::Function],
         run: print::cycles,
@@ -100,7 +85,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "print<uniformity>",
         description: "Prints which values and branches may differ between a GPU's threads; arguments in source order.",
-        example: example!("uniformity"),
         in_llvm: true,
         levels: &[Level::Function],
         run: print::uniformity,
@@ -108,7 +92,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "structurizecfg",
         description: "Makes branches nest, so that a GPU can run both sides under a mask; which free instructions it hoists can differ from LLVM.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: structurize::structurize,
@@ -116,7 +99,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "structurizecfg<skip-uniform-regions>",
         description: "Like structurizecfg, but leaves alone the regions whose branches are uniform.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: structurize::structurize_divergent,
@@ -124,7 +106,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "amdgpu-annotate-uniform",
         description: "Tags the branches and loads that AMDGPU's scalar unit can handle; a simpler alias analysis than LLVM's decides on noclobber.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: amdgpu::annotate_uniform,
@@ -132,7 +113,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "si-annotate-control-flow",
         description: "Wraps each divergent branch of structurized code in AMDGPU's intrinsics that switch threads off and on.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: amdgpu::annotate_control_flow,
@@ -140,7 +120,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "mem2reg",
         description: "Turns stack slots into SSA values, with a phi where stores meet; may keep a phi or an assumption that LLVM proves needless.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::mem2reg::promote_slots,
@@ -148,7 +127,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "dce",
         description: "Removes unused instructions that have no effect; knows fewer library functions than LLVM.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::dce::remove_dead_code,
@@ -156,7 +134,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "adce",
         description: "Removes all that no effect depends on, dead cycles and branches included.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::adce::remove_dead_code,
@@ -164,7 +141,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "lower-switch",
         description: "Turns each switch into a binary search; knows less of the value's range than LLVM, so it may test more.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::lower_switch::lower_switches,
@@ -172,7 +148,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "instnamer",
         description: "Names the arguments, blocks and results that have only a number.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::instnamer::name_values,
@@ -180,7 +155,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "expand-reductions",
         description: "Turns the vector reductions that the target lacks into shuffles and plain operations.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::reductions::expand_reductions,
@@ -188,7 +162,6 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "scalarize-masked-mem-intrin",
         description: "Turns the masked accesses that the target lacks into a branch for each lane; does not know what MVE, HVX or NVPTX keep.",
-        example: example!("divergent-branch"),
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::scalarize::scalarize_accesses,
@@ -241,7 +214,7 @@ pub const LISTED_PASSES: [Pass; PASSES.len()] = {
 };
 
 const fn no_op(name: &'static str, levels: &'static [Level]) -> Pass {
-    Pass { name, description: "", example: "", in_llvm: true, levels, run: |_, _| {} }
+    Pass { name, description: "", in_llvm: true, levels, run: |_, _| {} }
 }
 
 /// Pairs each name with the file test of that name.
@@ -252,22 +225,35 @@ macro_rules! examples {
 const EXAMPLES: &[(&str, &str)] = examples![
     "adce",
     "dce",
+    "divergent-branch",
+    "dominators",
     "expand-overflow",
     "expand-reductions",
+    "expand-vp",
     "instnamer",
+    "loops",
     "lower-switch",
     "mem2reg",
     "predicate",
     "predicate-vf",
     "scalarize-masked-mem-intrin",
     "split-aggregate-select",
+    "uniformity",
     "verify",
 ];
 
 impl Pass {
     /// A short test that shows what the pass does.
     pub fn example(&self) -> Option<&'static str> {
-        let file = if self.name == WIDENING { "predicate-vf" } else { self.name };
+        let file = match self.name {
+            WIDENING => "predicate-vf",
+            "print<domtree>" | "print<postdomtree>" => "dominators",
+            "print<loops>" | "print<cycles>" => "loops",
+            "print<uniformity>" => "uniformity",
+            "amdgpu-annotate-uniform" | "si-annotate-control-flow" => "divergent-branch",
+            name if name.starts_with("structurizecfg") => "divergent-branch",
+            name => name,
+        };
         EXAMPLES.iter().find(|example| example.0 == file).map(|example| example.1)
     }
 

@@ -96,7 +96,7 @@ fn amdgpus_intrinsics_diverge_as_in_llvm() {
 
 #[test]
 fn each_divergent_value_has_its_reason() {
-    let module = module_after(&[], include_str!("../../../../tests/examples/uniformity.ll"));
+    let module = module_after(&[], include_str!("../../../../tests/passes/examples/uniformity.ll"));
     let explained: Vec<_> = (divergent_values(&module).into_iter())
         .map(|it| format!("{}: {}", module.name_text(it.value).unwrap_or("branch".into()), it.reason))
         .collect();
