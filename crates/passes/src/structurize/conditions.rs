@@ -55,6 +55,9 @@ impl Structurizer<'_> {
             let location = module[phi].next().and_then(|next| module[next].attachments.get(MdKind::DBG));
             location.inspect(|&location| module[phi].attachments.set(MdKind::DBG, location));
         }
+        // LLVM simplifies them in one sweep, so the order decides which stay.
+        let depth = |phi: &InstId| module[*phi].block().map(|block| self.tree.depth(block));
+        condition.phis.sort_by_cached_key(|phi| std::cmp::Reverse(depth(phi)));
         condition.phis
     }
 }

@@ -26,6 +26,10 @@ impl Tree {
             .take(self.parents.len() + 1)
     }
 
+    pub fn depth(&self, block: BlockId) -> usize {
+        self.ancestors(block).count()
+    }
+
     /// All blocks dominate an unreachable one.
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         // Going up from both ends stops where they meet, which is seldom far.

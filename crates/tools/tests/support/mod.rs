@@ -6,7 +6,7 @@ use std::process::Command;
 use irpad_ir::Module;
 use irpad_tools::{Host, IrSettings, Output, Record};
 
-struct Stdin<'a>(&'a str);
+struct Stdin<'a>(&'a str, IrSettings);
 
 impl Host for Stdin<'_> {
     fn stdin(&mut self) -> io::Result<Vec<u8>> {
@@ -22,7 +22,7 @@ impl Host for Stdin<'_> {
     }
 
     fn ir_settings(&self) -> IrSettings {
-        IrSettings::for_command_line()
+        self.1.clone()
     }
 
     fn env(&self, _: &str) -> Option<String> {
@@ -36,13 +36,13 @@ pub fn seeds() -> std::ops::Range<u64> {
     start.parse().unwrap()..end.parse().unwrap()
 }
 
-pub fn try_opt(args: &[&str], text: &str) -> Output<Record> {
+pub fn try_opt(args: &[&str], text: &str, settings: IrSettings) -> Output<Record> {
     let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
-    irpad_tools::opt(&args, &mut Stdin(text))
+    irpad_tools::opt(&args, &mut Stdin(text, settings))
 }
 
 pub fn opt(args: &[&str], text: &str) -> Output<Record> {
-    let output = try_opt(args, text);
+    let output = try_opt(args, text, IrSettings::for_command_line());
     assert_eq!(output.status, 0, "{}", String::from_utf8_lossy(&output.stderr));
     output
 }

@@ -3,7 +3,12 @@
 use irpad_passes::{Remark, Remedy};
 use irpad_tools::{Optimized, Record};
 
-use crate::{ours, try_opt};
+use crate::{ours, support};
+
+/// As in the page, before any target's table is loaded.
+fn try_opt(args: &[&str], text: &str) -> irpad_tools::Output<Record> {
+    support::try_opt(args, text, Default::default())
+}
 
 const ADD: &str = "define <2 x i8> @f(<2 x i8> %a, <2 x i1> %m, i32 %n) {
   %r = call <2 x i8> @llvm.vp.add(<2 x i8> %a, <2 x i8> %a, <2 x i1> %m, i32 %n)
