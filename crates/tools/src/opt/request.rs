@@ -177,7 +177,7 @@ pub fn pass_of_flag(word: &str) -> Option<&'static str> {
         "lowerswitch" => "lower-switch",
         name => name,
     };
-    Pass::named(name).map(|pass| pass.name)
+    Pass::among(&irpad_passes::LISTED_PASSES, name).map(|pass| pass.name)
 }
 
 /// Takes the passes that are named the old way, each by a flag, out of the unknown flags.
