@@ -83,7 +83,7 @@ fn can_mask(module: &Module, inst: InstId) -> bool {
         _ => false,
     };
     let lane = module.types.scalar(ty);
-    let shares_bytes = lane != ty && module.types.primitive_bits(lane) % 8 != 0;
+    let shares_bytes = lane != ty && !module.types.primitive_bits(lane).is_multiple_of(8);
     fits_a_lane(module, lane) && !shares_bytes && !is_register
 }
 

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::masking::{self, BLEND, BLOCK_MASK, EDGE_MASK, Masks, is_made_by};
 use super::regions::{Region, condition};
 use super::{guard, sweep, terminator};
+use crate::facts::calls::intrinsic_name;
 
 const ONE_WAY: &str = "the one way out of the region";
 
@@ -140,5 +141,8 @@ fn join_blocks(module: &mut Module, function: GlobalId, pinned: &FxHashSet<Block
 fn sole_successor(module: &Module, block: BlockId) -> Option<(InstId, BlockId)> {
     let jump = module.terminator(block).filter(|&jump| module[jump].op == Op::Br)?;
     let &[Value::Block(next)] = module.operands(jump) else { return None };
-    (module.predecessors(next).nth(1).is_none()).then_some((jump, next))
+    // No other convergent call may come before this one in its block.
+    let must_lead = |inst| intrinsic_name(module, inst) == "experimental.convergence.loop";
+    (module.predecessors(next).nth(1).is_none() && !module.block_insts(next).any(must_lead))
+        .then_some((jump, next))
 }

@@ -2,12 +2,13 @@
 
 use irpad_ir::intrinsics::Catalog;
 use irpad_ir::{
-    BinaryOp, Builder, Flags, FloatPredicate, InstId, Module, Op, TypeId, VP_INTRINSICS, Value, VpIntrinsic,
-    VpOp,
+    AttrKind, BinaryOp, Builder, Flags, FloatPredicate, InstId, Module, Op, TypeId, VP_INTRINSICS, Value,
+    VpIntrinsic, VpOp,
 };
 
 use super::emit::Emitter;
 use super::reduction::{Amount, Update};
+use crate::facts::calls::argument_has;
 
 const WIDENED: &str = "one lane for each iteration";
 const REDUCED: &str = "the enabled lanes gathered into the running value";
@@ -45,13 +46,14 @@ impl Emitter<'_, '_> {
         let (op, flags, ty) = (self.b[inst].op.clone(), self.b[inst].flags, self.b[inst].ty);
         let ty = self.b.types.vector(ty, self.lanes);
         let operands = if op.as_call().is_some() { self.b.call_args(inst) } else { self.b.operands(inst) };
-        let mut args = Vec::new();
-        for (position, operand) in operands.to_vec().into_iter().enumerate() {
+        let mut args = operands.to_vec();
+        for (position, arg) in args.iter_mut().enumerate() {
+            let operand = *arg;
             let stays_scalar = match op {
                 Op::GetElementPtr { .. } => self.plan.evolution.is_invariant(operand),
-                _ => crate::facts::calls::argument_has(self.b, inst, position, irpad_ir::AttrKind::ImmArg),
+                _ => argument_has(self.b, inst, position, AttrKind::ImmArg),
             };
-            args.push(if stays_scalar { self.scalar(operand) } else { self.vector(operand) });
+            *arg = if stays_scalar { self.scalar(operand) } else { self.vector(operand) };
         }
         (self.b.rule, self.b.source) = (WIDENED, inst);
         let Some(row) = vp_form(self.b, inst) else { return self.b.make(op, flags, ty, &args) };
