@@ -197,7 +197,7 @@ pub(super) fn sole_value(
     let is_at_hand = || sole.as_inst().and_then(|inst| module[inst].block()).is_none_or(&is_above);
     (defined.all(|value| value == sole)
         && (!has_undef || is_never_poison(module, sole, 6))
-        && (values().all(|value| value != poison) || is_at_hand()))
+        && (!has_undef && values().all(|value| value != poison) || is_at_hand()))
     .then_some(sole)
 }
 
