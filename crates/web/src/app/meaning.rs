@@ -43,7 +43,7 @@ pub struct Meaning {
 impl Meaning {
     pub fn new(link: &Scope<App>) -> Self {
         let edited = link.callback(|event| {
-            Msg::Meaning(if let EditorEvent::Edited = event {
+            Msg::Meaning(if let EditorEvent::Edited { .. } = event {
                 MeaningMsg::AfterEdited
             } else {
                 MeaningMsg::Nothing
@@ -98,11 +98,11 @@ impl App {
                     self.meaning.opened(Some(&self.results.output.text()));
                 }
                 self.attachments.after = is_on.then(|| self.meaning.own_after.text());
-                self.edited();
+                self.edited(false);
             }
             MeaningMsg::AfterEdited => {
                 self.attachments.after = Some(self.meaning.own_after.text());
-                self.edited();
+                self.edited(false);
             }
             MeaningMsg::Nothing => {}
         }
