@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn unknown_fields_are_ignored() {
-        let fragment = fragment_of(br#"{"lanes":{"evl":[3]},"text":"x"}"#);
+        let fragment = fragment_of(br#"{"of a later version":{"evl":[3]},"text":"x"}"#);
         assert_eq!(Work::from_fragment(&fragment), Ok(Work::new("x")));
     }
 
