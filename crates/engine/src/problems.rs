@@ -3,7 +3,7 @@
 use irpad_filecheck::{lint, run_lines};
 use irpad_lit as lit;
 use irpad_protocol::report::{Problem, Severity, Verdict};
-use irpad_source::{self as source, Diagnostic, Span};
+use irpad_source::{self as source, ColdSort, Diagnostic, Span};
 use irpad_tools::Record;
 
 use crate::line::Line;
@@ -25,7 +25,7 @@ pub fn problems(test: &Test, untransformed: Option<&str>) -> Vec<Problem> {
     let of_test = test.script.errors.iter().chain(&lints);
     problems.extend(of_test.map(|diagnostic| problem(test, diagnostic, Some(Excerpt::WHOLE))));
     problems.extend(untransformed.and_then(|untransformed| holds_untransformed(test, untransformed)));
-    problems.sort_by(|a, b| (b.severity, a.place, &a.message).cmp(&(a.severity, b.place, &b.message)));
+    problems.cold_sort_by(|a, b| (b.severity, a.place, &a.message).cmp(&(a.severity, b.place, &b.message)));
     problems.dedup();
     problems
 }

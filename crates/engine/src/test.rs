@@ -6,6 +6,7 @@ use std::rc::Rc;
 use irpad_lit::{Recording, Script, run_in_memory};
 use irpad_protocol::permalink::{self, Work};
 use irpad_protocol::report::{Directive, Report, Run, Verdict};
+use irpad_source::ColdSort;
 use irpad_tools::IrSettings;
 
 use crate::line::Line;
@@ -119,7 +120,7 @@ impl<'a> Test<'a> {
     fn prefixes(&self) -> Vec<String> {
         let runs = self.lines.iter().flat_map(|line| &line.filechecks);
         let mut prefixes: Vec<_> = runs.flat_map(|run| run.prefixes.iter().cloned()).collect();
-        prefixes.sort_unstable();
+        prefixes.cold_sort();
         prefixes.dedup();
         prefixes
     }

@@ -1,6 +1,6 @@
 //! Which definition each use of a variable goes back to.
 
-use irpad_source::Span;
+use irpad_source::{ColdSort, Span};
 use rustc_hash::FxHashMap;
 
 use super::Places;
@@ -125,7 +125,7 @@ impl Bindings {
 }
 
 fn without_repeats(mut indices: Vec<usize>) -> Vec<usize> {
-    indices.sort_unstable();
+    indices.cold_sort();
     indices.dedup();
     indices
 }

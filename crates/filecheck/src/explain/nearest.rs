@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use irpad_regex::{Case, Matcher, Regex};
-use irpad_source::{Fuel, Span};
+use irpad_source::{ColdSort, Fuel, Span};
 
 use super::align::{Pairing, Relation, Symbol, align};
 use crate::checks::{Body, Capture, Directive, Piece};
@@ -74,7 +74,7 @@ impl<'a> Template<'a> {
     pub fn nearest(&self, range: Range<usize>, searcher: &Searcher, effort: &mut Fuel) -> Option<Comparison> {
         effort.burn(range.len() as u64).ok()?;
         let mut shortlist = self.ranked(searcher.input, range);
-        shortlist.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
+        shortlist.cold_sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
         let compared = shortlist
             .into_iter()
             .take(SHORTLIST)

@@ -4,7 +4,7 @@ mod escapes;
 mod prefixes;
 mod spelling;
 
-use irpad_source::{Diagnostic, Span};
+use irpad_source::{ColdSort, Diagnostic, Span};
 use prefixes::Prefixes;
 pub use prefixes::run_lines;
 
@@ -23,7 +23,7 @@ pub fn lint(text: &[u8], commands: &[impl AsRef<str>]) -> Vec<Diagnostic> {
         )];
     }
     let mut lints = spelling::lint(text, &Prefixes::of(commands));
-    lints.sort_by_key(|lint| lint.span);
+    lints.cold_sort_by_key(|lint| lint.span);
     lints
 }
 

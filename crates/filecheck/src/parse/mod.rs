@@ -9,7 +9,7 @@ mod symbols;
 
 pub(crate) use cursor::Cursor;
 use irpad_regex::Regex;
-use irpad_source::Span;
+use irpad_source::{ColdSort, Span};
 use rustc_hash::FxHashMap;
 use scan::{Found, Scanner};
 pub(crate) use scan::{Head, head, is_word_byte};
@@ -193,7 +193,7 @@ impl<'a> Parser<'a> {
         let is_excused =
             *allow_unused_prefixes && is_any_used || !implicit_nots.is_empty() && check_prefixes.is_empty();
         if !unused.is_empty() && !is_excused {
-            unused.sort_unstable();
+            unused.cold_sort();
             let (plural, list) = (if unused.len() > 1 { "es" } else { "" }, unused.join(":', '"));
             self.tables
                 .errors

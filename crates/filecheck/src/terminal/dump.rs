@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use irpad_source::ColdSort;
 use rustc_hash::FxHashMap;
 
 use super::excerpt::Source;
@@ -134,7 +135,7 @@ fn rows(input: &Source, annotations: &[Annotation]) -> Vec<Row> {
             });
         }
     }
-    rows.sort_by_key(|row| row.line);
+    rows.cold_sort_by_key(|row| row.line);
     rows
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use irpad_source::ColdSort;
+
 use super::dump::{Annotation, Marker, write_dump};
 use super::excerpt::{Level, Source};
 use super::fuzzy::intended_match;
@@ -246,7 +248,7 @@ impl<'a> Messages<'a> {
                 ));
             }
         }
-        captures.sort();
+        captures.cold_sort();
         captures
             .into_iter()
             .map(|(_, _, name, span)| (span.range(), format!("captured var \"{name}\"").into_bytes()))

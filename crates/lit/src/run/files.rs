@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
 
+use irpad_source::ColdSort;
+
 use crate::paths::{fits, is_within, resolve};
 use crate::{Paths, System};
 
@@ -138,7 +140,7 @@ impl<'a> Files<'a> {
         let (folder, name) = pattern.split_at(pattern.rfind('/').map_or(0, |slash| slash + 1));
         let mut names = self.system.list(&self.resolve(folder)).unwrap_or_default();
         names.retain(|file| fits(name, file) && file.starts_with('.') == name.starts_with('.'));
-        names.sort();
+        names.cold_sort();
         if names.is_empty() {
             vec![pattern.into()]
         } else {

@@ -1,7 +1,7 @@
 //! The calls that LLVM 22's expander gets wrong. `docs/llvm-faults.md` has the evidence for each kind.
 
 use irpad_ir::{Builder, Constant, InstId, Module, Op, Use, Value, VpIntrinsic, VpOp};
-use irpad_source::Diagnostic;
+use irpad_source::{ColdSort, Diagnostic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Strategy, Transform, has_rule};
@@ -73,7 +73,7 @@ impl Faults {
 
     /// In the order of the text.
     pub fn into_warnings(mut self) -> impl Iterator<Item = Diagnostic> {
-        self.warnings.sort_by_key(|warning| warning.span);
+        self.warnings.cold_sort_by_key(|warning| warning.span);
         self.warnings
             .into_iter()
             .map(|warning| warning.with_note(format!("-passes={DEFAULT_PASS} gets it right")))

@@ -4,7 +4,7 @@ use irpad_ir::{
     CodeModel, DllStorage, Global, GlobalId, GlobalKind, Linkage, Name, Sanitizer, TlsModel, Type, TypeId,
     UnnamedAddr, Value, Variable, Visibility,
 };
-use irpad_source::{Diagnostic, Span};
+use irpad_source::{ColdSort, Diagnostic, Span};
 
 use super::attributes::Holder;
 use super::{Id, Parser, Result};
@@ -139,7 +139,7 @@ impl Parser<'_> {
         while self.eat(b',') {
             self.variable_property(id, &mut global, &mut variable)?;
         }
-        variable.sanitizers.sort();
+        variable.sanitizers.cold_sort();
         variable.sanitizers.dedup();
         let attributes = self.function_attributes(false)?;
         variable.attributes = attributes.set;

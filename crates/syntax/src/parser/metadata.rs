@@ -2,7 +2,7 @@
 
 use irpad_ir::metadata::{Field, Key, Node, NodeKind};
 use irpad_ir::{MdKind, MetadataId, TypeId};
-use irpad_source::{Diagnostic, Span};
+use irpad_source::{ColdSort, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Parser, Result, retired};
@@ -191,7 +191,7 @@ impl Parser<'_> {
         let undefined =
             self.nodes.numbered.iter().filter_map(|(&number, &(_, first_use))| Some((number, first_use?)));
         let mut undefined: Vec<_> = undefined.collect();
-        undefined.sort();
+        undefined.cold_sort();
         for (number, span) in undefined {
             _ = self.fail_at::<()>(span, format!("use of undefined metadata '!{number}'"));
         }

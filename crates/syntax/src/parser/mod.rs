@@ -31,7 +31,7 @@ use std::borrow::Cow;
 
 use irpad_ir::intrinsics::Catalog;
 use irpad_ir::{DataLayout, Module, Name};
-use irpad_source::{Diagnostic, Severity, Span};
+use irpad_source::{ColdSort, Diagnostic, Severity, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lexer::{Flaw, Kind, Lexer, Token};
@@ -253,7 +253,7 @@ impl Parser<'_> {
     /// LLVM goes through what was never defined by name first, then by number, and reports the first.
     fn in_reporting_order<T>(&self, entries: impl IntoIterator<Item = (Id, T)>) -> Vec<(Id, T)> {
         let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_key(|&(id, _)| match id {
+        entries.cold_sort_by_key(|&(id, _)| match id {
             Id::Name(name) => Ok(&self.module.names[name]),
             Id::Number(number) => Err(number),
         });

@@ -1,7 +1,7 @@
 //! Types, and their definitions at the top level.
 
 use irpad_ir::{FloatKind, Lanes, StructType, TargetType, Type, TypeId, Types};
-use irpad_source::{Diagnostic, Span};
+use irpad_source::{ColdSort, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -327,7 +327,7 @@ impl Parser<'_> {
             }
         }
         let mut undefined = self.in_reporting_order(undefined);
-        undefined.sort_by_key(|(id, _)| matches!(id, Id::Name(_)));
+        undefined.cold_sort_by_key(|(id, _)| matches!(id, Id::Name(_)));
         for (id, span) in undefined.into_iter().take(super::MAX_ERRORS) {
             let written = self.id_text('%', id);
             let Id::Name(_) = id else {

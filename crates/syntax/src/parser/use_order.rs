@@ -1,7 +1,7 @@
 //! `uselistorder` directives.
 
 use irpad_ir::{Op, Use, Value};
-use irpad_source::Span;
+use irpad_source::{ColdSort, Span};
 
 use super::{Id, Parser, Result};
 use crate::lexer::Kind;
@@ -54,7 +54,7 @@ impl Parser<'_> {
         self.list(b'}', "expected '}' here", |parser| parser.u32().map(|position| positions.push(position)))?;
         self.require(positions.len() >= 2, start, "expected >= 2 uselistorder indexes")?;
         let mut sorted = positions.clone();
-        sorted.sort();
+        sorted.cold_sort();
         let is_permutation = sorted.iter().copied().eq(0..sorted.len() as u32);
         self.require(is_permutation, start, "expected distinct uselistorder indexes in range [0, size)")?;
         self.require(sorted != positions, start, "expected uselistorder indexes to change the order")?;
@@ -81,7 +81,7 @@ impl Parser<'_> {
             _ => {
                 // Uses by constants are in no list, and count as the oldest.
                 let mut ordered: Vec<_> = positions.into_iter().zip(uses).collect();
-                ordered.sort_by_key(|&(position, _)| position);
+                ordered.cold_sort_by_key(|&(position, _)| position);
                 self.module.reorder_uses(&ordered.into_iter().map(|(_, edge)| edge).collect::<Vec<_>>());
                 Ok(())
             }

@@ -6,6 +6,7 @@ use irpad_ir::{
     AttrList, Attribute, ConstId, Constant, GlobalId, InstId, MdKind, Metadata, MetadataId, Module, Op, Type,
     TypeId, Value,
 };
+use irpad_source::ColdSort;
 
 /// Those without a name come first.
 pub fn named_structs(module: &Module) -> Vec<TypeId> {
@@ -25,7 +26,7 @@ pub fn named_structs(module: &Module) -> Vec<TypeId> {
     }
     module.functions().for_each(|function| walk.function(function));
     module.metadata.named.values().flat_map(|named| &named.nodes).for_each(|&node| walk.value(node.into()));
-    walk.found.sort_by_key(
+    walk.found.cold_sort_by_key(
         |&ty| matches!(module.types[ty], Type::Named(id) if module.types.named[id].name.is_some()),
     );
     walk.found

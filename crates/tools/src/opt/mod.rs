@@ -8,7 +8,7 @@ mod target;
 use irpad_ir::intrinsics::{Catalog, Lookup};
 use irpad_ir::{DataLayout, Module};
 use irpad_passes::{Context, PRE_ISEL_LOWERING, Stage};
-use irpad_source::Diagnostic;
+use irpad_source::{ColdSort, Diagnostic};
 use irpad_syntax::{ParseOptions, Parsed};
 use irpad_target::Triple;
 pub use record::Optimized;
@@ -145,7 +145,7 @@ fn missing_tables(module: &Module, catalog: &Catalog) -> Vec<&'static str> {
     let mut tables: Vec<_> = lookups
         .filter_map(|lookup| if let Lookup::NotLoaded(table) = lookup { Some(table) } else { None })
         .collect();
-    tables.sort_unstable();
+    tables.cold_sort();
     tables.dedup();
     tables
 }
