@@ -8,7 +8,7 @@ import { EXPAND } from "./texts";
 const WARM_UP = 10;
 const KEYSTROKES = 100;
 
-/** Ten lines a function, half of them directives. It ends inside a constant, for digits to be typed into. */
+/** Ten lines a function, half of them directives. A digit typed at its end makes it fail. */
 function vpTest(lines: number): string {
   const type = "<8 x i32>";
   const functions = Array.from(
@@ -24,17 +24,17 @@ function vpTest(lines: number): string {
   ret ${type} %q
 }`,
   );
-  return `; RUN: ${EXPAND} < %s | FileCheck %s\n${functions.join("\n")}\n@typed = global i32 1`;
+  return `; RUN: ${EXPAND} < %s | FileCheck %s\n; CHECK: global i32 1{{$}}\n${functions.join("\n")}\n@typed = global i32 1`;
 }
 
 /** In the page: the milliseconds from the next key press until its verdict is in the DOM and laid out. */
-function timeNextKeystroke(): { time: Promise<number> } {
+function timeNextKeystroke(verdict: string): { time: Promise<number> } {
   const status = document.querySelector<HTMLElement>("[role=status]")!;
   const time = new Promise<number>((done) => {
     let pressed = 0;
     addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });
     const observer = new MutationObserver(() => {
-      if (status.dataset.verdict === "working") return;
+      if (status.dataset.verdict !== verdict) return;
       observer.disconnect();
       document.body.getBoundingClientRect();
       done(performance.now() - pressed);
@@ -50,7 +50,7 @@ for (const lines of [200, 10_000]) {
     await pad.before.press("ControlOrMeta+End");
     const times: number[] = [];
     for (let i = 0; i < WARM_UP + KEYSTROKES; i++) {
-      const timer = await page.evaluateHandle(timeNextKeystroke);
+      const timer = await page.evaluateHandle(timeNextKeystroke, i % 2 ? "pass" : "fail");
       await page.keyboard.press(i % 2 ? "Backspace" : "7");
       times.push(await timer.evaluate(({ time }) => time));
       await page.waitForTimeout(80);

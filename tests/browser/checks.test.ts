@@ -18,6 +18,15 @@ test("the results after a failure are provisional, and leave the verdict alone",
   await expect(pad.checks).toContainText("0 of 3");
 });
 
+test("the arrow keys walk the directives, through a failure and out of it", async ({ pad, page }) => {
+  await pad.open(PASSING.replace("sdiv <2 x i8> %a", "sdiv <2 x i8> %b"));
+  await pad.check("@f(").click();
+  for (const text of ["select", "sdiv", "ret"]) {
+    await page.keyboard.press("ArrowDown");
+    await expect(pad.check(text)).toHaveAttribute("aria-selected", "true");
+  }
+});
+
 test("hovering a variable lights up its definition and uses in both panes", async ({ pad, page }) => {
   await pad.open(PASSING);
   await pad.before.getByText("[[SAFE]]").hover();

@@ -14,7 +14,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { colours } from "./colours";
-import { layers, lineLayer, rangeLayer, signGutter } from "./layers";
+import { type Effects, layers, lineLayer, rangeLayer, signGutter } from "./layers";
 
 /** `value` is, in turn: 1 if all the text was replaced; the cursor's line; an offset, or -1; the picked line. */
 type Listener = (event: "edit" | "cursor" | "hover" | "pick", value: number) => void;
@@ -29,6 +29,7 @@ export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
   private readonly colouring = new Compartment();
+  private readonly pendingLayers = new Map<string, (state: EditorState) => Effects>();
   private colouringKey = "";
   private hovered = -1;
   private pendingPick = 0;
@@ -79,6 +80,7 @@ export class Editor {
   /** Starts over with another text, and without a history. */
   open(doc: string): void {
     this.colouringKey = "";
+    this.pendingLayers.clear();
     this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
     this.view.scrollDOM.scrollTop = 0;
   }
@@ -98,6 +100,7 @@ export class Editor {
 
   /** Makes one undo step of the edits: each insert replaces a pair of offsets. */
   edit(offsets: Uint32Array, inserts: string[]): void {
+    this.drawLayers();
     const changes = inserts.map((insert, i) => ({ from: offsets[2 * i]!, to: offsets[2 * i + 1]!, insert }));
     this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
@@ -108,12 +111,12 @@ export class Editor {
 
   /** `marks` holds a start, an end and an index into `classes` for each range. */
   markRanges(layer: string, marks: Uint32Array, classes: string[]): void {
-    this.view.dispatch({ effects: rangeLayer(this.view.state.doc, layer, marks, classes) });
+    this.mark(rangeLayer, layer, marks, classes);
   }
 
   /** `marks` holds a line and an index into `classes` for each line. The layer "signs" is the gutter. */
   markLines(layer: string, marks: Uint32Array, classes: string[]): void {
-    this.view.dispatch({ effects: lineLayer(this.view.state.doc, layer, marks, classes) });
+    this.mark(lineLayer, layer, marks, classes);
   }
 
   colour(isIr: boolean, prefixes: string[]): void {
@@ -138,6 +141,20 @@ export class Editor {
     this.reveal(this.lineAt(offset));
     this.view.dispatch({ selection: { anchor: Math.min(offset, this.length()) } });
     this.view.focus();
+  }
+
+  /** The layers of one report are drawn together, before anything else can happen. */
+  private mark(kind: typeof lineLayer, layer: string, borrowed: Uint32Array, classes: string[]): void {
+    if (this.pendingLayers.size === 0) queueMicrotask(() => this.drawLayers());
+    // The array is a view of Wasm's memory, which holds only during this call.
+    const marks = borrowed.slice();
+    this.pendingLayers.set(layer, (state) => kind(state, layer, marks, classes));
+  }
+
+  private drawLayers(): void {
+    const effects = [...this.pendingLayers.values()].flatMap((layer) => layer(this.view.state));
+    this.pendingLayers.clear();
+    if (effects.length > 0) this.view.dispatch({ effects });
   }
 
   private editing(): Extension {

@@ -1,7 +1,10 @@
 // Named layers of marks. Each is replaced as a whole, and moves with the text until then.
 
-import { type Extension, type Range, RangeSet, type RangeValue, StateEffect, StateField, type Text } from "@codemirror/state";
+import type { EditorState, Extension, Range, RangeValue, Text } from "@codemirror/state";
+import { RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
+
+export type Effects = StateEffect<unknown>[];
 
 const SIGNS = "signs";
 
@@ -21,6 +24,7 @@ const setSigns = StateEffect.define<RangeSet<Sign>>();
 const decorations = StateField.define({
   create: () => new Map<string, RangeSet<Decoration>>(),
   update(old, { changes, effects }) {
+    if (changes.empty && effects.length === 0) return old;
     const next = new Map([...old].map(([name, set]) => [name, set.map(changes)]));
     for (const effect of effects) if (effect.is(setLayer)) next.set(...effect.value);
     return next;
@@ -40,26 +44,44 @@ export const layers: Extension = [
 
 export const signGutter: Extension = [signs, gutter({ class: "signs", markers: (view) => view.state.field(signs) })];
 
-export function rangeLayer(doc: Text, layer: string, marks: Uint32Array, classes: string[]): StateEffect<unknown> {
+/** Like `lineLayer`, it gives no effect if the layer has these marks already, as it has after most keystrokes. */
+export function rangeLayer(state: EditorState, layer: string, marks: Uint32Array, classes: string[]): Effects {
   const styles = classes.map((name) => Decoration.mark({ class: name }));
   const ranges: Range<Decoration>[] = [];
   for (let i = 0; i < marks.length; i += 3) {
-    const [from, to] = visible(doc, marks[i]!, marks[i + 1]!);
+    const [from, to] = visible(state.doc, marks[i]!, marks[i + 1]!);
     if (from < to) ranges.push(styles[marks[i + 2]!]!.range(from, to));
   }
-  return setLayer.of([layer, RangeSet.of(ranges, true)]);
+  return decorate(state, layer, ranges);
 }
 
-export function lineLayer(doc: Text, layer: string, marks: Uint32Array, classes: string[]): StateEffect<unknown> {
+export function lineLayer(state: EditorState, layer: string, marks: Uint32Array, classes: string[]): Effects {
   const atLines = <T extends RangeValue>(styles: T[]) => {
     const ranges: Range<T>[] = [];
     for (let i = 0; i < marks.length; i += 2)
-      if (marks[i]! <= doc.lines) ranges.push(styles[marks[i + 1]!]!.range(doc.line(marks[i]!).from));
-    return RangeSet.of(ranges, true);
+      if (marks[i]! <= state.doc.lines) ranges.push(styles[marks[i + 1]!]!.range(state.doc.line(marks[i]!).from));
+    return ranges;
   };
-  return layer === SIGNS
-    ? setSigns.of(atLines(classes.map((name) => new Sign(name))))
-    : setLayer.of([layer, atLines(classes.map((name) => Decoration.line({ class: name })))]);
+  if (layer !== SIGNS) return decorate(state, layer, atLines(classes.map((name) => Decoration.line({ class: name }))));
+  const ranges = atLines(classes.map((name) => new Sign(name)));
+  return holds(state.field(signs), ranges) ? [] : [setSigns.of(RangeSet.of(ranges))];
+}
+
+function decorate(state: EditorState, layer: string, ranges: Range<Decoration>[]): Effects {
+  const old = state.field(decorations).get(layer) ?? Decoration.none;
+  return holds(old, ranges) ? [] : [setLayer.of([layer, RangeSet.of(ranges)])];
+}
+
+/** Sorts the ranges, and tells whether the set has just those. */
+function holds<T extends RangeValue>(set: RangeSet<T>, ranges: Range<T>[]): boolean {
+  ranges.sort((a, b) => a.from - b.from);
+  const cursor = set.iter();
+  const isNext = ({ from, to, value }: Range<T>) => {
+    const isSame = cursor.from === from && cursor.to === to && cursor.value?.eq(value);
+    cursor.next();
+    return isSame;
+  };
+  return set.size === ranges.length && ranges.every(isNext);
 }
 
 /** An empty range takes in the word that follows it or, at the end of a line, the character before. */

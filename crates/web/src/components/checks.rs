@@ -44,7 +44,8 @@ pub fn Checks(Props { report, selected, send }: &Props) -> Html {
             </div>
             if !checks.is_empty() {
                 <List {report} selected={*selected} {send} />
-                { for selected.and_then(|index| explanation(checks.get(index)?, send)) }
+                // Always one node, or Yew would take the list for a new one and lose its place.
+                { selected.and_then(|index| explanation(checks.get(index)?, send)).unwrap_or_default() }
             } else if report.view.output.is_some() {
                 <p class="empty">{ "No directive tests this output yet. Click one of its lines to add a check, or let Update checks write them all." }</p>
             }
