@@ -128,7 +128,14 @@ export const test = base.extend<{ pad: Pad; stranger: Pad }, { site: string }>({
     },
     { scope: "worker" },
   ],
-  pad: ({ page, site }, use) => use(new Pad(page, site)),
+  // Every test also shows that the page keeps to its content security policy, and to its own host.
+  pad: async ({ page, context, site }, use) => {
+    const offences: string[] = [];
+    page.on("console", (message) => void (message.text().includes("Content Security Policy") && offences.push(message.text())));
+    context.on("request", (request) => void (/^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()) && offences.push(request.url())));
+    await use(new Pad(page, site));
+    expect(offences).toEqual([]);
+  },
   stranger: async ({ browser, site }, use) => {
     const profile = await browser.newContext();
     await use(new Pad(await profile.newPage(), site));

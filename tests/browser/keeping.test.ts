@@ -105,7 +105,7 @@ test("a version 1 link still opens", async ({ pad, page, site }) => {
 });
 
 test("a version 1 draft still opens", async ({ pad, page, site }) => {
-  await page.goto(`${site}worker.js`);
+  await page.goto(`${site}offline.js`);
   await page.evaluate(async (draft) => {
     const opening = indexedDB.open("irpad", 1);
     opening.addEventListener("upgradeneeded", () => opening.result.createObjectStore("drafts-v1").put(draft, draft.id));

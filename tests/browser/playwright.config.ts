@@ -14,6 +14,7 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 15_000 },
   use: {
+    serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: process.env.IRPAD_CHROMIUM ?? onPath, args: ["--disable-background-networking"] },
   },

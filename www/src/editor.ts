@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, StateEffect } from "@codemirror/state";
 import {
   EditorView,
   drawSelection,
@@ -13,6 +13,7 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
+import "./style-sheet";
 import { colours } from "./colours";
 import { type Effects, layers, lineLayer, rangeLayer, signGutter } from "./layers";
 
@@ -26,8 +27,8 @@ type Describer = (offset: number) => string | undefined;
 const DOUBLE_CLICK_MS = 250;
 
 export class Editor {
-  private readonly view: EditorView;
-  private readonly extensions: Extension;
+  readonly view: EditorView;
+  private readonly extensions: Extension[];
   private readonly colouring = new Compartment();
   private readonly pendingLayers = new Map<string, (state: EditorState) => Effects>();
   private colouringKey = "";
@@ -58,11 +59,17 @@ export class Editor {
       editable ? this.editing() : this.picking(),
       keymap.of([...defaultKeymap, ...searchKeymap]),
     ];
-    this.view = new EditorView({ extensions: this.extensions });
+    this.view = new EditorView({ extensions: [...this.extensions] });
   }
 
   get dom(): HTMLElement {
     return this.view.dom;
+  }
+
+  /** Adds a feature, for this text and every later one. */
+  extend(extension: Extension): void {
+    this.extensions.push(extension);
+    this.view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
   }
 
   text(): string {
@@ -81,7 +88,7 @@ export class Editor {
   open(doc: string): void {
     this.colouringKey = "";
     this.pendingLayers.clear();
-    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+    this.view.setState(EditorState.create({ doc, extensions: [...this.extensions] }));
     this.view.scrollDOM.scrollTop = 0;
   }
 

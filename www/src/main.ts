@@ -1,4 +1,6 @@
-// What the Rust page imports from JavaScript, under the global name `irpad`.
+// Starts the Rust page, which finds what it imports from JavaScript under the global name `irpad`.
 
-export * from "./drafts";
-export { Editor } from "./editor";
+import * as irpad from "./bindings";
+
+Object.assign(globalThis, { irpad });
+void import(irpad.siteFile("irpad-web.js")).then((page) => page.default());

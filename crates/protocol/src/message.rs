@@ -52,6 +52,8 @@ pub enum Answer {
     Refinement(Refinement),
     /// The link's fragment, or why there is none.
     Link(Result<String, String>),
+    /// For one of the page's scripts, which the Rust page hands on unread.
+    Json(String),
     /// The worker cannot go on.
     Failed(String),
 }

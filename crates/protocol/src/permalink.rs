@@ -35,6 +35,41 @@ pub struct Work {
     /// IR that the user wrote, to be run and compared in the place of the output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view: Viewpoint,
+}
+
+/// What was on show. A name that the page does not know counts as absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Viewpoint {
+    /// The one pane that a narrow screen shows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pane: Option<String>,
+    /// The open tab of the bottom panel, or "none".
+    #[serde(skip_serializing_if = "is_default")]
+    pub panel: Option<String>,
+    /// The first and last selected line of the test.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lines: Option<[u32; 2]>,
+    /// After shows the lines that the passes removed as well.
+    #[serde(skip_serializing_if = "is_default")]
+    pub diff: bool,
+    /// After hides metadata and attributes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub terse: bool,
+    /// The selected entry of the Steps view, from 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step: Option<u32>,
+    /// Which kind of graph the Graph view draws, and of which function, without its `@`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub graph: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub function: Option<String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// What the Lanes view runs.

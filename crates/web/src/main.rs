@@ -2,6 +2,7 @@
 //! the browser. It knows nothing of IR or FileCheck beyond the records in `irpad-protocol`.
 
 mod app;
+mod assistant;
 mod components;
 mod editor;
 mod engine;
@@ -9,7 +10,9 @@ mod examples;
 mod keep;
 mod marks;
 mod preferences;
+mod site;
 mod worker;
+mod workspace;
 
 fn main() {
     preferences::apply();

@@ -9,6 +9,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, MessageEvent};
 use yew::Callback;
 
+use crate::site;
+
 /// After this long, an answer is not worth waiting for if a newer question is ready.
 const SLOW_MS: u32 = 1_000;
 
@@ -110,7 +112,7 @@ impl Worker {
     }
 
     fn start(&self) -> Option<Thread> {
-        let worker = web_sys::Worker::new("worker.js").ok()?;
+        let worker = web_sys::Worker::new(&site::file("worker.js")).ok()?;
         let signal = self.signaller();
         let on_message = EventListener::new(&worker, "message", move |event| {
             let data = event.unchecked_ref::<MessageEvent>().data();

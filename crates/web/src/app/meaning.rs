@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use irpad_protocol::meaning::{Lanes, Refinement};
 use irpad_protocol::message::{Answer, Query};
-use irpad_protocol::permalink::LaneInputs;
+use irpad_protocol::permalink::{LaneInputs, Viewpoint};
 use yew::html::Scope;
 
 use super::{App, Msg};
@@ -25,7 +25,6 @@ pub enum MeaningMsg {
     /// Starts or stops using a hand-written After.
     WriteAfter(bool),
     AfterEdited,
-    Nothing,
 }
 
 pub struct Meaning {
@@ -42,12 +41,8 @@ pub struct Meaning {
 
 impl Meaning {
     pub fn new(link: &Scope<App>) -> Self {
-        let edited = link.callback(|event| {
-            Msg::Meaning(if let EditorEvent::Edited { .. } = event {
-                MeaningMsg::AfterEdited
-            } else {
-                MeaningMsg::Nothing
-            })
+        let edited = link.batch_callback(|event| {
+            matches!(event, EditorEvent::Edited { .. }).then_some(Msg::Meaning(MeaningMsg::AfterEdited))
         });
         let own_after = Editor::new("Your own rewrite", true, move |event| edited.emit(event), |_| None);
         let runner = Engine::new(link.callback(|signal| Msg::Meaning(MeaningMsg::Runner(signal))));
@@ -104,12 +99,14 @@ impl App {
                 self.attachments.after = Some(self.meaning.own_after.text());
                 self.edited(false);
             }
-            MeaningMsg::Nothing => {}
         }
     }
 
     pub(super) fn show_panel(&mut self, page: Option<PanelPage>) {
-        self.panel = page;
+        if std::mem::replace(&mut self.panel, page) != page {
+            let panel = Some(page.map_or("none", PanelPage::name).into());
+            self.look(Viewpoint { panel, ..self.attachments.view.clone() });
+        }
         [Side::Test, Side::Output].into_iter().for_each(|side| self.mark_step(side, false));
     }
 

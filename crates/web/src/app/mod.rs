@@ -10,7 +10,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use irpad_protocol::message::{Answer, Pass, Query, Rewrite, Rewritten};
-use irpad_protocol::permalink::{LinkError, Recording, Work};
+use irpad_protocol::permalink::{LinkError, Recording, Viewpoint, Work};
 use irpad_protocol::report::{Edit, RecordingState};
 use yew::html::Scope;
 use yew::prelude::*;
@@ -18,12 +18,15 @@ use yew::prelude::*;
 use self::meaning::Meaning;
 pub use self::meaning::MeaningMsg;
 use self::results::Results;
+use crate::assistant::{Assistant, Question};
 use crate::components::{PanelPage, Toast, clipboard, files};
 use crate::editor::{Editor, EditorEvent};
 use crate::engine::{Engine, Heard};
 use crate::keep::{Keeper, KeeperEvent, Link, Opened, drafts};
 use crate::marks::{self, Side};
+use crate::site;
 use crate::worker::Signal;
+use crate::workspace::Workspace;
 
 /// How long typing must pause before the draft and the address follow.
 const PAUSE_MS: u32 = 300;
@@ -41,6 +44,9 @@ pub enum Msg {
     Editor(Side, EditorEvent),
     Engine(Signal),
     Keeper(KeeperEvent),
+    Consult(Question),
+    Assistant(Signal),
+    Look(Viewpoint),
     Paused,
     Retry,
     SelectRun(u32),
@@ -80,6 +86,10 @@ pub struct App {
     attachments: Work,
     results: Results,
     engine: Engine,
+    assistant: Assistant,
+    /// As in [`Workspace`], and whether it has yet to count the latest change.
+    revision: u32,
+    unsettled: bool,
     keeper: Keeper,
     passes: Rc<Vec<Pass>>,
     pane: Pane,
@@ -108,6 +118,9 @@ impl Component for App {
             test,
             attachments: Work::default(),
             engine: Engine::new(link.callback(Msg::Engine)),
+            assistant: Assistant::new(link.callback(Msg::Assistant)),
+            revision: 0,
+            unsettled: false,
             keeper: Keeper::new(link.callback(Msg::Keeper)),
             passes: Rc::default(),
             pane: Pane::Before,
@@ -145,6 +158,17 @@ impl Component for App {
                 self.keeper.hear(event, || work(&self.test, &self.attachments));
                 self.finish_sharing();
             }
+            Msg::Consult(question) => {
+                self.assistant.want(question);
+                self.assistant.ask_next(|| work(&self.test, &self.attachments));
+                return false;
+            }
+            Msg::Assistant(signal) => {
+                self.assistant.hear(signal);
+                self.assistant.ask_next(|| work(&self.test, &self.attachments));
+                return false;
+            }
+            Msg::Look(view) => self.look(view),
             Msg::Paused => self.keep(),
             Msg::Retry => self.rerun(),
             Msg::SelectRun(run) => self.select_run(run),
@@ -176,6 +200,7 @@ impl Component for App {
             self.engine.ask_next(|| work(&self.test, &self.attachments));
         }
         self.ask_runner();
+        self.settle();
         true
     }
 
@@ -189,10 +214,37 @@ impl App {
         work(&self.test, &self.attachments)
     }
 
+    fn workspace(&self) -> Workspace {
+        Workspace {
+            test: self.test.clone(),
+            output: self.results.output.clone(),
+            report: self.results.report.clone(),
+            revision: self.revision,
+            view: self.attachments.view.clone(),
+            send: self.send.clone(),
+        }
+    }
+
+    fn look(&mut self, view: Viewpoint) {
+        self.attachments.view = view;
+        self.keeper.changed();
+        self.keep_after_pause();
+    }
+
+    fn settle(&mut self) {
+        if self.unsettled && self.results.current && self.pause.is_none() {
+            (self.revision, self.unsettled) = (self.revision + 1, false);
+            if self.revision == 1 {
+                site::keep_for_offline_use();
+            }
+        }
+    }
+
     fn open(&mut self, Opened { mut work, draft, bad_link }: Opened) {
         self.test.open(&std::mem::take(&mut work.text));
         self.meaning.opened(work.after.as_deref());
-        self.panel = work.lanes.as_ref().map(|_| PanelPage::Lanes).or(self.panel);
+        let implied = work.lanes.as_ref().map(|_| PanelPage::Lanes).or(self.panel);
+        self.panel = work.view.panel.as_deref().map_or(implied, PanelPage::named);
         self.attachments = work;
         self.bad_link = bad_link;
         self.toast = None;
@@ -223,6 +275,8 @@ impl App {
         self.results.current = false;
         self.engine.work_changed();
         self.meaning.work_changed();
+        self.assistant.work_changed();
+        self.unsettled = true;
     }
 
     fn keep_after_pause(&mut self) {
@@ -255,7 +309,7 @@ impl App {
                 self.toast = Some(Toast::problem(format!("The engine stopped: {cause}")));
             }
             Answer::Failed(cause) if current => self.results.fail(cause),
-            Answer::Failed(_) | Answer::Link(_) | Answer::Lanes(_) | Answer::Refinement(_) => {}
+            _ => {}
         }
     }
 

@@ -87,7 +87,7 @@ impl App {
         };
         let badge =
             if self.has_rewrite() { badge(meaning.refinement.as_deref(), send) } else { Html::default() };
-        html! { <Panel open={self.panel} report={&self.results.report} {lanes} {badge} {send} /> }
+        html! { <Panel open={self.panel} workspace={self.workspace()} {lanes} {badge} /> }
     }
 
     fn pane_switcher(&self) -> Html {

@@ -1,14 +1,13 @@
 //! The tabs at the foot of the page. A click on the open tab folds the panel away.
 
-use std::rc::Rc;
-
 use irpad_protocol::report::Report;
 use yew::prelude::*;
 
 use super::problems::problems;
 use super::widgets::{Tab, Tabs};
-use crate::app::{Msg, Sender};
+use crate::app::Msg;
 use crate::marks::severity_class;
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PanelPage {
@@ -22,20 +21,20 @@ const PAGES: [PanelPage; 3] = [PanelPage::Problems, PanelPage::Lanes, PanelPage:
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub open: Option<PanelPage>,
-    pub report: Rc<Report>,
+    pub workspace: Workspace,
     pub lanes: Html,
     /// Stands beside the tabs.
     pub badge: Html,
-    pub send: Sender,
 }
 
 #[function_component]
 pub fn Panel(props: &Props) -> Html {
     let open = props.open;
     let onselect = props
+        .workspace
         .send
         .reform(move |index: usize| Msg::ShowPanel(Some(PAGES[index]).filter(|&page| open != Some(page))));
-    let tabs = PAGES.map(|page| page.tab(&props.report)).to_vec();
+    let tabs = PAGES.map(|page| page.tab(&props.workspace.report)).to_vec();
     let size = open.map_or("folded", |page| if page == PanelPage::Lanes { "tall" } else { "" });
     html! {
         <section class={classes!("panel", size)} aria-label="Details">
@@ -51,6 +50,19 @@ pub fn Panel(props: &Props) -> Html {
 }
 
 impl PanelPage {
+    /// What a link calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Problems => "problems",
+            Self::Lanes => "lanes",
+            Self::Log => "log",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        PAGES.into_iter().find(|page| page.name() == name)
+    }
+
     fn tab(self, report: &Report) -> Tab {
         match self {
             Self::Problems => {
@@ -65,7 +77,8 @@ impl PanelPage {
         }
     }
 
-    fn body(self, Props { report, lanes, send, .. }: &Props) -> Html {
+    fn body(self, Props { workspace, lanes, .. }: &Props) -> Html {
+        let Workspace { report, send, .. } = workspace;
         match self {
             Self::Problems => problems(&report.problems, send),
             Self::Lanes => lanes.clone(),

@@ -1,0 +1,35 @@
+// Trunk's last step. It bundles the scripts and styles, and moves all of the site's files into a folder that is named
+// by their hash. A page thus loads files of its own build or none, whatever a cache holds and whenever the host is updated.
+
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+
+const site = process.env.TRUNK_STAGING_DIR!;
+const options: BuildOptions = { bundle: true, minify: true, outdir: site, logLevel: "warning" };
+
+// Each `import()` becomes a file of its own, which the first verdict does not wait for.
+await build({
+  ...options,
+  entryPoints: { main: "www/src/main.ts", style: "www/styles/index.css" },
+  format: "esm",
+  splitting: true,
+  loader: { ".svg": "dataurl" },
+});
+await build({ ...options, entryPoints: ["www/src/worker.ts"] });
+
+const paths = readdirSync(site, { recursive: true, encoding: "utf8" });
+const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSorted();
+const hash = files.reduce((sum, file) => sum.update(file).update(readFileSync(join(site, file))), createHash("sha256"));
+const folder = `build-${hash.digest("hex").slice(0, 12)}`;
+
+const page = readFileSync(join(site, "index.html"), "utf8").replaceAll("BUILD/", `${folder}/`);
+const entries = readdirSync(site);
+mkdirSync(join(site, folder));
+for (const entry of entries) renameSync(join(site, entry), join(site, folder, entry));
+// The copy in the folder is the one that is kept for offline use.
+for (const place of [".", folder]) writeFileSync(join(site, place, "index.html"), page);
+
+const define = { FOLDER: JSON.stringify(folder), FILES: JSON.stringify(files.map((file) => file.replaceAll(sep, "/"))) };
+await build({ ...options, entryPoints: ["www/src/offline.ts"], define });

@@ -1,0 +1,7 @@
+// What the Rust page imports from JavaScript.
+
+export * from "./drafts";
+
+export { Editor } from "./editor";
+
+export * from "./site";

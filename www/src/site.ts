@@ -1,0 +1,11 @@
+// Where this build's files are, and keeping them for offline use.
+
+/** Every script of a build lies at the top of its folder. */
+export function siteFile(name: string): string {
+  return new URL(name, import.meta.url).href;
+}
+
+/** Browsers allow this only over HTTPS or on loopback, and not in a private window. The page works without it. */
+export function keepForOfflineUse(): void {
+  navigator.serviceWorker?.register(siteFile("../offline.js")).catch(() => undefined);
+}
