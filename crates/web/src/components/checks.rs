@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use irpad_protocol::message::Query;
 use irpad_protocol::report::{Check, Report, Status};
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::explanation::explanation;
@@ -56,12 +56,7 @@ pub fn Checks(Props { report, selected, send }: &Props) -> Html {
 #[function_component]
 fn List(Props { report, selected, send }: &Props) -> Html {
     let checks = &report.view.checks;
-    let (list, page) = (use_node_ref(), use_state_eq(|| 0usize));
-    use_effect_with((*selected, list.clone()), |(selected, list)| {
-        if let (Some(index), Some(list)) = (*selected, list.cast()) {
-            scroll_to(&list, index);
-        }
-    });
+    let (list, rows, page) = (use_node_ref(), use_node_ref(), use_state_eq(|| 0usize));
     let onscroll = {
         let page = page.clone();
         move |event: Event| {
@@ -85,10 +80,19 @@ fn List(Props { report, selected, send }: &Props) -> Html {
     let digits = checks[last].line.unwrap_or(1).ilog10() + 1;
     let (height, skipped) = (checks.len() * ROW_HEIGHT, drawn.start * ROW_HEIGHT);
     let style = format!("height:{height}px;padding-top:{skipped}px;--digits:{digits}ch");
+    // The content security policy allows a style only through the element's own interface.
+    use_effect_with((style, rows.clone()), |(style, rows)| {
+        rows.cast::<HtmlElement>().into_iter().for_each(|rows| rows.style().set_css_text(style))
+    });
+    use_effect_with((*selected, list.clone()), |(selected, list)| {
+        if let (Some(index), Some(list)) = (*selected, list.cast()) {
+            scroll_to(&list, index);
+        }
+    });
     let active = selected.filter(|index| drawn.contains(index)).map(|_| "selected-check");
     html! {
         <div class="check-list" ref={list} role="listbox" aria-label="Directives" tabindex="0" aria-activedescendant={active} {onscroll} {onkeydown}>
-            <div {style}>{ for drawn.map(|index| row(&checks[index], index, at == Some(index), send)) }</div>
+            <div ref={rows}>{ for drawn.map(|index| row(&checks[index], index, at == Some(index), send)) }</div>
         </div>
     }
 }
