@@ -4,4 +4,6 @@ export * from "./drafts";
 
 export { Editor } from "./editor";
 
+export * from "./graph";
+
 export * from "./site";

@@ -9,7 +9,7 @@ function tokens(groups: Record<string, RegExp>): RegExp {
   return new RegExp(named.join("|"), "g");
 }
 
-const IR = tokens({
+export const IR = tokens({
   comment: /;.*|^\s*\/\/.*/,
   label: /^\s*(?:[-\w$.]+|"[^"]*"):/,
   string: /c?"[^"]*"/,
@@ -42,7 +42,7 @@ const SUFFIXES = String.raw`(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:
 
 type Emit = (from: number, to: number, name: string) => void;
 
-function scan(text: string, from: number, pattern: RegExp, emit: Emit): void {
+export function scan(text: string, from: number, pattern: RegExp, emit: Emit): void {
   for (const match of text.matchAll(pattern)) {
     const [name] = Object.entries(match.groups!).find(([, matched]) => matched !== undefined)!;
     emit(from + match.index, from + match.index + match[0].length, name);

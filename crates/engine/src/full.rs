@@ -4,13 +4,15 @@ use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::test::Test;
-use crate::{Missing, meaning, rewrite};
+use crate::{Missing, example, graph, meaning, rewrite};
 
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
     Ok(match query {
         Query::UpdateChecks => Answer::Rewritten(rewrite::update_checks(&Test::run(work, settings)?)),
         Query::Lanes => Answer::Lanes(meaning::lanes(&Test::run(work, settings)?, work).map(Box::new)),
         Query::Refinement => Answer::Refinement(meaning::refinement(&Test::run(work, settings)?, work)),
+        Query::Graph(question) => graph::answer(&Test::run(work, settings)?, work, question)?,
+        Query::Example(pass) => Answer::Link(example::link(pass)),
         Query::Report | Query::Passes | Query::Rewrite(_) | Query::Link => {
             unreachable!("every engine answers this")
         }

@@ -6,7 +6,9 @@
 
 mod checks;
 mod diff;
+mod example;
 mod full;
+mod graph;
 mod line;
 mod meaning;
 mod opt;

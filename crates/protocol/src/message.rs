@@ -26,6 +26,10 @@ pub enum Query {
     UpdateChecks,
     Lanes,
     Refinement,
+    /// The JSON of a question from `www/src/graph`.
+    Graph(String),
+    /// Asks for a link to the example of the pass of this name.
+    Example(String),
     Link,
 }
 

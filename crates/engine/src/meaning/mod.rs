@@ -19,8 +19,9 @@ use crate::test::Test;
 use crate::{opt, view};
 
 /// A verified module, and each instruction as it stands in the text that the page shows for it.
-struct Side<'a> {
-    module: Cow<'a, Module>,
+pub struct Side<'a> {
+    pub text: &'a [u8],
+    pub module: Cow<'a, Module>,
     written: FxHashMap<InstId, Written>,
 }
 
@@ -37,15 +38,15 @@ impl Written {
     }
 }
 
-struct Sides<'a> {
-    before: Side<'a>,
+pub struct Sides<'a> {
+    pub before: Side<'a>,
     /// An error says why there is none.
-    after: Result<Side<'a>, String>,
+    pub after: Result<Side<'a>, String>,
 }
 
 impl<'a> Sides<'a> {
     /// After is the user's own text or, without one, what the selected line makes.
-    fn of(test: &'a Test, work: &Work) -> Result<Self, String> {
+    pub fn of(test: &'a Test, work: &'a Work) -> Result<Self, String> {
         let commands = &test.selected_line().result.commands;
         let first_opt = commands.iter().find(|command| opt::record(command).is_some());
         let input = first_opt
@@ -76,9 +77,9 @@ impl<'a> Sides<'a> {
 
 impl<'a> Side<'a> {
     /// `lines_before` says where the text starts in its pane, if it is there at all.
-    fn read(
+    pub fn read(
         test: &Test,
-        text: &[u8],
+        text: &'a [u8],
         layout: &str,
         name: &str,
         lines_before: Option<u32>,
@@ -104,22 +105,22 @@ impl<'a> Side<'a> {
         let spans = insts.map(|inst| (inst, module.source_span(inst)));
         let written =
             spans.map(|(inst, span)| (inst, Written::new(line(span.start), &text[span.range()]))).collect();
-        Ok(Self { module: Cow::Owned(module), written })
+        Ok(Self { text, module: Cow::Owned(module), written })
     }
 
     /// A pass's own module, which knows why each instruction is there, if `output` is its text.
-    fn printed_as(module: &'a Module, output: &[u8]) -> Option<Self> {
+    fn printed_as(module: &'a Module, output: &'a [u8]) -> Option<Self> {
         let printed =
             Some(irpad_syntax::print_with_map(module)).filter(|printed| printed.text.as_bytes() == output)?;
         let index = LineIndex::new(output);
         let written = printed.map.iter().filter_map(|(span, value)| {
             Some((value.as_inst()?, Written::new(index.position(span.start).line, &output[span.range()])))
         });
-        Some(Self { module: Cow::Borrowed(module), written: written.collect() })
+        Some(Self { text: output, module: Cow::Borrowed(module), written: written.collect() })
     }
 
     /// The functions with a body, each with its name or, if it has none, its position.
-    fn functions(&self) -> impl Iterator<Item = (GlobalId, String)> {
+    pub fn functions(&self) -> impl Iterator<Item = (GlobalId, String)> {
         let defined = self.module.functions().filter(|&function| !self.module[function].is_declaration());
         defined.enumerate().map(|(position, function)| {
             let name = self.module.name_text(Value::Global(function));

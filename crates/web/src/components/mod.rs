@@ -6,6 +6,7 @@ mod checks;
 pub mod clipboard;
 mod explanation;
 pub mod files;
+mod graph;
 mod lanes;
 mod menus;
 mod panel;

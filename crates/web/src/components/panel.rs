@@ -3,6 +3,7 @@
 use irpad_protocol::report::Report;
 use yew::prelude::*;
 
+use super::graph;
 use super::problems::problems;
 use super::widgets::{Tab, Tabs};
 use crate::app::Msg;
@@ -13,10 +14,11 @@ use crate::workspace::Workspace;
 pub enum PanelPage {
     Problems,
     Lanes,
+    Graph,
     Log,
 }
 
-const PAGES: [PanelPage; 3] = [PanelPage::Problems, PanelPage::Lanes, PanelPage::Log];
+const PAGES: [PanelPage; 4] = [PanelPage::Problems, PanelPage::Lanes, PanelPage::Graph, PanelPage::Log];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -30,6 +32,7 @@ pub struct Props {
 #[function_component]
 pub fn Panel(props: &Props) -> Html {
     let open = props.open;
+    graph::use_graph(&props.workspace, open == Some(PanelPage::Graph));
     let onselect = props
         .workspace
         .send
@@ -55,6 +58,7 @@ impl PanelPage {
         match self {
             Self::Problems => "problems",
             Self::Lanes => "lanes",
+            Self::Graph => "graph",
             Self::Log => "log",
         }
     }
@@ -73,6 +77,7 @@ impl PanelPage {
                 }
             }
             Self::Lanes => Tab::new("Lanes"),
+            Self::Graph => Tab::new("Graph"),
             Self::Log => Tab::new("Log"),
         }
     }
@@ -82,6 +87,7 @@ impl PanelPage {
         match self {
             Self::Problems => problems(&report.problems, send),
             Self::Lanes => lanes.clone(),
+            Self::Graph => graph::body(),
             Self::Log => html! { <pre class="log">{ &report.view.log }</pre> },
         }
     }
