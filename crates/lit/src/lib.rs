@@ -23,7 +23,7 @@ pub use pattern::Pattern;
 pub use recording::{Recorded, Recording, Slot};
 pub use report::{CommandResult, Input, LineResult, Ran, Verdict};
 pub use run::Runner;
-pub use script::{RunLine, Script};
+pub use script::{RunLine, Script, keywords};
 pub use shell::quote;
 pub use system::{Call, Exit, Finished, System};
 pub use update::{Matched, Updated, add_check, update_checks, update_checks_in_memory};

@@ -56,6 +56,11 @@ const KEYWORDS: [(&str, Keyword); 7] = [
     ("END.", Keyword::End),
 ];
 
+/// Each with its colon or full stop.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    KEYWORDS.into_iter().map(|(name, _)| name)
+}
+
 struct Directive<'a> {
     keyword: Keyword,
     name: &'static str,

@@ -1,7 +1,8 @@
 //! From the text of LLVM IR to a module, and back, as LLVM 22 reads and prints it.
 
 mod float;
-mod lexer;
+#[allow(clippy::should_implement_trait, reason = "a lexer never runs out: it repeats the last token")]
+pub mod lexer;
 mod mishaps;
 mod parser;
 mod printer;
