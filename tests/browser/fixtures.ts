@@ -1,28 +1,11 @@
-// The built site on a loopback port, in a sub-folder, and the page as a user handles it.
+// The page as a user handles it.
 
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { extname } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
+import { Host } from "./host";
 
 export { expect };
-
-const DIST = new URL("../../dist/", import.meta.url);
-const FOLDER = "/some/folder/";
-const TYPES: Record<string, string> = {
-  ".html": "text/html",
-  ".css": "text/css",
-  ".js": "text/javascript",
-  ".wasm": "application/wasm",
-  ".svg": "image/svg+xml",
-};
-
-/** The file of the site that an address names. */
-export function siteFile(url: string): URL {
-  return new URL(new URL(url, "http://site").pathname.slice(FOLDER.length) || "index.html", DIST);
-}
+export { siteFile } from "./host";
 
 export class Pad {
   readonly before: Locator;
@@ -101,6 +84,15 @@ export class Pad {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
+  /** What a button of the Share dialog copies. */
+  async copied(button: string): Promise<string> {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.button(button).click();
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    return read();
+  }
+
   /** The work that the address holds. */
   linked(): { text?: string; passes?: string } {
     const payload = this.page.url().split("#v1:")[1];
@@ -112,22 +104,21 @@ export function fragment(text: string): string {
   return `#v1:${deflateSync(JSON.stringify({ text })).toString("base64url")}`;
 }
 
+/** Comments that do not compress. */
+export function noise(lines: number): string {
+  let seed = 1;
+  const word = () => (seed = (seed * 48271) % 0x7fffffff).toString(36);
+  return Array.from({ length: lines }, () => `; ${Array.from({ length: 10 }, word).join("")}`).join("\n");
+}
+
 /** `stranger` is the same site in a new profile. */
-export const test = base.extend<{ pad: Pad; stranger: Pad }, { site: string }>({
-  site: [
-    // oxlint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find dependencies.
-    async ({}, use) => {
-      const server = createServer(async ({ url = "" }, response) => {
-        const file = siteFile(url);
-        const body = url.startsWith(FOLDER) ? await readFile(file).catch(() => undefined) : undefined;
-        response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file.pathname)] ?? "text/plain" }).end(body);
-      });
-      await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
-      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}`);
-      server.close();
-    },
-    { scope: "worker" },
-  ],
+export const test = base.extend<{ host: Host; site: string; pad: Pad; stranger: Pad }>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find dependencies.
+  host: ({}, use) => use(new Host()),
+  site: async ({ host }, use) => {
+    await use(await host.start());
+    host.stop();
+  },
   // Every test also shows that the page keeps to its content security policy, and to its own host.
   pad: async ({ page, context, site }, use) => {
     const offences: string[] = [];
@@ -137,7 +128,7 @@ export const test = base.extend<{ pad: Pad; stranger: Pad }, { site: string }>({
     expect(offences).toEqual([]);
   },
   stranger: async ({ browser, site }, use) => {
-    const profile = await browser.newContext();
+    const profile = await browser.newContext({ serviceWorkers: "block" });
     await use(new Pad(await profile.newPage(), site));
     await profile.close();
   },

@@ -1,4 +1,4 @@
-import { Pad, expect, fragment, test } from "./fixtures";
+import { Pad, expect, fragment, noise, test } from "./fixtures";
 import { PASSING } from "./texts";
 
 /** Made by the first version of the page. Neither may ever be edited. */
@@ -72,6 +72,32 @@ test("two tabs that edit one draft each keep their work", async ({ pad, context,
   await expect(pad.page.locator(".drop-down .row strong")).toHaveText(["; right", "; left"]);
 });
 
+test("a draft keeps its name", async ({ pad, page }) => {
+  await pad.open("; one");
+  await pad.button("Drafts").click();
+  await page.getByLabel("Name of this draft").fill("<b>Mine</b>");
+  await page.keyboard.press("Enter");
+  await pad.replace("one", "two");
+  await expect.poll(() => pad.linked().text).toBe("; two");
+  await pad.open("; other");
+  await pad.button("Drafts").click();
+  await pad.button(/^<b>Mine<\/b>/).click();
+  await expect(pad.before).toHaveText("; two");
+});
+
+for (const [state, owner, method, error] of [
+  ["full", "IDBObjectStore", "put", "QuotaExceededError"],
+  ["blocked", "IDBFactory", "open", "SecurityError"],
+] as const) {
+  test(`storage that is ${state} is reported, and the link still holds the work`, async ({ pad, page }) => {
+    await page.addInitScript(`${owner}.prototype.${method} = () => { throw new DOMException("", "${error}"); }`);
+    await pad.open("; one");
+    await pad.replace("one", "two");
+    await expect(page.getByText("did not let irpad save")).toBeVisible();
+    await expect.poll(() => pad.linked().text).toBe("; two");
+  });
+}
+
 for (const [damage, link, message] of [
   ["cut short", fragment(PASSING).slice(0, -20), "cut short"],
   ["of a later version", "#v2:abc", "newer version"],
@@ -87,10 +113,7 @@ for (const [damage, link, message] of [
 
 test("work too long for a link clears the address, says so, and survives a reload", async ({ pad, page }) => {
   await pad.open("; one");
-  let seed = 1;
-  const word = () => (seed = (seed * 48271) % 0x7fffffff).toString(36);
-  const noise = Array.from({ length: 25_000 }, () => `; ${Array.from({ length: 10 }, word).join("")}`);
-  await pad.paste(pad.before, ["; long", ...noise].join("\n"));
+  await pad.paste(pad.before, `; long\n${noise(25_000)}`);
   await expect(page.getByText("too large for a link")).toBeVisible();
   expect(page.url()).not.toContain("#");
   await page.reload();

@@ -4,7 +4,10 @@ import { createStore, del, update, values } from "idb-keyval";
 
 interface Draft {
   id: string;
+  /** Taken from the text. */
   title: string;
+  /** Given by the user. */
+  name?: string;
   /** Milliseconds since 1970. */
   saved: number;
   /** The JSON of a version 1 permalink. */
@@ -28,8 +31,8 @@ export async function listDrafts(): Promise<Draft[]> {
 }
 
 /** Refuses if another tab has saved the draft since `lastSeen`. */
-export async function saveDraft(id: string, title: string, work: string, saved: number, lastSeen: number) {
-  const save = { draft: { id, title, saved, work }, lastSeen };
+export async function saveDraft(id: string, title: string, name: string, work: string, saved: number, lastSeen: number) {
+  const save = { draft: { id, title, name, saved, work }, lastSeen };
   unfinished.set(id, save);
   const accepted = await write(save);
   if (unfinished.get(id) === save) {

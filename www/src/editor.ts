@@ -14,8 +14,10 @@ import {
   placeholder,
 } from "@codemirror/view";
 import "./style-sheet";
+import { type Command, commands, textCommands } from "./commands";
 import { colours } from "./colours";
 import { type Effects, layers, lineLayer, rangeLayer, signGutter } from "./layers";
+import { selectLines, selectableLineNumbers, selectedLines } from "./line-selection";
 
 /** `value` is, in turn: 1 if all the text was replaced; the cursor's line; an offset, or -1; the picked line. */
 type Listener = (event: "edit" | "cursor" | "hover" | "pick", value: number) => void;
@@ -43,7 +45,7 @@ export class Editor {
   ) {
     this.extensions = [
       signGutter,
-      lineNumbers(),
+      editable ? selectableLineNumbers : lineNumbers(),
       layers,
       this.colouring.of([]),
       highlightSpecialChars(),
@@ -143,11 +145,29 @@ export class Editor {
     this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
   }
 
+  selectedLines(): number[] {
+    return selectedLines(this.view.state);
+  }
+
+  selectLines(first: number, last: number): void {
+    selectLines(this.view, first, last);
+  }
+
+  /** Those that keys run in this editor, for the palette. */
+  commands(): Command[] {
+    return this.view.state.facet(commands).map(({ title, key = "", run }) => ({ title, key, run: () => this.run(run) }));
+  }
+
   /** Puts the cursor at an offset, ready for typing. */
   focusAt(offset: number): void {
     this.reveal(this.lineAt(offset));
     this.view.dispatch({ selection: { anchor: Math.min(offset, this.length()) } });
     this.view.focus();
+  }
+
+  private run(command: (view: EditorView) => boolean): void {
+    this.view.focus();
+    command(this.view);
   }
 
   /** The layers of one report are drawn together, before anything else can happen. */
@@ -167,6 +187,7 @@ export class Editor {
   private editing(): Extension {
     return [
       history(),
+      textCommands,
       keymap.of(historyKeymap),
       drawSelection(),
       // The page opens a dropped file, so the editor must not insert it too.

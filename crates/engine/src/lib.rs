@@ -15,6 +15,7 @@ mod opt;
 mod places;
 mod problems;
 mod rewrite;
+mod sharing;
 mod test;
 mod view;
 

@@ -96,7 +96,7 @@ impl<'a> Test<'a> {
     }
 
     /// Among equal results, the selected run's is given, and else the earliest.
-    fn directives(&self) -> Vec<Directive> {
+    pub fn directives(&self) -> Vec<Directive> {
         let mut worst = BTreeMap::new();
         for index in
             [self.selected].into_iter().chain((0..self.lines.len()).filter(|&index| index != self.selected))

@@ -8,6 +8,7 @@ mod memory;
 mod passes;
 mod paths;
 mod pattern;
+mod posix;
 mod recording;
 mod report;
 mod run;

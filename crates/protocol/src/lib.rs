@@ -5,6 +5,7 @@ pub mod meaning;
 pub mod message;
 pub mod permalink;
 pub mod report;
+pub mod sharing;
 
 /// The longest test or recording that the page takes.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;

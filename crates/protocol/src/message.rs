@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::meaning::{Lanes, Refinement};
 use crate::permalink::Work;
 use crate::report::{Edit, Report};
+use crate::sharing::Sharing;
 
 /// What an unreadable message means: the site was updated while the page was open.
 pub const VERSION_MISMATCH: &str = "the page and its worker are of different versions, so reload the page";
@@ -31,6 +32,10 @@ pub enum Query {
     /// Asks for a link to the example of the pass of this name.
     Example(String),
     Link,
+    /// `only` is a function to cut the test down to.
+    Sharing {
+        only: Option<String>,
+    },
 }
 
 /// A change to the test that takes knowledge of `RUN:` lines or IR. It concerns the selected line.
@@ -54,6 +59,7 @@ pub enum Answer {
     /// An error says why nothing can run.
     Lanes(Result<Box<Lanes>, String>),
     Refinement(Refinement),
+    Sharing(Box<Sharing>),
     /// The link's fragment, or why there is none.
     Link(Result<String, String>),
     /// For one of the page's scripts, which the Rust page hands on unread.

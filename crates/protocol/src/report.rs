@@ -250,6 +250,14 @@ impl Report {
     }
 }
 
+impl View {
+    /// The next check that has an explanation, going round.
+    pub fn failure_after(&self, selected: Option<usize>) -> Option<usize> {
+        let failures = || (0..self.checks.len()).filter(|&index| self.checks[index].explanation.is_some());
+        failures().find(|&index| Some(index) > selected).or(failures().next())
+    }
+}
+
 impl Verdict {
     /// The value of the page's `data-verdict`.
     pub fn name(self) -> &'static str {

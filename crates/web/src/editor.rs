@@ -4,6 +4,8 @@ use irpad_protocol::report::{Edit, Range};
 use wasm_bindgen::prelude::*;
 use yew::Html;
 
+use crate::shortcuts::Command;
+
 #[wasm_bindgen(js_namespace = irpad)]
 extern "C" {
     #[derive(Clone, PartialEq)]
@@ -37,6 +39,21 @@ extern "C" {
     pub fn reveal(this: &Editor, line: u32);
     #[wasm_bindgen(method, js_name = focusAt)]
     pub fn focus_at(this: &Editor, offset: u32);
+    #[wasm_bindgen(method, js_name = selectedLines)]
+    fn selection(this: &Editor) -> Vec<u32>;
+    #[wasm_bindgen(method, js_name = selectLines)]
+    pub fn select_lines(this: &Editor, first: u32, last: u32);
+    #[wasm_bindgen(method, js_name = commands)]
+    fn listed(this: &Editor) -> Vec<Listed>;
+
+    type Listed;
+
+    #[wasm_bindgen(method, getter)]
+    fn title(this: &Listed) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn key(this: &Listed) -> String;
+    #[wasm_bindgen(method)]
+    fn run(this: &Listed);
 }
 
 /// The layer of line marks that is drawn in the gutter.
@@ -76,6 +93,20 @@ impl Editor {
 
     pub fn html(&self) -> Html {
         Html::VRef(self.dom())
+    }
+
+    /// The first and the last.
+    pub fn selected_lines(&self) -> Option<[u32; 2]> {
+        self.selection().try_into().ok()
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = Command> {
+        let command = |listed: Listed| Command {
+            title: listed.title(),
+            keys: listed.key(),
+            run: (move |()| listed.run()).into(),
+        };
+        self.listed().into_iter().map(command)
     }
 
     /// Applies the edits as one undo step.

@@ -10,6 +10,7 @@ mod examples;
 mod keep;
 mod marks;
 mod preferences;
+mod shortcuts;
 mod site;
 mod worker;
 mod workspace;

@@ -1,6 +1,8 @@
 //! The page's state, and what each message does to it.
 
+mod commands;
 mod meaning;
+mod pane;
 mod results;
 mod view;
 
@@ -12,17 +14,19 @@ use gloo::utils::{document, window};
 use irpad_protocol::message::{Answer, Pass, Query, Rewrite, Rewritten};
 use irpad_protocol::permalink::{LinkError, Recording, Viewpoint, Work};
 use irpad_protocol::report::{Edit, RecordingState};
+use wasm_bindgen::JsCast;
 use yew::html::Scope;
 use yew::prelude::*;
 
 use self::meaning::Meaning;
 pub use self::meaning::MeaningMsg;
+pub use self::pane::Pane;
 use self::results::Results;
 use crate::assistant::{Assistant, Question};
-use crate::components::{PanelPage, Toast, clipboard, files};
+use crate::components::{PanelPage, Toast, files};
 use crate::editor::{Editor, EditorEvent};
 use crate::engine::{Engine, Heard};
-use crate::keep::{Keeper, KeeperEvent, Link, Opened, drafts};
+use crate::keep::{Keeper, KeeperEvent, Link, Opened, address, drafts};
 use crate::marks::{self, Side};
 use crate::site;
 use crate::worker::Signal;
@@ -55,6 +59,8 @@ pub enum Msg {
     GoTo(u32),
     RevealLine(Side, u32),
     ShowPane(Pane),
+    Focus(Pane),
+    ShowDialog(Option<Dialog>),
     ShowPanel(Option<PanelPage>),
     Meaning(MeaningMsg),
     Ask(Query),
@@ -62,7 +68,7 @@ pub enum Msg {
     Undo,
     /// Sets or removes the recording for the selected run.
     Record(Option<String>),
-    Share,
+    NameDraft(String),
     Download,
     Toast(Option<Toast>),
     DismissBadLink,
@@ -71,12 +77,10 @@ pub enum Msg {
 /// What components tell the app with.
 pub type Sender = Callback<Msg>;
 
-/// The one pane that a narrow screen shows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pane {
-    Before,
-    After,
-    Checks,
+pub enum Dialog {
+    Share,
+    Palette,
 }
 
 pub struct App {
@@ -92,16 +96,15 @@ pub struct App {
     unsettled: bool,
     keeper: Keeper,
     passes: Rc<Vec<Pass>>,
-    pane: Pane,
     panel: Option<PanelPage>,
     meaning: Meaning,
     toast: Option<Toast>,
     bad_link: Option<LinkError>,
-    /// Share was pressed before the link was ready.
-    sharing: bool,
+    dialog: Option<Dialog>,
+    is_embedded: bool,
     /// Runs out when typing pauses.
     pause: Option<Timeout>,
-    _listeners: [EventListener; 3],
+    _listeners: [EventListener; 4],
 }
 
 impl Component for App {
@@ -111,7 +114,7 @@ impl Component for App {
     fn create(ctx: &Context<Self>) -> Self {
         let link = ctx.link();
         link.send_message(Msg::Navigated);
-        let test = editor(link, Side::Test, "Before");
+        let (test, is_embedded) = (editor(link, Side::Test, "Before"), address::is_embedded());
         Self {
             send: link.callback(|message| message),
             results: Results::new(test.clone(), editor(link, Side::Output, "Output")),
@@ -123,12 +126,12 @@ impl Component for App {
             unsettled: false,
             keeper: Keeper::new(link.callback(Msg::Keeper)),
             passes: Rc::default(),
-            pane: Pane::Before,
-            panel: Some(PanelPage::Problems),
+            panel: Some(PanelPage::Problems).filter(|_| !is_embedded),
             meaning: Meaning::new(link),
             toast: None,
             bad_link: None,
-            sharing: false,
+            dialog: None,
+            is_embedded,
             pause: None,
             _listeners: listen_to_browser(link),
         }
@@ -154,10 +157,7 @@ impl Component for App {
             Msg::Editor(_, EditorEvent::CursorOnLine(line)) => self.cursor_moved(line),
             Msg::Editor(_, EditorEvent::PickedLine(line)) => self.picked_output(line),
             Msg::Engine(signal) => self.engine.hear(signal).into_iter().for_each(|heard| self.heard(heard)),
-            Msg::Keeper(event) => {
-                self.keeper.hear(event, || work(&self.test, &self.attachments));
-                self.finish_sharing();
-            }
+            Msg::Keeper(event) => self.keeper.hear(event, || work(&self.test, &self.attachments)),
             Msg::Consult(question) => {
                 self.assistant.want(question);
                 self.assistant.ask_next(|| work(&self.test, &self.attachments));
@@ -174,16 +174,21 @@ impl Component for App {
             Msg::SelectRun(run) => self.select_run(run),
             Msg::SelectCheck(index) => self.results.select_check(index),
             Msg::GoTo(offset) => {
-                self.pane = Pane::Before;
+                self.show_pane(Pane::Before);
                 self.once_drawn(move |test, _| test.focus_at(offset));
             }
             Msg::RevealLine(side, line) => {
-                self.pane = if side == Side::Test { Pane::Before } else { Pane::After };
+                self.show_pane(if side == Side::Test { Pane::Before } else { Pane::After });
                 self.once_drawn(move |test, output| {
                     if side == Side::Test { test } else { output }.reveal(line)
                 });
             }
-            Msg::ShowPane(pane) => self.pane = pane,
+            Msg::ShowPane(pane) => self.show_pane(pane),
+            Msg::Focus(pane) => {
+                self.show_pane(pane);
+                self.once_drawn(move |_, _| pane.focus());
+            }
+            Msg::ShowDialog(dialog) => self.show_dialog(dialog),
             Msg::ShowPanel(page) => self.show_panel(page),
             Msg::Meaning(message) => self.update_meaning(message),
             Msg::Ask(query) => self.engine.want(query),
@@ -191,7 +196,10 @@ impl Component for App {
             Msg::Fix(_) => {}
             Msg::Undo => self.test.undo(),
             Msg::Record(output) => self.record(output),
-            Msg::Share => self.share(),
+            Msg::NameDraft(name) => {
+                self.keeper.name_draft(name);
+                self.keep();
+            }
             Msg::Download => files::download(irpad_protocol::TEST_FILE, &self.test.text()),
             Msg::Toast(toast) => self.toast = toast,
             Msg::DismissBadLink => self.bad_link = None,
@@ -234,7 +242,7 @@ impl App {
     fn settle(&mut self) {
         if self.unsettled && self.results.current && self.pause.is_none() {
             (self.revision, self.unsettled) = (self.revision + 1, false);
-            if self.revision == 1 {
+            if self.revision == 1 && !self.is_embedded {
                 site::keep_for_offline_use();
             }
         }
@@ -251,6 +259,10 @@ impl App {
         self.keeper.opened(draft);
         self.engine.forget();
         self.results.clear();
+        if let Some([first, last]) = self.attachments.view.lines {
+            self.results.stay_in_place();
+            self.test.select_lines(first, last);
+        }
         self.rerun();
         // A damaged link stays in the address until there is new work, for the visitor to compare.
         self.pause = None;
@@ -346,6 +358,10 @@ impl App {
             self.select_run(run);
         }
         self.results.select_line(line);
+        let lines = self.test.selected_lines();
+        if lines != self.attachments.view.lines {
+            self.look(Viewpoint { lines, ..self.attachments.view.clone() });
+        }
     }
 
     fn picked_output(&mut self, line: u32) {
@@ -373,29 +389,27 @@ impl App {
         self.select_run(self.results.report.selected);
     }
 
-    fn share(&mut self) {
-        self.sharing = true;
-        if self.pause.is_some() || self.keeper.link == Link::Pending {
-            self.keeper.link = Link::Pending;
-            self.keep();
+    fn show_dialog(&mut self, dialog: Option<Dialog>) {
+        self.dialog = dialog;
+        match dialog {
+            Some(Dialog::Share) if self.pause.is_some() || self.keeper.link == Link::Pending => {
+                self.keeper.link = Link::Pending;
+                self.keep();
+            }
+            Some(Dialog::Palette) => self.engine.want(Query::Passes),
+            _ => {}
         }
-        self.finish_sharing();
     }
 
-    fn finish_sharing(&mut self) {
-        match &self.keeper.link {
-            Link::Ready(url) if self.sharing => clipboard::copy(
-                url,
-                "The link is copied. It holds the whole test: nothing was uploaded.",
-                "The browser refused to copy. The link is in the address bar.",
-                &self.send,
-            ),
-            Link::Unavailable(reason) if self.sharing => {
-                self.toast = Some(Toast::problem(format!("There is no link: {reason}.")));
-            }
-            _ => return,
+    fn pane(&self) -> Pane {
+        Pane::named(self.attachments.view.pane.as_deref())
+    }
+
+    fn show_pane(&mut self, pane: Pane) {
+        if pane != self.pane() {
+            let pane = (pane != Pane::Before).then(|| pane.name().into());
+            self.look(Viewpoint { pane, ..self.attachments.view.clone() });
         }
-        self.sharing = false;
     }
 
     /// An editor can take the focus and scroll only when its pane is in sight.
@@ -423,8 +437,15 @@ fn editor(link: &Scope<App>, side: Side, label: &str) -> Editor {
     )
 }
 
-fn listen_to_browser(link: &Scope<App>) -> [EventListener; 3] {
-    let (navigating, leaving) = (link.clone(), link.clone());
+fn listen_to_browser(link: &Scope<App>) -> [EventListener; 4] {
+    let (navigating, leaving, typing) = (link.clone(), link.clone(), link.clone());
+    let on_key = move |event: &Event| {
+        let command = event.dyn_ref().and_then(|event| typing.get_component()?.shortcut(event));
+        if let Some(command) = command {
+            event.prevent_default();
+            command.emit(());
+        }
+    };
     // A message might be handled too late. Cancelling the event asks the user to stay.
     let on_leave = move |event: &Event| {
         if let Some(app) = leaving.get_component() {
@@ -436,6 +457,7 @@ fn listen_to_browser(link: &Scope<App>) -> [EventListener; 3] {
     };
     let cancellable = EventListenerOptions::enable_prevent_default();
     [
+        EventListener::new_with_options(&document(), "keydown", cancellable, on_key),
         EventListener::new(&window(), "popstate", move |_| navigating.send_message(Msg::Navigated)),
         EventListener::new_with_options(&window(), "beforeunload", cancellable, on_leave.clone()),
         EventListener::new_with_options(&document(), "visibilitychange", cancellable, on_leave),

@@ -59,6 +59,11 @@ impl Results {
         (self.selection, self.fresh) = (Selection::Line(0), true);
     }
 
+    /// The next report leaves the test where it is scrolled to.
+    pub fn stay_in_place(&mut self) {
+        self.fresh = false;
+    }
+
     /// A report that the text has overtaken still fills the panes, but its places in the test are wrong.
     pub fn show(&mut self, report: Report, current: bool) {
         let broken = report.view.output.is_none() && report.selected_verdict() == Some(Verdict::Error);

@@ -1,24 +1,29 @@
 //! The page's layout.
 
+use std::rc::Rc;
+
 use irpad_protocol::report::{Severity, Verdict};
 use yew::prelude::*;
 
-use super::{App, Msg, Pane};
+use super::commands::PALETTE_KEYS;
+use super::{App, Dialog, Msg, Pane};
 use crate::components::{
-    After, Banner, Before, Checks, DraftsMenu, ExamplesMenu, Icon, LanesView, Panel, PassPicker, RunBar,
-    Splitter, StatusPill, Tab, Tabs, ToastView, badge,
+    After, Banner, Before, Checks, DraftsMenu, ExamplesMenu, Icon, LanesView, Palette, Panel, PassPicker,
+    RunBar, ShareDialog, Splitter, StatusPill, Tab, Tabs, ToastView, badge,
 };
-use crate::keep::Link;
-use crate::preferences;
+use crate::keep::{Link, address};
+use crate::{preferences, shortcuts};
 
 impl App {
     pub(super) fn page(&self) -> Html {
         let (send, report) = (&self.send, &self.results.report);
         html! {
-            <div class="app">
-                { self.header() }
+            <div class={classes!("app", self.is_embedded.then_some("embedded"))}>
+                { if self.is_embedded { self.embedded_header() } else { self.header() } }
                 <div>{ self.banners() }</div>
-                <RunBar report={report} {send} />
+                if !self.is_embedded {
+                    <RunBar {report} {send} />
+                }
                 <main>
                     { self.pane_switcher() }
                     { self.panes() }
@@ -26,29 +31,66 @@ impl App {
                     { self.panel() }
                 </main>
                 <ToastView toast={self.toast.clone()} {send} />
+                { self.dialog() }
             </div>
         }
     }
 
-    fn header(&self) -> Html {
-        let (send, results) = (&self.send, &self.results);
+    fn dialog(&self) -> Html {
+        match self.dialog {
+            Some(Dialog::Share) => {
+                html! { <ShareDialog workspace={self.workspace()} link={self.keeper.link.clone()} /> }
+            }
+            Some(Dialog::Palette) => {
+                html! { <Palette commands={Rc::new(self.commands())} send={&self.send} /> }
+            }
+            None => Html::default(),
+        }
+    }
+
+    fn status(&self) -> Html {
+        let results = &self.results;
         let (verdict, summary) = match &results.failure {
             Some(_) => (Some(Verdict::Error), "The engine stopped".into()),
             None if results.report.runs.is_empty() => (None, "Working…".into()),
             None => (Some(results.report.verdict()), results.report.summary()),
         };
+        html! { <StatusPill {verdict} {summary} working={!results.current} /> }
+    }
+
+    fn embedded_header(&self) -> Html {
+        let href = if let Link::Ready(fragment) = &self.keeper.link {
+            Some(address::full_page(fragment))
+        } else {
+            None
+        };
+        html! {
+            <header class="header">
+                <h1><Icon name="logo" /><span class="unseen">{ "irpad" }</span></h1>
+                <RunBar report={&self.results.report} send={&self.send} />
+                { self.status() }
+                <a class="button" {href} target="_blank" rel="noopener">{ "Open in irpad" }</a>
+            </header>
+        }
+    }
+
+    fn header(&self) -> Html {
+        let (send, results) = (&self.send, &self.results);
+        let show = |dialog| send.reform(move |_| Msg::ShowDialog(Some(dialog)));
         html! {
             <header class="header">
                 <h1><Icon name="logo" />{ "irpad" }</h1>
                 <nav>
                     <ExamplesMenu {send} />
-                    <DraftsMenu current={self.keeper.draft_id().map(String::from)} {send} />
+                    <DraftsMenu current={self.keeper.draft_id().map(String::from)} name={self.keeper.draft_name().to_owned()} {send} />
                     <PassPicker pipeline={results.report.view.passes.clone()} passes={&self.passes} {send} />
                 </nav>
-                <StatusPill {verdict} {summary} working={!results.current} />
-                <button class="quiet theme" aria-label="Switch between light and dark" title="Switch between light and dark"
+                { self.status() }
+                <button class="quiet tool" aria-label="Commands" title={format!("Commands ({})", shortcuts::key_caps(PALETTE_KEYS).collect::<Vec<_>>().join("+"))}
+                    onclick={show(Dialog::Palette)}><Icon name="search" /></button>
+                <button class="quiet tool" aria-label="Switch between light and dark" title="Switch between light and dark"
                     onclick={|_| preferences::toggle_theme()}><Icon name="theme" /></button>
-                <button class="primary" onclick={send.reform(|_| Msg::Share)}><Icon name="link" />{ "Share" }</button>
+                <button class="primary" onclick={show(Dialog::Share)}><Icon name="link" />{ "Share" }</button>
             </header>
         }
     }
@@ -91,17 +133,16 @@ impl App {
     }
 
     fn pane_switcher(&self) -> Html {
-        const PANES: [Pane; 3] = [Pane::Before, Pane::After, Pane::Checks];
         let tabs = ["Before", "After", "Checks"].map(Tab::new).to_vec();
-        let onselect = self.send.reform(|index: usize| Msg::ShowPane(PANES[index]));
-        html! { <div class="pane-switcher"><Tabs {tabs} selected={Some(self.pane as usize)} {onselect} /></div> }
+        let onselect = self.send.reform(|index: usize| Msg::ShowPane(Pane::ALL[index]));
+        html! { <div class="pane-switcher"><Tabs {tabs} selected={Some(self.pane() as usize)} {onselect} /></div> }
     }
 
     fn panes(&self) -> Html {
         let (send, results) = (&self.send, &self.results);
         let report = &results.report;
         html! {
-            <div class="panes" data-shown={["before", "after", "checks"][self.pane as usize]}>
+            <div class="panes" data-shown={self.pane().name()}>
                 <Before editor={self.test.clone()} {send} />
                 <Splitter label="Width of the test" />
                 <After editor={results.output.clone()} {report} shown={&results.shown} stale={results.stale}

@@ -29,7 +29,7 @@ pub fn Before(Props { editor, send }: &Props) -> Html {
             <div class="pane-head">
                 <h2>{ "Before" }</h2>
                 <span class="about">{ "the test" }</span>
-                <button class="quiet" aria-pressed={flag(preferences::wraps())} title="Wrap long lines" onclick={toggle_wrap}>{ "Wrap" }</button>
+                <button class="quiet wrap" aria-pressed={flag(preferences::wraps())} title="Wrap long lines" onclick={toggle_wrap}>{ "Wrap" }</button>
                 { files::chooser("Open", "quiet", open, send) }
                 <button class="quiet" onclick={send.reform(|_| Msg::Download)}>{ "Download" }</button>
             </div>

@@ -29,8 +29,7 @@ pub struct Props {
 pub fn Checks(Props { report, selected, send }: &Props) -> Html {
     let checks = &report.view.checks;
     let matched = checks.iter().filter(|check| check.status == Status::Matched).count();
-    let failures = || (0..checks.len()).filter(|&index| checks[index].explanation.is_some());
-    let next_failure = failures().find(|&index| Some(index) > *selected).or(failures().next());
+    let next_failure = report.view.failure_after(*selected);
     html! {
         <section class="pane checks" aria-label="Checks">
             <div class="pane-head">

@@ -3,6 +3,7 @@
 use irpad_protocol::permalink::Work;
 use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::widgets::{Icon, Menu, when};
@@ -32,11 +33,12 @@ pub fn ExamplesMenu(ExamplesProps { send }: &ExamplesProps) -> Html {
 pub struct DraftsProps {
     /// The id of the draft that is open.
     pub current: Option<String>,
+    pub name: String,
     pub send: Sender,
 }
 
 #[function_component]
-pub fn DraftsMenu(DraftsProps { current, send }: &DraftsProps) -> Html {
+pub fn DraftsMenu(DraftsProps { current, name, send }: &DraftsProps) -> Html {
     let listed = use_state(Vec::new);
     let refresh = {
         let listed = listed.clone();
@@ -55,23 +57,35 @@ pub fn DraftsMenu(DraftsProps { current, send }: &DraftsProps) -> Html {
         let (opened, doomed) = (draft.clone(), draft.clone());
         let open = when(send, move |_| opened.open().filter(|_| !is_open).map(Msg::Open));
         let delete = when(&refresh, move |_| {
-            let question = format!("Delete the draft {}?", doomed.title());
+            let question = format!("Delete the draft {}?", doomed.label());
             gloo::utils::window().confirm_with_message(&question).ok()?.then(|| Some(doomed.clone()))
         });
         html! {
             <div class="row">
                 <button class="item" onclick={open}>
-                    <strong>{ draft.title() }</strong>
+                    <strong>{ draft.label() }</strong>
                     <small>{ if is_open { "Open now".into() } else { age(draft.saved()) } }</small>
                 </button>
                 if !is_open {
-                    <button class="quiet" aria-label={format!("Delete {}", draft.title())} onclick={delete}><Icon name="cross" /></button>
+                    <button class="quiet" aria-label={format!("Delete {}", draft.label())} onclick={delete}><Icon name="cross" /></button>
                 }
             </div>
         }
     };
+    let input = use_node_ref();
+    let onsubmit = when(send, {
+        let input = input.clone();
+        move |event: SubmitEvent| {
+            event.prevent_default();
+            Some(Msg::NameDraft(input.cast::<HtmlInputElement>()?.value().trim().into()))
+        }
+    });
     html! {
-        <Menu title="Drafts" onopen={refresh.reform(|()| None)}>
+        <Menu title="Drafts" class="drafts" onopen={refresh.reform(|()| None)}>
+            <form class="row" {onsubmit}>
+                <input ref={input} aria-label="Name of this draft" placeholder="Name this test" maxlength="80" value={name.clone()} />
+                <button>{ "Save" }</button>
+            </form>
             <button class="item" onclick={send.reform(|_| Msg::Open(Opened::new(Work::default())))}>
                 <strong>{ "New empty test" }</strong>
             </button>

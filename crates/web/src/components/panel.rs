@@ -18,7 +18,7 @@ pub enum PanelPage {
     Log,
 }
 
-const PAGES: [PanelPage; 4] = [PanelPage::Problems, PanelPage::Lanes, PanelPage::Graph, PanelPage::Log];
+pub const PAGES: [PanelPage; 4] = [PanelPage::Problems, PanelPage::Lanes, PanelPage::Graph, PanelPage::Log];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

@@ -6,7 +6,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::widgets::{Banner, when};
-use super::{clipboard, files};
+use super::{Toast, clipboard, files};
 use crate::app::{Msg, Sender};
 
 pub fn record(output: String) -> Msg {
@@ -31,7 +31,10 @@ pub fn Request(Props { foreign, send }: &Props) -> Html {
     };
     let copy = {
         let (script, send) = (foreign.script.clone(), send.clone());
-        move |_| clipboard::copy(&script, "The command is copied.", "The browser refused to copy.", &send)
+        move |_| {
+            let send = send.clone();
+            clipboard::copy(&script, "command", move |said| send.emit(Msg::Toast(Some(Toast::info(said)))))
+        }
     };
     html! {
         <div class="request">

@@ -1,7 +1,8 @@
 //! Small parts that know nothing of irpad.
 
 use irpad_protocol::report::Severity;
-use web_sys::HtmlElement;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use crate::marks::severity_class;
@@ -68,12 +69,23 @@ pub fn Tabs(props: &TabsProps) -> Html {
             </button>
         }
     };
-    html! { <div class="tabs" role="tablist">{ for props.tabs.iter().enumerate().map(tab) }</div> }
+    let onkeydown = |event: KeyboardEvent| {
+        let tab: Element = event.target_unchecked_into();
+        let neighbour = match event.key().as_str() {
+            "ArrowLeft" => tab.previous_element_sibling(),
+            "ArrowRight" => tab.next_element_sibling(),
+            _ => None,
+        };
+        _ = neighbour.map(|neighbour| neighbour.unchecked_into::<HtmlElement>().focus());
+    };
+    html! { <div class="tabs" role="tablist" {onkeydown}>{ for props.tabs.iter().enumerate().map(tab) }</div> }
 }
 
 #[derive(PartialEq, Properties)]
 pub struct MenuProps {
     pub title: Html,
+    #[prop_or_default]
+    pub class: &'static str,
     #[prop_or_default]
     pub onopen: Callback<()>,
     pub children: Html,
@@ -104,7 +116,7 @@ pub fn Menu(props: &MenuProps) -> Html {
         event.target_dyn_into::<HtmlElement>()?.closest(".item, .backdrop").ok()?.map(drop)
     });
     html! {
-        <div class="menu" {onkeydown} {onclick} onsubmit={close.reform(drop)}>
+        <div class={classes!("menu", props.class)} {onkeydown} {onclick} onsubmit={close.reform(drop)}>
             <button class="quiet" ref={button} aria-expanded={flag(*open)} onclick={toggle}>
                 { props.title.clone() }<Icon name="chevron" />
             </button>

@@ -4,31 +4,44 @@
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
+/// The query of a page that stands in another's frame.
+const EMBED: &str = "?embed";
+
+pub fn is_embedded() -> bool {
+    window().location().search().is_ok_and(|query| query == EMBED)
+}
+
+pub fn full_page(fragment: &str) -> String {
+    up_to(&['?', '#']) + fragment
+}
+
+pub fn embedded(fragment: &str) -> String {
+    full_page(EMBED) + fragment
+}
+
 /// From `#` on.
-pub fn fragment() -> Option<String> {
+pub(super) fn fragment() -> Option<String> {
     window().location().hash().ok().filter(|hash| !hash.is_empty())
 }
 
-/// Returns the whole address.
-pub fn set_fragment(fragment: &str) -> String {
-    let url = base() + fragment;
+pub(super) fn set_fragment(fragment: &str) {
+    let url = up_to(&['#']) + fragment;
     _ = history().replace_state_with_url(&history().state().unwrap_or(JsValue::NULL), "", Some(&url));
-    url
 }
 
-pub fn draft_id() -> Option<String> {
+pub(super) fn draft_id() -> Option<String> {
     history().state().ok()?.as_string()
 }
 
-pub fn set_draft_id(id: Option<&str>) {
+pub(super) fn set_draft_id(id: Option<&str>) {
     _ = history().replace_state(&id.map_or(JsValue::NULL, JsValue::from), "");
 }
 
-pub fn push() {
-    _ = history().push_state_with_url(&JsValue::NULL, "", Some(&base()));
+pub(super) fn push() {
+    _ = history().push_state_with_url(&JsValue::NULL, "", Some(&up_to(&['#'])));
 }
 
-fn base() -> String {
+fn up_to(ends: &[char]) -> String {
     let href = window().location().href().unwrap_or_default();
-    href.split('#').next().unwrap_or_default().into()
+    href.split(ends).next().unwrap_or_default().into()
 }

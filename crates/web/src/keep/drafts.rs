@@ -7,7 +7,7 @@ use js_sys::{Array, Date, Math, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::Opened;
+use super::{Opened, address};
 
 #[wasm_bindgen(js_namespace = irpad)]
 extern "C" {
@@ -17,7 +17,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn id(this: &Draft) -> String;
     #[wasm_bindgen(method, getter)]
-    pub fn title(this: &Draft) -> String;
+    fn title(this: &Draft) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &Draft) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     pub fn saved(this: &Draft) -> f64;
     #[wasm_bindgen(method, getter)]
@@ -26,7 +28,7 @@ extern "C" {
     #[wasm_bindgen(js_name = listDrafts)]
     fn list_drafts() -> Promise;
     #[wasm_bindgen(js_name = saveDraft)]
-    fn save_draft(id: &str, title: &str, work: &str, saved: f64, last_seen: f64) -> Promise;
+    fn save_draft(id: &str, title: &str, name: &str, work: &str, saved: f64, last_seen: f64) -> Promise;
     /// For a page that is about to go: puts unfinished saves where the next page finds them.
     #[wasm_bindgen(js_name = rescueDrafts, catch)]
     pub fn rescue() -> Result<(), JsValue>;
@@ -37,28 +39,45 @@ extern "C" {
 /// The draft that the open work is saved to.
 pub struct Slot {
     pub id: String,
+    /// Empty until the user gives one.
+    pub name: String,
     /// When the version that this tab knows was saved.
     last_seen: Cell<f64>,
 }
 
 impl Slot {
-    pub fn new() -> Self {
+    pub fn new(name: String) -> Self {
         let id = format!("{:x}", (Math::random() * 2f64.powi(53)) as u64);
-        Self { id, last_seen: Cell::new(0.0) }
+        Self { id, name, last_seen: Cell::new(0.0) }
     }
 
     /// Starts at once. Gives `false` if another tab has saved in between, and `None` if storage fails.
     pub fn save(&self, work: &Work) -> impl Future<Output = Option<bool>> + use<> {
         let now = Date::now().max(self.last_seen.get() + 1.0);
         let last_seen = self.last_seen.replace(now);
-        let saving = JsFuture::from(save_draft(&self.id, title(&work.text), &work.to_json(), now, last_seen));
+        let saving = JsFuture::from(save_draft(
+            &self.id,
+            title(&work.text),
+            &self.name,
+            &work.to_json(),
+            now,
+            last_seen,
+        ));
         async { saving.await.ok()?.as_bool() }
     }
 }
 
 impl Draft {
+    pub fn label(&self) -> String {
+        self.name().filter(|name| !name.is_empty()).unwrap_or_else(|| self.title())
+    }
+
     pub fn open(&self) -> Option<Opened> {
-        let draft = Some(Slot { id: self.id(), last_seen: Cell::new(self.saved()) });
+        let draft = Some(Slot {
+            id: self.id(),
+            name: self.name().unwrap_or_default(),
+            last_seen: Cell::new(self.saved()),
+        });
         Some(Opened { draft, ..Opened::new(Work::from_json(self.work().as_bytes())?) })
     }
 
@@ -67,8 +86,11 @@ impl Draft {
     }
 }
 
-/// The newest comes first.
+/// The newest comes first. A page in another's frame has none.
 pub async fn list() -> Vec<Draft> {
+    if address::is_embedded() {
+        return Vec::new();
+    }
     let drafts = JsFuture::from(list_drafts()).await.map(Array::unchecked_from_js).unwrap_or_default();
     drafts.iter().map(Draft::unchecked_from_js).collect()
 }

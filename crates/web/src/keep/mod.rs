@@ -3,7 +3,7 @@
 //! A test becomes a draft of its own when it is first edited, so opening a link or an example overwrites
 //! nothing. The history entry remembers its draft, which is never older than its address.
 
-mod address;
+pub mod address;
 pub mod drafts;
 
 use std::cell::Cell;
@@ -52,12 +52,14 @@ pub enum KeeperEvent {
     Worker(Signal),
     /// Another tab has changed the draft with this id.
     Conflict(String),
-    CannotSave,
+    /// Whether the browser stored the draft.
+    Saved(bool),
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Link {
     Pending,
+    /// With the fragment.
     Ready(String),
     /// With the reason.
     Unavailable(String),
@@ -107,10 +109,19 @@ impl Keeper {
 
     /// The user has put something of their own into the work.
     pub fn edited(&mut self) {
-        if self.draft.is_none() {
-            self.opened(Some(Slot::new()));
+        if self.draft.is_none() && !address::is_embedded() {
+            self.opened(Some(Slot::new(String::new())));
         }
         self.changed();
+    }
+
+    pub fn draft_name(&self) -> &str {
+        self.draft.as_ref().map_or("", |slot| &slot.name)
+    }
+
+    pub fn name_draft(&mut self, name: String) {
+        self.edited();
+        self.draft.iter_mut().for_each(|slot| slot.name.clone_from(&name));
     }
 
     /// The work differs, if only in what is selected.
@@ -135,11 +146,10 @@ impl Keeper {
         let Some(slot) = self.draft.as_ref().filter(|_| self.unsaved.take()) else { return };
         let (saving, id, events) = (slot.save(&work()), slot.id.clone(), self.events.clone());
         spawn_local(async move {
-            match saving.await {
-                Some(true) => {}
-                Some(false) => events.emit(KeeperEvent::Conflict(id)),
-                None => events.emit(KeeperEvent::CannotSave),
-            }
+            events.emit(match saving.await {
+                Some(false) => KeeperEvent::Conflict(id),
+                stored => KeeperEvent::Saved(stored.is_some()),
+            })
         });
     }
 
@@ -151,19 +161,21 @@ impl Keeper {
                 _ => {}
             },
             KeeperEvent::Conflict(id) if self.draft_id() == Some(&id) => {
-                self.draft = Some(Slot::new());
+                let name = self.draft_name();
+                let name = if name.is_empty() { String::new() } else { format!("{name} (copy)") };
+                self.draft = Some(Slot::new(name));
                 self.unsaved.set(true);
                 address::set_draft_id(self.draft_id());
                 self.save(work);
             }
             KeeperEvent::Conflict(_) => {}
-            KeeperEvent::CannotSave => self.cannot_save = true,
+            KeeperEvent::Saved(stored) => self.cannot_save = !stored,
         }
     }
 
     fn set_link(&mut self, fragment: Result<String, String>) {
         self.compressing = false;
-        let url = address::set_fragment(fragment.as_deref().unwrap_or(""));
-        self.link = fragment.map_or_else(Link::Unavailable, |_| Link::Ready(url));
+        address::set_fragment(fragment.as_deref().unwrap_or(""));
+        self.link = fragment.map_or_else(Link::Unavailable, Link::Ready);
     }
 }

@@ -1,0 +1,37 @@
+// Whole lines, selected by a click on their numbers or by a link.
+
+import { EditorSelection, type EditorState, type Extension, type SelectionRange } from "@codemirror/state";
+import { EditorView, lineNumbers } from "@codemirror/view";
+
+/** Shift extends the selection. */
+export const selectableLineNumbers: Extension = lineNumbers({
+  domEventHandlers: {
+    mousedown(view, block, event) {
+      const { doc, selection } = view.state;
+      const line = doc.lineAt(block.from).number;
+      const anchor = (event as MouseEvent).shiftKey ? doc.lineAt(selection.main.anchor).number : line;
+      view.dispatch({ selection: lineRange(view.state, anchor, line) });
+      view.focus();
+      return true;
+    },
+  },
+});
+
+/** The first and the last, or nothing. A selection that ends with a line break does not touch the next line. */
+export function selectedLines({ doc, selection }: EditorState): number[] {
+  const { from, to, empty } = selection.main;
+  return empty ? [] : [doc.lineAt(from).number, doc.lineAt(to - 1).number];
+}
+
+/** The cursor goes to the first line, which selects its directive if it has one. */
+export function selectLines(view: EditorView, first: number, last: number): void {
+  const selection = lineRange(view.state, last, first);
+  view.dispatch({ selection, effects: EditorView.scrollIntoView(selection, { y: "center" }) });
+}
+
+function lineRange({ doc }: EditorState, anchor: number, head: number): SelectionRange {
+  const line = (number: number) => doc.line(Math.max(1, Math.min(number, doc.lines)));
+  return anchor < head
+    ? EditorSelection.range(line(anchor).from, line(head).to)
+    : EditorSelection.range(line(anchor).to, line(head).from);
+}
