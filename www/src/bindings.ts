@@ -6,4 +6,6 @@ export { Editor } from "./editor";
 
 export * from "./graph";
 
+export * from "./lessons/load";
+
 export * from "./site";

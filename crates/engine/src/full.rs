@@ -4,7 +4,7 @@ use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::test::Test;
-use crate::{Missing, example, graph, meaning, rewrite, sharing};
+use crate::{Missing, example, graph, lesson, meaning, rewrite, sharing};
 
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
     Ok(match query {
@@ -13,6 +13,7 @@ pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Resul
         Query::Refinement => Answer::Refinement(meaning::refinement(&Test::run(work, settings)?, work)),
         Query::Graph(question) => graph::answer(&Test::run(work, settings)?, work, question)?,
         Query::Example(pass) => Answer::Link(example::link(pass)),
+        Query::Lesson(question) => Answer::Json(lesson::answer(work, question, settings)?),
         Query::Sharing { only } => {
             Answer::Sharing(Box::new(sharing::sharing(work, only.as_deref(), settings)?))
         }

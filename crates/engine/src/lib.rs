@@ -9,6 +9,7 @@ mod diff;
 mod example;
 mod full;
 mod graph;
+mod lesson;
 mod line;
 mod meaning;
 mod opt;

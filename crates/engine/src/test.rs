@@ -102,7 +102,9 @@ impl<'a> Test<'a> {
             [self.selected].into_iter().chain((0..self.lines.len()).filter(|&index| index != self.selected))
         {
             for run in &self.lines[index].filechecks {
-                let Some(excerpt) = run.excerpt else { continue };
+                // Under `not`, a directive is meant to fail.
+                let counts = index == self.selected || !self.lines[index].command(run).negated;
+                let Some(excerpt) = run.excerpt.filter(|_| counts) else { continue };
                 for report in &run.report.directives {
                     let Some(span) = report.span else { continue };
                     let line = self.places.line(excerpt.span(span).start);

@@ -23,7 +23,7 @@ mod terminal;
 mod values;
 
 pub use checks::{Checks, Kind};
-pub use lint::{lint, run_lines};
+pub use lint::{directive_lines, lint, run_lines};
 pub use options::Options;
 pub use report::{Binding, DirectiveReport, Explanation, Nearest, Report, Use, Verdict};
 pub use run::Status;

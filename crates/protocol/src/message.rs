@@ -31,6 +31,8 @@ pub enum Query {
     Graph(String),
     /// Asks for a link to the example of the pass of this name.
     Example(String),
+    /// The JSON of a question from `www/src/lessons`.
+    Lesson(String),
     Link,
     /// `only` is a function to cut the test down to.
     Sharing {

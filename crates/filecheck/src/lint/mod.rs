@@ -9,6 +9,7 @@ use prefixes::Prefixes;
 pub use prefixes::run_lines;
 
 use crate::canonical::{Origins, canonical, is_utf16};
+use crate::parse::{Head, Scanner};
 use crate::run::{Event, Observer, run};
 use crate::search::Searcher;
 use crate::{Checks, Kind, Status};
@@ -25,6 +26,21 @@ pub fn lint(text: &[u8], commands: &[impl AsRef<str>]) -> Vec<Diagnostic> {
     let mut lints = spelling::lint(text, &Prefixes::of(commands));
     lints.cold_sort_by_key(|lint| lint.span);
     lints
+}
+
+/// The number and the prefix of each line that is a directive for one of `commands`.
+pub fn directive_lines(text: &[u8], commands: &[impl AsRef<str>]) -> Vec<(u32, String)> {
+    let Prefixes { checks, comments, .. } = Prefixes::of(commands);
+    let [checks, comments] =
+        [&checks, &comments].map(|names| Vec::from_iter(names.iter().map(String::as_str)));
+    let (mut scanner, mut lines) = (Scanner::new(text, &checks, &comments), Vec::new());
+    while let Some(found) = scanner.next_directive() {
+        scanner.unread.take_while(|byte| byte != b'\n');
+        if let Head::Directive { .. } = found.head {
+            lines.push((found.line, checks[found.prefix_index].into()));
+        }
+    }
+    lines
 }
 
 impl Checks {

@@ -14,7 +14,7 @@ pub struct Prefixes {
 /// The text of a test's `RUN:` and `DEFINE:` lines, with continuations joined and nothing substituted.
 pub fn run_lines(text: &[u8]) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
-    for line in String::from_utf8_lossy(text).lines() {
+    for line in String::from_utf8_lossy(text).lines().take_while(|line| !line.trim_end().ends_with("END.")) {
         let Some((_, command)) = line.split_once("RUN:").or_else(|| line.split_once("DEFINE:")) else {
             continue;
         };

@@ -11,8 +11,8 @@ pub(crate) use cursor::Cursor;
 use irpad_regex::Regex;
 use irpad_source::{ColdSort, Span};
 use rustc_hash::FxHashMap;
-use scan::{Found, Scanner};
-pub(crate) use scan::{Head, head, is_word_byte};
+use scan::Found;
+pub(crate) use scan::{Head, Scanner, head, is_word_byte};
 use symbols::Symbols;
 
 use crate::canonical::canonical;

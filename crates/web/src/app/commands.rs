@@ -90,6 +90,7 @@ impl App {
         list.clicks("Open a file", "Mod-o", ".before [type=file]");
         list.sends("Download the test", "Mod-Shift-s", message!(Msg::Download));
         list.sends("New empty test", "", message!(Msg::Open(Opened::new(Work::default()))));
+        list.clicks("Open a lesson", "", ".lessons > button");
         list.clicks("Name this draft, or open another", "", ".drafts > button");
     }
 
@@ -106,8 +107,7 @@ impl App {
     }
 
     fn view_commands(&self, list: &mut List) {
-        let focused = Pane::focused().map_or(0, |pane| pane as usize + 1);
-        let next = Pane::ALL[focused % Pane::ALL.len()];
+        let next = Pane::after_focused(self.is_lesson);
         list.sends("Move the focus to the next pane", "F6", message!(Msg::Focus(next)));
         let toggled = if self.panel.is_some() { None } else { Some(PanelPage::Problems) };
         list.sends("Fold or unfold the bottom panel", "Mod-j", message!(Msg::ShowPanel(toggled)));
@@ -121,6 +121,7 @@ impl App {
         ] {
             list.sends(title, "", message!(Msg::Look(view.clone())));
         }
+        list.sends("Start a presentation", "", message!(Msg::Lessons("present")));
         list.clicks("Switch wrapping of long lines", "", ".before .wrap");
         list.add("Switch between light and dark", "", Callback::from(|()| preferences::toggle_theme()));
         list.sends("Show all commands", PALETTE_KEYS, message!(Msg::ShowDialog(Some(Dialog::Palette))));

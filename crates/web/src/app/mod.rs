@@ -1,6 +1,7 @@
 //! The page's state, and what each message does to it.
 
 mod commands;
+mod lessons;
 mod meaning;
 mod pane;
 mod results;
@@ -62,6 +63,13 @@ pub enum Msg {
     Focus(Pane),
     ShowDialog(Option<Dialog>),
     ShowPanel(Option<PanelPage>),
+    /// Opens a lesson's tab, unless the link names one.
+    SuggestPanel(Option<PanelPage>),
+    /// A request to the lessons' script, such as "present".
+    Lessons(&'static str),
+    Step {
+        forwards: bool,
+    },
     Meaning(MeaningMsg),
     Ask(Query),
     Fix(Edit),
@@ -96,6 +104,7 @@ pub struct App {
     unsettled: bool,
     keeper: Keeper,
     passes: Rc<Vec<Pass>>,
+    is_lesson: bool,
     panel: Option<PanelPage>,
     meaning: Meaning,
     toast: Option<Toast>,
@@ -126,6 +135,7 @@ impl Component for App {
             unsettled: false,
             keeper: Keeper::new(link.callback(Msg::Keeper)),
             passes: Rc::default(),
+            is_lesson: false,
             panel: Some(PanelPage::Problems).filter(|_| !is_embedded),
             meaning: Meaning::new(link),
             toast: None,
@@ -190,6 +200,10 @@ impl Component for App {
             }
             Msg::ShowDialog(dialog) => self.show_dialog(dialog),
             Msg::ShowPanel(page) => self.show_panel(page),
+            Msg::SuggestPanel(page) if self.attachments.view.panel.is_none() => self.show_panel(page),
+            Msg::SuggestPanel(_) => {}
+            Msg::Lessons(request) => self.call_lessons(request),
+            Msg::Step { forwards } => self.step(forwards),
             Msg::Meaning(message) => self.update_meaning(message),
             Msg::Ask(query) => self.engine.want(query),
             Msg::Fix(edit) if self.results.current => self.test.apply(&[edit]),
@@ -214,6 +228,12 @@ impl Component for App {
 
     fn view(&self, _: &Context<Self>) -> Html {
         self.page()
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if self.is_lesson {
+            self.call_lessons("show");
+        }
     }
 }
 
@@ -249,6 +269,7 @@ impl App {
     }
 
     fn open(&mut self, Opened { mut work, draft, bad_link }: Opened) {
+        self.notice_lesson(&work.text, true);
         self.test.open(&std::mem::take(&mut work.text));
         self.meaning.opened(work.after.as_deref());
         let implied = work.lanes.as_ref().map(|_| PanelPage::Lanes).or(self.panel);
@@ -273,6 +294,7 @@ impl App {
 
     fn edited(&mut self, wholly: bool) {
         if wholly {
+            self.notice_lesson(&self.test.text(), true);
             self.attachments.run = None;
             self.results.start_over();
         }
@@ -299,6 +321,7 @@ impl App {
     fn keep(&mut self) {
         self.pause = None;
         let work = self.work();
+        self.notice_lesson(&work.text, false);
         self.keeper.save(|| work.clone());
         self.keeper.update_link(work);
     }
@@ -402,12 +425,12 @@ impl App {
     }
 
     fn pane(&self) -> Pane {
-        Pane::named(self.attachments.view.pane.as_deref())
+        Pane::named(self.attachments.view.pane.as_deref(), self.is_lesson)
     }
 
     fn show_pane(&mut self, pane: Pane) {
         if pane != self.pane() {
-            let pane = (pane != Pane::Before).then(|| pane.name().into());
+            let pane = (pane != Pane::named(None, self.is_lesson)).then(|| pane.name().into());
             self.look(Viewpoint { pane, ..self.attachments.view.clone() });
         }
     }

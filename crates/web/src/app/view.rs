@@ -24,12 +24,15 @@ impl App {
                 if !self.is_embedded {
                     <RunBar {report} {send} />
                 }
-                <main>
-                    { self.pane_switcher() }
-                    { self.panes() }
-                    <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
-                    { self.panel() }
-                </main>
+                <div class="desk">
+                    { self.lesson_pane() }
+                    <main>
+                        { self.pane_switcher() }
+                        { self.panes() }
+                        <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
+                        { self.panel() }
+                    </main>
+                </div>
                 <ToastView toast={self.toast.clone()} {send} />
                 { self.dialog() }
             </div>
@@ -82,10 +85,12 @@ impl App {
                 <h1><Icon name="logo" />{ "irpad" }</h1>
                 <nav>
                     <ExamplesMenu {send} />
+                    { self.lessons_menu() }
                     <DraftsMenu current={self.keeper.draft_id().map(String::from)} name={self.keeper.draft_name().to_owned()} {send} />
                     <PassPicker pipeline={results.report.view.passes.clone()} passes={&self.passes} {send} />
                 </nav>
                 { self.status() }
+                { self.present_button() }
                 <button class="quiet tool" aria-label="Commands" title={format!("Commands ({})", shortcuts::key_caps(PALETTE_KEYS).collect::<Vec<_>>().join("+"))}
                     onclick={show(Dialog::Palette)}><Icon name="search" /></button>
                 <button class="quiet tool" aria-label="Switch between light and dark" title="Switch between light and dark"
@@ -133,9 +138,11 @@ impl App {
     }
 
     fn pane_switcher(&self) -> Html {
-        let tabs = ["Before", "After", "Checks"].map(Tab::new).to_vec();
-        let onselect = self.send.reform(|index: usize| Msg::ShowPane(Pane::ALL[index]));
-        html! { <div class="pane-switcher"><Tabs {tabs} selected={Some(self.pane() as usize)} {onselect} /></div> }
+        let panes = Pane::all(self.is_lesson);
+        let tabs: Vec<_> = panes.iter().map(|pane| Tab::new(pane.title())).collect();
+        let onselect = self.send.reform(|index: usize| Msg::ShowPane(panes[index]));
+        let selected = panes.iter().position(|&pane| pane == self.pane());
+        html! { <div class="pane-switcher"><Tabs {tabs} {selected} {onselect} /></div> }
     }
 
     fn panes(&self) -> Html {

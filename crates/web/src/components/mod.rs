@@ -33,4 +33,4 @@ pub use run_bar::{RunBar, StatusPill};
 pub use share::ShareDialog;
 pub use splitter::Splitter;
 pub use toast::{Toast, ToastView};
-pub use widgets::{Banner, Icon, Tab, Tabs};
+pub use widgets::{Banner, Icon, Menu, Tab, Tabs};

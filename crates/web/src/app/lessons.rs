@@ -1,0 +1,77 @@
+//! The app's side of lessons and the presentation. All else about them is in `www/src/lessons`, loaded on demand.
+
+use irpad_protocol::is_lesson_title;
+use irpad_protocol::message::Query;
+use irpad_protocol::permalink::Work;
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use super::{App, Msg, Pane};
+use crate::components::{Icon, Menu, PanelPage, Splitter, Toast};
+use crate::editor::Editor;
+use crate::keep::Opened;
+use crate::marks::Side;
+
+#[wasm_bindgen(js_namespace = irpad)]
+extern "C" {
+    fn lessons(request: &str, editor: &Editor, ask: JsValue, tell: JsValue, revision: u32, verdict: &str);
+}
+
+impl App {
+    /// The requests are listed in `www/src/lessons/index.ts`.
+    pub(super) fn call_lessons(&self, request: &str) {
+        let send = self.send.clone();
+        let tell = Closure::<dyn Fn(String, String)>::new(move |order: String, text: String| {
+            send.emit(match order.as_str() {
+                "open" => Msg::Open(Opened::new(Work::new(text))),
+                "problem" => Msg::Toast(Some(Toast::problem(text))),
+                "undoable" => Msg::Toast(Some(Toast::undoable(text))),
+                "line" => Msg::RevealLine(Side::Test, text.parse().unwrap_or(1)),
+                "tab" => Msg::SuggestPanel(PanelPage::named(&text)),
+                _ => Msg::Step { forwards: order == "next" },
+            })
+        });
+        let (ask, verdict) = (self.workspace().for_script(Query::Lesson), self.results.report.verdict());
+        lessons(request, &self.test, ask, tell.into_js_value(), self.revision, verdict.name());
+    }
+
+    /// A lesson that did not arrive whole is being written, so its source stays in sight.
+    pub(super) fn notice_lesson(&mut self, text: &str, is_new_text: bool) {
+        let was_lesson = std::mem::replace(&mut self.is_lesson, text.lines().any(is_lesson_title));
+        if self.is_lesson && !was_lesson && !is_new_text {
+            self.show_pane(Pane::Before);
+            self.call_lessons("write");
+        }
+    }
+
+    /// A presentation without a lesson goes through the directives.
+    pub(super) fn step(&mut self, forwards: bool) {
+        let last = self.results.report.view.checks.len().saturating_sub(1);
+        let next = |at: usize| if forwards { last.min(at + 1) } else { at.saturating_sub(1) };
+        self.results.select_check(self.results.selected.map_or(0, next));
+    }
+
+    pub(super) fn lessons_menu(&self) -> Html {
+        html! {
+            <Menu title="Lessons" class="lessons" onopen={self.send.reform(|()| Msg::Lessons("list"))}><div id="lesson-list" /></Menu>
+        }
+    }
+
+    pub(super) fn present_button(&self) -> Html {
+        html! {
+            <button class="quiet present" onclick={self.send.reform(|_| Msg::Lessons("present"))}>
+                <Icon name="screen" />{ "Present" }
+            </button>
+        }
+    }
+
+    pub(super) fn lesson_pane(&self) -> Html {
+        let shown = (self.pane() == Pane::Lesson).then_some("shown");
+        html! {
+            if self.is_lesson {
+                <section id="lesson" class={classes!("pane", "lesson", shown)} aria-label="Lesson" />
+                <Splitter label="Width of the lesson" />
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// What the Rust page hands to the lessons' script, in `crates/web/src/app/lessons.rs`.
+
+import type { Ask } from "../ask";
+import type { Editor } from "../editor";
+
+/**
+ * Opens a text as new work; shows a problem, or a message with Undo; reveals a line of the test; suggests a tab of
+ * the bottom panel; steps through a test that is no lesson.
+ */
+export type Tell = (order: "open" | "problem" | "undoable" | "line" | "tab" | "next" | "previous", text: string) => void;
+
+export interface Page {
+  editor: Editor;
+  ask: Ask;
+  tell: Tell;
+  /** Counts up once the verdict is that of the text, and typing has paused. */
+  revision: number;
+  verdict: string;
+}
