@@ -49,9 +49,10 @@ impl<'a> Sides<'a> {
     pub fn of(test: &'a Test, work: &'a Work) -> Result<Self, String> {
         let commands = &test.selected_line().result.commands;
         let first_opt = commands.iter().find(|command| opt::record(command).is_some());
-        let input = first_opt
-            .and_then(|command| command.inputs.first())
-            .map_or(test.text.as_bytes(), |input| &input.bytes);
+        // `irpad run` reads one file, and `irpad validate` may read both sides.
+        let reader = first_opt.or_else(|| commands.iter().find(|command| command.program() == "irpad"));
+        let read = reader.map_or(&[][..], |command| &command.inputs);
+        let input = read.first().map_or(test.text.as_bytes(), |input| &input.bytes);
         let made =
             commands.iter().filter_map(opt::record).next_back().and_then(|record| record.module.as_ref());
         // Flags such as -mtriple set the layout, and so Before's default alignments too.
@@ -63,7 +64,10 @@ impl<'a> Sides<'a> {
                 Some(side) => Ok(side),
                 None => Side::read(test, output, layout, "After", Some(0)),
             },
-            (None, None) => Err("This line's output is not IR.".into()),
+            (None, None) => match read {
+                [_, rewritten] => Side::read(test, &rewritten.bytes, layout, "After", None),
+                _ => Err("This line's output is not IR.".into()),
+            },
         };
         let layout = after
             .as_ref()
