@@ -2,7 +2,7 @@
 
 use crate::byte_set::ByteSet;
 use crate::parse::{Node, parse};
-use crate::program::Step;
+use crate::program::{Anchor, Step};
 use crate::{Case, Error, Regex};
 
 /// Counted repetitions are unrolled, so a short pattern can ask for a huge program.
@@ -10,11 +10,21 @@ pub const MAX_STEPS: usize = 100_000;
 
 impl Regex {
     pub fn new(pattern: &[u8], case: Case) -> Result<Self, Error> {
-        let (branches, groups) = parse(pattern, case)?;
-        let regex = Regex { groups: vec![None; groups], ..Regex::empty(case) };
+        let (branches, mut tally) = parse(pattern, case)?;
+        let groups = vec![None; tally.group_states.len()];
+        let regex = Regex { groups, ..Regex::empty(case) };
         let mut compiler = Compiler { regex, in_choice: false, landing: 0 };
         compiler.branches(&branches)?;
-        Ok(compiler.regex)
+        let steps = &compiler.regex.steps;
+        let count =
+            |kind| steps.iter().filter(|step| matches!(step, Step::Anchor(it) if *it == kind)).count();
+        tally.has_word_or_copied_anchor |= compiler.regex.tally.has_word_or_copied_anchor
+            || count(Anchor::LineStart) > tally.line_starts as usize
+            || count(Anchor::LineEnd) > tally.line_ends as usize;
+        let is_escaped =
+            |before: &[u8]| before.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        let ends_in_brace = pattern.strip_suffix(b"{").is_some_and(|before| !is_escaped(before));
+        Ok(Regex { tally, ends_in_brace, starts_with_digit: pattern[0].is_ascii_digit(), ..compiler.regex })
     }
 }
 
@@ -36,17 +46,26 @@ impl Compiler {
             Node::Byte(byte) => self.byte(byte),
             Node::Set(set) => self.run(set, 1, Some(1)),
             Node::Anchor(anchor) => _ = self.emit(Step::Anchor(anchor)),
-            Node::BackReference(group) => self.regex.push_back_reference(group as u8),
-            Node::Group(number, ref branches) => {
-                let start = self.regex.mark();
-                self.branches(branches)?;
-                self.regex.groups[number - 1] = Some(start..self.regex.mark());
-            }
+            Node::BackReference(group) => self.regex.refer_to(group as u8),
+            Node::Group(number, ref branches) => self.group(number - 1, branches)?,
             Node::Repeat { ref body, min, max } => match self.single_byte(body) {
                 Some(set) => self.run(set, min, max),
                 None => self.repeat(body, min, max)?,
             },
         }
+        Ok(())
+    }
+
+    fn group(&mut self, index: usize, branches: &[Vec<Node>]) -> Compiled {
+        let Some(original) = self.regex.groups[index].clone() else {
+            let start = self.regex.mark();
+            self.branches(branches)?;
+            self.regex.groups[index] = Some(start..self.regex.mark());
+            return Ok(());
+        };
+        self.emit(Step::CopiedMark(self.regex.steps.len() as u32 - original.start.0));
+        self.branches(branches)?;
+        self.emit(Step::CopiedMark(self.regex.steps.len() as u32 - original.end.0));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 //! - The match is the leftmost one, and the longest of those. Within it, each element from left to right
 //!   takes as much as it can.
 //! - `.` and `[^x]` never match a newline; `^` and `$` match beside one and at the ends of the text.
+//! - Where anchors meet or are referred back to, LLVM has rules of its own: see `anchors`.
 //! - `\1` to `\9` are back-references. Before any other byte, a backslash only makes it literal.
 //!
 //! There are three stages: `parse` makes a tree, `compile` turns it into a [`Regex`], and a [`Matcher`] runs
@@ -11,6 +12,7 @@
 //!
 //! Without back-references a search is linear in the text. With them it may not be, so it burns fuel.
 
+mod anchors;
 mod bracket;
 mod byte_set;
 mod compile;

@@ -4,7 +4,7 @@ use irpad_source::{Fuel, OutOfFuel};
 
 use crate::byte_set::ByteSet;
 use crate::literal::{key_byte, starts_with};
-use crate::program::Step;
+use crate::program::{Anchor, Step};
 use crate::visited::Visited;
 use crate::{Case, Mark, Regex};
 
@@ -61,6 +61,7 @@ pub(crate) struct Attempt<'a> {
     fuel: &'a mut Fuel,
     /// With less fuel than this left, visits are remembered.
     careful_below: u64,
+    start: usize,
 }
 
 impl<'a> Attempt<'a> {
@@ -71,17 +72,27 @@ impl<'a> Attempt<'a> {
         memory.ends.clear();
         memory.visited.reset(regex.steps.len(), 0);
 
-        Self { memory, regex, text, careful_below: fuel.left().saturating_sub(CAREFREE_STEPS), fuel }
+        let careful_below = fuel.left().saturating_sub(CAREFREE_STEPS);
+        Self { memory, regex, text, fuel, careful_below, start: 0 }
     }
 
     /// Paths are taken in order of preference, so the first to reach an end has the right marks for it.
     pub fn longest_from(&mut self, start: usize) -> Result<Option<usize>, OutOfFuel> {
         self.memory.visited.advance(start);
+        self.start = start;
         let (mut path, mut best) = (Some((0, start)), None);
+        let mut accepted = None;
         while let Some((step, at)) = path {
             if let Some(end) = self.follow(step, at)?
                 && Some(end) > best
             {
+                if self.regex.tally.has_word_or_copied_anchor && accepted.is_none() {
+                    accepted = Some(self.regex.accepted_ends(self.text, start, self.fuel)?);
+                }
+                if accepted.as_ref().is_some_and(|ends| !ends.contains(&end)) {
+                    path = self.backtrack()?;
+                    continue;
+                }
                 best = Some(end);
                 self.memory.best_marks.clone_from(&self.memory.marks);
                 if self.text.get(end).is_none_or(|&next| next == b'\n' && !self.regex.spans_lines) {
@@ -89,6 +100,10 @@ impl<'a> Attempt<'a> {
                 }
             }
             path = self.backtrack()?;
+        }
+        if accepted.is_some() && best.is_none() {
+            // These paths did not fail, and from a later start their ends may be accepted.
+            self.memory.visited.reset(self.regex.steps.len(), start);
         }
         Ok(best)
     }
@@ -102,19 +117,13 @@ impl<'a> Attempt<'a> {
             let reached = match current {
                 Step::Text { start, end } => self.compare(at, regex.text(start, end), regex.case)?,
                 Step::Run { set, min, max } => self.run(step, at, &regex.sets[set as usize], min, max)?,
-                Step::Anchor(anchor) => anchor.holds(self.text, at).then_some(at),
-                Step::Mark | Step::ReferredMark => {
-                    let previous = std::mem::replace(&mut self.memory.marks[step], at as u32);
-                    self.offer(Choice::Unmark {
-                        step: step as u32,
-                        previous,
-                        context: self.memory.visited.context,
-                    })?;
-                    if let Step::ReferredMark = current {
-                        self.memory.visited.enter_new_context();
-                    }
-                    Some(at)
+                // With back-references, LLVM starts no line at the end of the text, but for an empty match.
+                Step::Anchor(Anchor::LineStart) if regex.has_back_references && at == self.text.len() => {
+                    (at == self.start).then_some(at).filter(|&at| Anchor::LineStart.holds(self.text, at))
                 }
+                Step::Anchor(anchor) => anchor.holds(self.text, at).then_some(at),
+                Step::Mark | Step::ReferredMark => self.mark(step, at)?,
+                Step::CopiedMark(back) => self.mark(step - back as usize, at)?,
                 Step::BackReference(group) => match self.group_text(group) {
                     Some(taken) => self.compare(at, taken, Case::Exact)?,
                     None => None,
@@ -247,6 +256,15 @@ impl<'a> Attempt<'a> {
             self.offer(Choice::Resume { step: step as u32 + 1, first: first as u32, last: last as u32 })?;
         }
         Ok((last == first).then_some(last))
+    }
+
+    fn mark(&mut self, step: usize, at: usize) -> Result<Option<usize>, OutOfFuel> {
+        let previous = std::mem::replace(&mut self.memory.marks[step], at as u32);
+        self.offer(Choice::Unmark { step: step as u32, previous, context: self.memory.visited.context })?;
+        if let Step::ReferredMark = self.regex.steps[step] {
+            self.memory.visited.enter_new_context();
+        }
+        Ok(Some(at))
     }
 
     fn fork(&mut self, step: usize, at: usize, otherwise: usize) -> Result<Option<usize>, OutOfFuel> {

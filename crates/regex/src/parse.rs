@@ -1,5 +1,6 @@
 //! Pattern text to a tree.
 
+use crate::anchors::Tally;
 use crate::byte_set::ByteSet;
 use crate::program::Anchor;
 use crate::{Case, Error, bracket};
@@ -26,10 +27,9 @@ pub enum Node {
     },
 }
 
-/// The tree, and how many groups it has.
-pub fn parse(pattern: &[u8], case: Case) -> Result<(Branches, usize), Error> {
-    let mut parser = Parser { rest: pattern, case, groups: 0, open: Vec::new() };
-    Ok((parser.branches()?, parser.groups))
+pub fn parse(pattern: &[u8], case: Case) -> Result<(Branches, Tally), Error> {
+    let mut parser = Parser { rest: pattern, case, tally: Tally::default(), open: Vec::new() };
+    Ok((parser.branches()?, parser.tally))
 }
 
 /// Steps over `expected` if the text starts with it.
@@ -40,7 +40,7 @@ pub fn eat(rest: &mut &[u8], expected: &str) -> bool {
 struct Parser<'a> {
     rest: &'a [u8],
     case: Case,
-    groups: usize,
+    tally: Tally,
     open: Vec<usize>,
 }
 
@@ -48,6 +48,7 @@ impl Parser<'_> {
     fn branches(&mut self) -> Result<Branches, Error> {
         let mut branches = vec![self.sequence()?];
         while eat(&mut self.rest, "|") {
+            self.tally.add_states(if branches.len() == 1 { 4 } else { 2 });
             branches.push(self.sequence()?);
         }
         Ok(branches)
@@ -63,8 +64,10 @@ impl Parser<'_> {
                 return Err(Error::Repetition);
             }
             self.rest = after;
+            let states_before = self.tally.states;
             let atom = self.atom(*first)?;
-            nodes.extend(self.repeated(atom)?);
+            self.count_atom(&atom);
+            nodes.extend(self.repeated(atom, states_before)?);
         }
         if nodes.is_empty() { Err(Error::Empty) } else { Ok(nodes) }
     }
@@ -87,6 +90,18 @@ impl Parser<'_> {
         })
     }
 
+    fn count_atom(&mut self, atom: &Node) {
+        match *atom {
+            Node::Group(number, _) => return self.tally.close_group(number - 1),
+            Node::BackReference(number) => return self.tally.add_back_reference(number - 1),
+            Node::Anchor(Anchor::LineStart) => self.tally.line_starts += 1,
+            Node::Anchor(Anchor::LineEnd) => self.tally.line_ends += 1,
+            Node::Anchor(_) => self.tally.has_word_or_copied_anchor = true,
+            _ => {}
+        }
+        self.tally.add_states(1);
+    }
+
     fn group(&mut self) -> Result<Node, Error> {
         if self.rest.is_empty() {
             return Err(Error::Parentheses);
@@ -94,8 +109,8 @@ impl Parser<'_> {
         if self.open.len() == MAX_DEPTH {
             return Err(Error::TooDeep);
         }
-        self.groups += 1;
-        let number = self.groups;
+        self.tally.open_group();
+        let number = self.tally.group_states.len();
         self.open.push(number);
         let branches = if self.rest.starts_with(b")") { vec![Vec::new()] } else { self.branches()? };
         self.open.pop();
@@ -103,7 +118,7 @@ impl Parser<'_> {
     }
 
     fn back_reference(&self, group: usize) -> Result<Node, Error> {
-        let is_closed = group <= self.groups && !self.open.contains(&group);
+        let is_closed = group <= self.tally.group_states.len() && !self.open.contains(&group);
         if is_closed { Ok(Node::BackReference(group)) } else { Err(Error::BackReference) }
     }
 
@@ -113,19 +128,27 @@ impl Parser<'_> {
     }
 
     /// The atom with the repetition that follows it, if any. `x{0}` leaves nothing.
-    fn repeated(&mut self, atom: Node) -> Result<Option<Node>, Error> {
+    fn repeated(&mut self, atom: Node, states_before: u32) -> Result<Option<Node>, Error> {
         if !self.at_repetition() {
             return Ok(Some(atom));
         }
         if matches!(atom, Node::Anchor(Anchor::LineStart)) {
             return Err(Error::Repetition);
         }
-        let (min, max) = match self.rest.split_off_first() {
+        let operator = self.rest.split_off_first();
+        let (min, max) = match operator {
             Some(b'*') => (0, None),
             Some(b'+') => (1, None),
             Some(b'?') => (0, Some(1)),
             _ => self.bounds()?,
         };
+        let (copies, around) = match max {
+            Some(max) => (max, 4 * u32::from(max - min)),
+            None if operator == Some(&b'*') => (1, 4),
+            None => (min.max(1), if min == 0 { 6 } else { 2 }),
+        };
+        let body = std::mem::replace(&mut self.tally.states, states_before) - states_before;
+        self.tally.add_states(body.saturating_mul(copies.into()).saturating_add(around));
         Ok((max != Some(0)).then(|| Node::Repeat { body: Box::new(atom), min, max }))
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Case;
+use crate::anchors::Tally;
 use crate::byte_set::ByteSet;
 
 /// Jumps are relative, so steps can be copied from one program to another.
@@ -24,6 +25,8 @@ pub(crate) enum Step {
     Mark,
     /// A `Mark` at an end of a group that a back-reference repeats.
     ReferredMark,
+    /// In a copy of a group that a repetition has made: acts as the original's mark, which is this far back.
+    CopiedMark(u32),
     BackReference(u8),
     /// Goes on with the next step or, failing that, this far ahead.
     Fork(u32),
@@ -40,7 +43,7 @@ pub(crate) enum Step {
 
 impl Step {
     pub fn is_mark(&self) -> bool {
-        matches!(self, Self::Mark | Self::ReferredMark)
+        matches!(self, Self::Mark | Self::ReferredMark | Self::CopiedMark(_))
     }
 }
 
@@ -81,6 +84,11 @@ pub struct Regex {
     pub(crate) has_back_references: bool,
     /// Whether a match may hold a newline.
     pub(crate) spans_lines: bool,
+    pub(crate) tally: Tally,
+    /// LLVM joins the texts of patterns, so a bare `{` at the end of one and a digit at the start of the next
+    /// open a bound. Nothing closes that, and the whole matches nothing.
+    pub(crate) ends_in_brace: bool,
+    pub(crate) starts_with_digit: bool,
 }
 
 impl Regex {
@@ -95,7 +103,12 @@ impl Regex {
         self.bytes.clear();
         self.sets.clear();
         self.groups.clear();
-        (self.has_back_references, self.spans_lines) = (false, false);
+        self.tally.clear();
+        (self.has_back_references, self.spans_lines, self.ends_in_brace) = (false, false, false);
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
     }
 
     pub fn group_count(&self) -> usize {
@@ -106,7 +119,9 @@ impl Regex {
         if text.is_empty() {
             return;
         }
+        self.join(text[0].is_ascii_digit());
         self.spans_lines |= memchr::memchr(b'\n', text).is_some();
+        self.tally.add_states(text.len() as u32);
         let start = self.bytes.len() as u32;
         self.bytes.extend_from_slice(text);
         let end = self.bytes.len() as u32;
@@ -120,21 +135,30 @@ impl Regex {
     /// Appends `part`. As when pattern texts are joined, its groups are renumbered and its back-references
     /// not.
     pub fn push(&mut self, part: &Regex) {
+        self.join(part.starts_with_digit);
+        self.ends_in_brace = part.ends_in_brace;
         let (steps, bytes, sets) = (self.steps.len() as u32, self.bytes.len() as u32, self.sets.len() as u32);
         let moved = |group: &Range<Mark>| Mark(group.start.0 + steps)..Mark(group.end.0 + steps);
         self.groups.extend(part.groups.iter().map(|group| group.as_ref().map(moved)));
         self.bytes.extend_from_slice(&part.bytes);
         self.sets.extend_from_slice(&part.sets);
         self.spans_lines |= part.spans_lines;
+        self.tally.add(&part.tally);
         for &step in &part.steps {
             match step {
                 Step::Text { start, end } => {
                     self.steps.push(Step::Text { start: start + bytes, end: end + bytes })
                 }
                 Step::Run { set, min, max } => self.steps.push(Step::Run { set: set + sets, min, max }),
-                Step::BackReference(group) => self.push_back_reference(group),
+                Step::BackReference(group) => self.refer_to(group),
                 _ => self.steps.push(step),
             }
+        }
+    }
+
+    fn join(&mut self, starts_with_digit: bool) {
+        if std::mem::take(&mut self.ends_in_brace) && starts_with_digit {
+            self.steps.push(Step::Fail);
         }
     }
 
@@ -147,7 +171,11 @@ impl Regex {
     pub fn push_group(&mut self, fill: impl FnOnce(&mut Self)) -> Range<Mark> {
         let (index, start) = (self.groups.len(), self.mark());
         self.groups.push(None);
+        self.tally.open_group();
+        self.join(false);
         fill(self);
+        self.join(false);
+        self.tally.close_group(index);
         let marks = start..self.mark();
         self.groups[index] = Some(marks.clone());
         marks
@@ -155,19 +183,27 @@ impl Regex {
 
     /// Groups count from 1. A reference to one that is not closed yet matches nothing.
     pub fn push_back_reference(&mut self, group: u8) {
+        if self.group(group).is_some() {
+            self.tally.add_back_reference(usize::from(group) - 1);
+        }
+        self.join(false);
+        self.refer_to(group);
+    }
+
+    pub(crate) fn refer_to(&mut self, group: u8) {
         self.has_back_references = true;
         let Some(marks) = self.group(group) else { return self.steps.push(Step::Fail) };
         let (start, end) = (marks.start.0 as usize, marks.end.0 as usize);
         (self.steps[start], self.steps[end]) = (Step::ReferredMark, Step::ReferredMark);
-        // LLVM also matches the group's pattern again, so an anchor at its edge must hold here too.
-        let [first, last] = [start + 1, end - 1]
-            .map(|edge| Some(self.steps[edge]).filter(|step| matches!(step, Step::Anchor(_))));
-        self.steps.extend(first.into_iter().chain([Step::BackReference(group)]).chain(last));
+        self.tally.has_word_or_copied_anchor |=
+            self.steps[start..end].iter().any(|step| matches!(step, Step::Anchor(_)));
+        self.steps.push(Step::BackReference(group));
     }
 
     /// The same pattern, with any text in the place of each back-reference.
     pub(crate) fn loosened(&self) -> Self {
         let mut loose = Self { has_back_references: false, ..self.clone() };
+        loose.tally.clear();
         let mut any = ByteSet::DOT;
         any.extend(self.spans_lines.then_some(b'\n'));
         loose.sets.push(any);

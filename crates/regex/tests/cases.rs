@@ -33,6 +33,16 @@ fn matches_are_leftmost_then_longest() {
         (r"(a*)+\1b", "<aab>"),
         (r"(a)?b\1", "b"),
         ("()a", "<a>"),
+        (r"((a|b)\2){2}", "ab <aabb>"),
+        // LLVM's habits with anchors.
+        ("^[[:<:]]a", "<a>"),
+        ("[[:<:]]^a", "a"),
+        ("a[[:>:]]$", "a"),
+        ("^^a", "<a>"),
+        ("(^){2}a", "a"),
+        ("(^){2}a(x{60})?", "<a>"),
+        (r"(a?^b) \1", "b b"),
+        (r"(^a|b) \1", "a a\n<b b>"),
     ];
     for (pattern, marked) in cases {
         let found = search(pattern, &marked.replace(['<', '>'], ""), Case::Exact, 10_000);
@@ -49,6 +59,17 @@ fn each_part_takes_the_longest_that_leaves_a_match() {
     assert_eq!(matcher.find(&regex, b"abcd", &mut Fuel::new(1000)), Ok(Some(0..4)));
     let ranges = groups.map(|group| matcher.position(group.start)..matcher.position(group.end));
     assert_eq!(ranges, [0..2, 2..3, 3..4]);
+}
+
+#[test]
+fn a_bare_brace_before_a_digit_of_the_next_part_matches_nothing() {
+    for (pattern, text, matches) in [("{", "1", false), (r"\{", "1", true), ("{", "a", true)] {
+        let mut regex = Regex::empty(Case::Exact);
+        regex.push(&Regex::new(pattern.as_bytes(), Case::Exact).unwrap());
+        regex.push_text(text.as_bytes());
+        let found = Matcher::default().find(&regex, b"{1 {a", &mut Fuel::new(1000));
+        assert_eq!(found.unwrap().is_some(), matches, "{pattern}{text}");
+    }
 }
 
 #[test]

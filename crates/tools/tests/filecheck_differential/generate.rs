@@ -84,15 +84,14 @@ impl Dice {
     }
 }
 
-/// Captures and back-references around random regexes. No two anchors meet, and none is inside a group that
-/// is referred back to: LLVM's answers there are a known difference.
+/// Captures and back-references around random regexes.
 pub fn regexes(seed: u64) -> Case {
     let mut dice = Dice::new(seed);
     let mut defined = 0;
     dice.has_anchors = dice.one_in(2);
     let pattern = dice.some(4, |dice| match dice.rng.u32(..8) {
         0 => dice.pick(&["a", "b", "c", " a"]),
-        1 | 2 if defined > 0 && !dice.has_anchors => format!("[[V{}]]", dice.rng.u32(1..=defined)),
+        1 | 2 if defined > 0 => format!("[[V{}]]", dice.rng.u32(1..=defined)),
         1..=3 => format!("{{{{{}}}}}", dice.regex(2)),
         _ => {
             defined += 1;
@@ -105,6 +104,29 @@ pub fn regexes(seed: u64) -> Case {
         input,
         flags: dice.flags(&["--ignore-case"]),
     }
+}
+
+/// Anchors that meet, are copied or are referred back to, in patterns on both sides of the size at which
+/// LLVM's automaton changes its habits.
+pub fn anchors(seed: u64) -> Case {
+    let mut dice = Dice::new(seed);
+    let atoms = ["^", "^", "$", "$", "[[:<:]]", "[[:>:]]", "a", "a?", ".", ".*", " *", "[[:space:]]"];
+    let element = |dice: &mut Dice| match dice.one_in(3) {
+        true => {
+            let inside = dice.some(2, |dice| dice.pick(&atoms)) + &dice.pick(&["", "", "|a", "|$"]);
+            format!("({inside}){}", dice.pick(&["", "?", "*", "+", "{2}()", "{3}()", "{0,}()", "{1,2}()"]))
+        }
+        false => dice.pick(&atoms),
+    };
+    let pattern = match dice.rng.u32(..4) {
+        0 => format!("[[V:{}]]{{{{{}}}}}[[V]]", dice.some(3, element), element(&mut dice)),
+        1 => format!("{{{{({}){{2}}{}\\1}}}}", dice.some(2, element), element(&mut dice)),
+        _ => format!("{{{{{}}}}}", dice.some(4, element)),
+    };
+    let padding =
+        if dice.one_in(2) { format!("{{{{(x{{{}}})?}}}}", dice.rng.u32(35..56)) } else { String::new() };
+    let input = dice.some(20, |dice| dice.pick(&["a", "a", "b", " ", " ", "\n", "\n"]));
+    Case { checks: format!("CHECK: {pattern}{padding}\n"), input, flags: dice.flags(&["--match-full-lines"]) }
 }
 
 /// Every kind of directive, on a few words.

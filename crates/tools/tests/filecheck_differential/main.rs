@@ -59,7 +59,7 @@ fn reference() -> Option<PathBuf> {
 
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// `None` if LLVM crashes, or takes the exponential time that it can with back-references.
+/// `None` if LLVM crashes, or with back-references takes exponential time or captures from outside the input.
 fn theirs(program: &Path, folder: &Path, case: &Case) -> Option<(i32, String)> {
     fs::write(folder.join("checks"), &case.checks).unwrap();
     fs::write(folder.join("input"), &case.input).unwrap();
@@ -72,7 +72,9 @@ fn theirs(program: &Path, folder: &Path, case: &Case) -> Option<(i32, String)> {
         thread::sleep(Duration::from_millis(2));
     }
     _ = child.kill();
-    Some((child.wait().unwrap().code()?, String::from_utf8_lossy(&fs::read(log).unwrap()).into_owned()))
+    let status = child.wait().unwrap().code()?;
+    let messages = String::from_utf8_lossy(&fs::read(log).unwrap()).into_owned();
+    (!messages.contains("<unknown>:0: note: captured")).then_some((status, messages))
 }
 
 fn agrees(generate: fn(u64) -> Case) {
@@ -100,6 +102,11 @@ fn agrees(generate: fn(u64) -> Case) {
 #[test]
 fn regexes_agree() {
     agrees(generate::regexes);
+}
+
+#[test]
+fn anchors_agree() {
+    agrees(generate::anchors);
 }
 
 #[test]
