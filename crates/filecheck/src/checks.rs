@@ -6,7 +6,7 @@ use irpad_regex::Regex;
 use irpad_source::Span;
 
 use crate::Options;
-use crate::numeric::{Expression, Fault, Format};
+use crate::numeric::{Expression, Fault, Format, Number};
 use crate::values::Values;
 
 #[derive(Debug)]
@@ -234,6 +234,7 @@ impl Checks {
     pub(crate) fn describe_fault(&self, piece: &Piece, fault: Fault) -> (Span, String) {
         match fault {
             Fault::Undefined(name) => (name, format!("undefined variable: {}", self.string(name))),
+            Fault::TooWide => (self.substituted(piece), format!("this expression has {}", Number::TooWide)),
             Fault::Overflow => (
                 self.substituted(piece),
                 "unable to substitute variable or numeric expression: overflow error".into(),

@@ -1,4 +1,4 @@
-//! How much one run may use, beside its fuel. docs/running.md lists these.
+//! How much one run may use, beside its fuel. docs/limits.md lists these.
 
 /// The bytes of all live objects, and apart from those, of all output.
 pub const MEMORY_BYTES: u64 = 256 << 20;

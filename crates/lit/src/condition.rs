@@ -41,7 +41,7 @@ impl Parser<'_> {
 
     fn term(&mut self, depth: usize) -> Parsed {
         if depth > MAX_NESTING {
-            Err("less nesting")
+            Err("nesting within the limit of 100 levels")
         } else if self.eat("!") {
             Ok(!self.term(depth + 1)?)
         } else if self.eat("(") {
@@ -79,6 +79,6 @@ mod tests {
         assert_eq!(holds("(yes || no) && !true", &has), Ok(false));
         assert_eq!(holds("target={{a|(b)}}-x", &has), Ok(true));
         assert_eq!(holds("a b", &has).unwrap_err(), "expected '&&' or '||' in the condition 'a b'");
-        assert!(holds(&"(".repeat(100_000), &has).is_err());
+        assert!(holds(&"(".repeat(100_000), &has).unwrap_err().contains(&format!("limit of {MAX_NESTING} ")));
     }
 }

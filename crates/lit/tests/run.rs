@@ -25,6 +25,15 @@ fn lacks(names: &[&str]) -> Verdict {
 }
 
 #[test]
+fn cat_stops_at_the_limit_on_a_file() {
+    let text = "; RUN: cat %s %s %s | count 3\n";
+    let settings = irpad_tools::IrSettings { size_limit: text.len() * 2, ..Default::default() };
+    let results = run_in_memory(text, &Script::parse(text), &[], &settings);
+    assert!(matches!(results[0].verdict, Verdict::Fail(_)));
+    assert_eq!(verdicts(text, &[]), [Verdict::Pass]);
+}
+
+#[test]
 fn lines_that_pass() {
     for lines in [
         "cat %s | count 1",

@@ -118,3 +118,20 @@ fn lints_never_change_the_status() {
         "{text}"
     );
 }
+
+#[test]
+fn each_refusal_names_its_limit() {
+    let squares: String = (0..20).map(|n| format!(" -D#N{}=mul(N{n},N{n})", n + 1)).collect();
+    let (unrolled, digits) = ("{{((ab|c){99}){99}x}}".repeat(300), "9".repeat(100_000));
+    for (flags, checks, status, limit) in [
+        ("", format!("CHECK: {unrolled}"), 2, "limit of 10000000 steps"),
+        ("", "CHECK: [[#%.65536u,1]]".into(), 2, "limit of 65535"),
+        ("", "CHECK: [[#%.256u,]]".into(), 2, "limit of 255"),
+        ("", "CHECK: [[#N:]]\nCHECK-NOT: [[#N+1]]".into(), 1, "limit of 65536 bits"),
+        (&format!("-D#N0=10{squares}"), "CHECK: 9".into(), 2, "limit of 65536 bits"),
+    ] {
+        let files = Files { checks: checks.leak(), input: digits.clone().leak(), options: "" };
+        let (found, messages) = run(&format!("t {flags}"), files);
+        assert!(found == status && messages.contains(limit), "{limit}: {found} {messages:.200}");
+    }
+}

@@ -39,6 +39,7 @@ pub enum Fault {
     Undefined(Span),
     /// FileCheck's word for a division by zero, or a negative number in an unsigned format.
     Overflow,
+    TooWide,
 }
 
 impl Expression {
@@ -70,7 +71,10 @@ impl Expression {
             faults.extend(fault.filter(|_| value.is_none()));
             stack.push(value);
         }
-        stack.pop().flatten().ok_or(faults)
+        match stack.pop().flatten() {
+            Some(Number::TooWide) => Err(vec![Fault::TooWide]),
+            value => value.ok_or(faults),
+        }
     }
 
     /// The text that the input must hold.

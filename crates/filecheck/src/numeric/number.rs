@@ -5,11 +5,16 @@ use smallvec::SmallVec;
 
 use super::Operator;
 
-/// An integer of any size. Nearly all are small, and those are never allocated.
+/// Reading, multiplying and writing take more than linear time, and each `-D` can double a number's length.
+pub const MAX_BITS: u64 = 1 << 16;
+
+/// An integer. Nearly all are small, and those are never allocated.
 #[derive(Clone, Debug)]
 pub enum Number {
     Small(i64),
     Big(Box<BigInt>),
+    /// Past [`MAX_BITS`]. It may be captured, but an expression that has it has no value.
+    TooWide,
 }
 
 pub type Digits = SmallVec<[u8; 24]>;
@@ -22,9 +27,12 @@ impl Number {
         match digits.iter().try_fold(0, append) {
             _ if digits.is_empty() => None,
             Some(small) => Some(Self::Small(if is_negative { -small } else { small })),
+            None if digits.iter().skip_while(|&&digit| digit == b'0').count() as u64 > MAX_BITS => {
+                digits.iter().all(|&digit| char::from(digit).is_digit(radix)).then_some(Self::TooWide)
+            }
             None => {
                 let sign = if is_negative { Sign::Minus } else { Sign::Plus };
-                Some(Self::Big(Box::new(BigInt::from_biguint(sign, BigUint::parse_bytes(digits, radix)?))))
+                Some(BigInt::from_biguint(sign, BigUint::parse_bytes(digits, radix)?).into())
             }
         }
     }
@@ -33,6 +41,7 @@ impl Number {
         match self {
             Self::Small(small) => *small < 0,
             Self::Big(big) => big.sign() == Sign::Minus,
+            Self::TooWide => false,
         }
     }
 
@@ -47,6 +56,7 @@ impl Number {
                 shifted.map(|rest| (rest % radix) as u8).collect()
             }
             Self::Big(big) => big.magnitude().to_radix_le(radix).into(),
+            Self::TooWide => unreachable!("no expression has this value"),
         }
     }
 
@@ -65,27 +75,39 @@ impl Number {
                 return Some(Self::Small(small));
             }
         }
-        let (left, right) = (self.into_big(), right.into_big());
-        Some(Self::Big(Box::new(match operator {
+        let (Some(left), Some(right)) = (self.into_big(), right.into_big()) else {
+            return Some(Self::TooWide);
+        };
+        Some(Self::from(match operator {
             Operator::Add => left + right,
             Operator::Sub => left - right,
             Operator::Mul => left * right,
             Operator::Div => left.checked_div(&right)?,
             Operator::Min => left.min(right),
             Operator::Max => left.max(right),
-        })))
+        }))
     }
 
-    fn into_big(self) -> BigInt {
+    fn into_big(self) -> Option<BigInt> {
         match self {
-            Self::Small(small) => small.into(),
-            Self::Big(big) => *big,
+            Self::Small(small) => Some(small.into()),
+            Self::Big(big) => Some(*big),
+            Self::TooWide => None,
         }
+    }
+}
+
+impl From<BigInt> for Number {
+    fn from(big: BigInt) -> Self {
+        if big.bits() > MAX_BITS { Self::TooWide } else { Self::Big(Box::new(big)) }
     }
 }
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.clone().into_big().fmt(f)
+        match self.clone().into_big() {
+            Some(big) => big.fmt(f),
+            None => write!(f, "a number wider than the limit of {MAX_BITS} bits"),
+        }
     }
 }

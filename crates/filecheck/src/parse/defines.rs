@@ -7,7 +7,7 @@ use super::numeric::{self, Dialect};
 use super::symbols::variable_name;
 use super::{Cursor, Parsed, Parser};
 use crate::checks::Problem;
-use crate::numeric::Fault;
+use crate::numeric::{Fault, Number};
 use crate::values::{Text, Value};
 
 /// A line for each definition that lacks a name or an `=`.
@@ -77,6 +77,7 @@ impl<'a> Parser<'a> {
         };
         let problem = |fault| match fault {
             Fault::Undefined(name) => Problem::new(format!("undefined variable: {}", part(name.range()))),
+            Fault::TooWide => Problem::new(format!("this expression has {}", Number::TooWide)),
             Fault::Overflow => Problem::new("overflow error"),
         };
         let evaluated = expression.evaluate(&self.tables.predefined);

@@ -125,8 +125,9 @@ struct Tables<'a> {
     pieces: Vec<Piece>,
     regexes: Vec<(Vec<u8>, Regex)>,
     /// A generated test has thousands of regexes and only a few different ones.
-    known_regexes: FxHashMap<&'a [u8], Body>,
-    wildcards: FxHashMap<Format, Body>,
+    known_regexes: FxHashMap<&'a [u8], u32>,
+    wildcards: FxHashMap<Format, u32>,
+    unrolled_steps: usize,
     expressions: Vec<Expression>,
     symbols: Symbols<'a>,
     predefined: Values,

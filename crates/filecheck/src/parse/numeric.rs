@@ -49,9 +49,7 @@ fn format(mut text: Cursor) -> Result<(Option<Format>, u16), Problem> {
     }
     let (flag, has_0x) = (text, text.eat("#"));
     let precision = match text.eat(".") {
-        true => text
-            .take_number()
-            .ok_or_else(|| Problem::spaced(text, "invalid precision in format specifier"))?,
+        true => precision(&mut text)?,
         false => 0,
     };
     let notation = Notation::ALL.into_iter().find(|notation| text.peek() == Some(notation.letter() as u8));
@@ -67,6 +65,15 @@ fn format(mut text: Cursor) -> Result<(Option<Format>, u16), Problem> {
         return Err(invalid(text));
     }
     Ok((notation.map(|notation| Format { notation, precision, has_0x }), precision))
+}
+
+fn precision(text: &mut Cursor) -> Result<u16, Problem> {
+    let start = *text;
+    let digits: u32 =
+        text.take_number().ok_or_else(|| Problem::spaced(start, "invalid precision in format specifier"))?;
+    let too_high =
+        |_| Problem::spaced(start, format!("the precision is higher than the limit of {}", u16::MAX));
+    digits.try_into().map_err(too_high)
 }
 
 fn definition<'a>(

@@ -1,17 +1,20 @@
 //! A directive's pattern to pieces.
 
-use std::collections::hash_map::Entry;
-
 use irpad_regex::Regex;
 use irpad_source::Span;
 
 use super::numeric::{self, Dialect};
 use super::symbols::{StringSymbol, variable_name};
 use super::{Cursor, Parsed, Parser};
+use crate::Kind;
 use crate::canonical::is_blank;
 use crate::checks::{Body, Capture, Directive, Piece, Problem};
 use crate::numeric::Format;
-use crate::{Kind, Options};
+
+/// What counted repetitions may add to all the regexes of a file. A short one can ask for megabytes.
+const MAX_UNROLLED_STEPS: usize = 10_000_000;
+/// No regex without them has more.
+const STEPS_PER_BYTE: usize = 4;
 
 impl<'a> Parser<'a> {
     pub(super) fn pattern(
@@ -70,24 +73,47 @@ impl<'a> Parser<'a> {
     }
 
     fn regex(&mut self, source: &'a [u8], place: Span) -> Result<Body, Problem> {
-        match self.tables.known_regexes.entry(source) {
-            Entry::Occupied(known) => Ok(*known.get()),
-            Entry::Vacant(new) => {
-                Ok(*new.insert(compile(source, place, self.options, &mut self.tables.regexes)?))
+        let index = match self.tables.known_regexes.get(source) {
+            Some(&known) => known,
+            None => {
+                let new = self.compile(source, place)?;
+                self.tables.known_regexes.insert(source, new);
+                new
             }
-        }
+        };
+        let steps = self.tables.regexes[index as usize].1.step_count();
+        self.tables.unrolled_steps += steps.saturating_sub(source.len() * STEPS_PER_BYTE);
+        self.require_room(place).map(|()| Body::Regex(index))
     }
 
     fn wildcard(&mut self, format: Format, place: Span) -> Result<Body, Problem> {
-        match self.tables.wildcards.entry(format) {
-            Entry::Occupied(known) => Ok(*known.get()),
-            Entry::Vacant(new) => Ok(*new.insert(compile(
-                format.wildcard().as_bytes(),
-                place,
-                self.options,
-                &mut self.tables.regexes,
-            )?)),
+        if let Some(&known) = self.tables.wildcards.get(&format) {
+            return Ok(Body::Regex(known));
+        } else if format.precision > u8::MAX.into() {
+            let message =
+                format!("the precision is higher than the limit of {} for matching any number", u8::MAX);
+            return Err(Problem::at(place, message));
         }
+        let new = self.compile(format.wildcard().as_bytes(), place)?;
+        self.tables.wildcards.insert(format, new);
+        Ok(Body::Regex(new))
+    }
+
+    fn compile(&mut self, source: &[u8], place: Span) -> Result<u32, Problem> {
+        self.require_room(place)?;
+        let regex = Regex::new(source, self.options.case())
+            .map_err(|error| Problem::at(place, format!("invalid regex: {error}")))?;
+        self.tables.regexes.push((source.to_vec(), regex));
+        Ok(self.tables.regexes.len() as u32 - 1)
+    }
+
+    fn require_room(&self, place: Span) -> Result<(), Problem> {
+        if self.tables.unrolled_steps <= MAX_UNROLLED_STEPS {
+            return Ok(());
+        }
+        let message =
+            format!("the regexes up to here unroll to more than the limit of {MAX_UNROLLED_STEPS} steps");
+        Err(Problem::at(place, message))
     }
 
     fn regex_block(&mut self, text: &mut Cursor<'a>, last_bar: Option<usize>) -> Parsed<Piece> {
@@ -165,18 +191,6 @@ impl<'a> Parser<'a> {
         };
         Ok((body, defined.map_or(Capture::None, Capture::Variable)))
     }
-}
-
-fn compile(
-    source: &[u8],
-    place: Span,
-    options: &Options,
-    regexes: &mut Vec<(Vec<u8>, Regex)>,
-) -> Result<Body, Problem> {
-    let regex = Regex::new(source, options.case())
-        .map_err(|error| Problem::at(place, format!("invalid regex: {error}")))?;
-    regexes.push((source.to_vec(), regex));
-    Ok(Body::Regex(regexes.len() as u32 - 1))
 }
 
 fn inside(block: Cursor) -> Cursor {

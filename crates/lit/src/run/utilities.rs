@@ -76,8 +76,15 @@ fn export(args: &[String], host: &mut ToolHost) -> Done {
 
 fn cat(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
     let paths = if paths.is_empty() { &["-"] } else { paths };
-    let parts: Result<Vec<_>, _> = paths.iter().map(|path| host.input(path).map_err(at(path))).collect();
-    Ok(parts?.concat())
+    let (mut all, limit) = (Vec::new(), host.ir_settings().size_limit);
+    for path in paths {
+        let part = host.input(path).map_err(at(path))?;
+        if all.len() + part.len() > limit {
+            return Err(Stop::Failed(format!("the output is larger than the limit of {} MiB", limit >> 20)));
+        }
+        all.extend(part);
+    }
+    Ok(all)
 }
 
 fn cd(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {

@@ -3,12 +3,16 @@
 use irpad_ir::{
     BlockId, CycleId, Cycles, Dominators, GlobalId, InstId, MdKind, MetadataId, Module, PostDominators,
 };
+use irpad_source::Diagnostic;
 use irpad_syntax::Excerpts;
 use rustc_hash::FxHashMap;
 
 use super::uniformity::Uniformity;
 use super::{LoopId, Loops};
 use crate::{Context, Remark, Remedy};
+
+/// Each level of a tree is indented, so the printout of a chain grows with its square.
+const MAX_PRINTED_BYTES: usize = 256 << 20;
 
 /// The printout of an analysis of one function.
 struct Page<'a, 'm> {
@@ -27,6 +31,11 @@ fn print(module: &Module, context: &mut Context, title: [&str; 2], body: fn(&mut
             [title[0].as_bytes(), module.name_bytes(function.into()), title[1].as_bytes(), b"\n"].concat(),
         );
         body(&mut Page { module, function, text: &mut text, out });
+        if context.printed.len() > MAX_PRINTED_BYTES {
+            context.printed = Vec::new();
+            let message = format!("the printout is larger than the limit of {} MiB", MAX_PRINTED_BYTES >> 20);
+            return context.diagnostics.push(Diagnostic::error(module[function].span, message));
+        }
     }
 }
 
@@ -49,7 +58,7 @@ pub fn loops(module: &mut Module, context: &mut Context) {
     print(module, context, ["Loop info for function '", "':"], |page| {
         let loops = Loops::new(page.module, &Dominators::new(page.module, page.function));
         let mut pending: Vec<_> = loops.outermost.iter().map(|&id| (id, 1)).collect();
-        while let Some((id, depth)) = pending.pop() {
+        while let Some((id, depth)) = pending.pop().filter(|_| page.has_room()) {
             page.natural_loop(&loops, id, depth);
             pending.extend(loops[id].children.iter().rev().map(|&child| (child, depth + 1)));
         }
@@ -60,7 +69,7 @@ pub fn cycles(module: &mut Module, context: &mut Context) {
     print(module, context, ["CycleInfo for function: ", ""], |page| {
         let cycles = Cycles::new(page.module, page.function);
         let mut pending: Vec<_> = cycles.outermost().rev().collect();
-        while let Some(cycle) = pending.pop() {
+        while let Some(cycle) = pending.pop().filter(|_| page.has_room()) {
             page.cycle(&"    ".repeat(cycles.depth(cycle)), &cycles, cycle);
             pending.extend(cycles[cycle].children.iter().rev());
         }
@@ -90,8 +99,14 @@ pub fn uniformity(module: &mut Module, context: &mut Context) {
 }
 
 impl Page<'_, '_> {
+    fn has_room(&self) -> bool {
+        self.out.len() <= MAX_PRINTED_BYTES
+    }
+
     fn write(&mut self, text: impl AsRef<[u8]>) {
-        self.out.extend_from_slice(text.as_ref());
+        if self.has_room() {
+            self.out.extend_from_slice(text.as_ref());
+        }
     }
 
     fn line(&mut self, text: impl AsRef<[u8]>) {
@@ -124,7 +139,7 @@ impl Page<'_, '_> {
         let mut children = FxHashMap::<_, Vec<_>>::default();
         blocks.iter().for_each(|&block| children.entry(parent(block)).or_default().push(Some(block)));
         let mut pending = vec![((kind == "Dominator").then(|| roots[0]), 1)];
-        while let Some((node, level)) = pending.pop() {
+        while let Some((node, level)) = pending.pop().filter(|_| self.has_room()) {
             let name = node.map_or(" <<exit node>>".into(), |block| self.text.name(block.into()));
             let (indent, unnumbered) = ("  ".repeat(level), u32::MAX);
             self.line(format!("{indent}[{level}] {name} {{{unnumbered},{unnumbered}}} [{}]", level - 1));

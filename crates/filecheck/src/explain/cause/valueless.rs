@@ -5,7 +5,7 @@ use crate::Kind;
 use crate::checks::{Capture, Piece};
 use crate::explain::nearest::Template;
 use crate::explain::wording::quoted;
-use crate::numeric::Fault;
+use crate::numeric::{Fault, Number};
 
 impl Detective<'_, '_> {
     pub(super) fn invalid(&mut self, (piece, fault): (Piece, Fault)) -> Finding {
@@ -14,9 +14,12 @@ impl Detective<'_, '_> {
             Template::new(self.directive(), self.searcher).and_then(|template| self.near_miss(&template));
         let Fault::Undefined(name) = fault else {
             let expression = quoted(checks.bytes(piece.span));
-            let cause = format!(
-                "{expression} has no value: it divides by zero, or is negative in an unsigned format."
-            );
+            let cause = match fault {
+                Fault::TooWide => format!("{expression} has {}.", Number::TooWide),
+                _ => format!(
+                    "{expression} has no value: it divides by zero, or is negative in an unsigned format."
+                ),
+            };
             return Finding { nearest, ..cause.into() };
         };
         let variable =
