@@ -1,10 +1,32 @@
 //! Reading and writing files so that nothing is lost.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use irpad_tools::IrSettings;
+
+pub fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path).map_err(plain)?;
+    read_all(&file, file.metadata().map_err(plain)?.len())
+}
+
+pub fn stdin() -> io::Result<Vec<u8>> {
+    read_all(io::stdin().lock(), 0)
+}
+
+/// Refuses a source that is too large, or endless, before memory runs out.
+fn read_all(source: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
+    let limit = IrSettings::for_command_line().size_limit as u64;
+    let mut bytes = Vec::new();
+    if known_size <= limit {
+        bytes.try_reserve(known_size as usize)?;
+        if source.take(limit + 1).read_to_end(&mut bytes).map_err(plain)? as u64 <= limit {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)))
+}
 
 /// A test that is to be written back or passed on, for which a changed byte would be a loss.
 pub fn exact_text(bytes: &[u8]) -> Result<String, String> {

@@ -9,7 +9,7 @@ use irpad_tools::IrSettings;
 use tempfile::TempDir;
 
 use crate::features::Features;
-use crate::files::plain;
+use crate::files::{self, plain};
 use crate::programs::{self, Programs};
 
 pub struct Machine<'a> {
@@ -35,11 +35,11 @@ pub fn prepare(test: &Path) -> io::Result<(Paths, TempDir)> {
 
 impl System for Machine<'_> {
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
-        fs::read(path).map_err(plain)
+        files::read(path)
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        crate::files::replace(Path::new(path), bytes)
+        files::replace(Path::new(path), bytes)
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {

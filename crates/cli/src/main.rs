@@ -6,6 +6,7 @@ mod lit;
 mod machine;
 mod process;
 mod programs;
+mod serve;
 mod share;
 mod update_checks;
 
@@ -27,6 +28,11 @@ enum Cli {
     UpdateChecks(update_checks::UpdateChecks),
     /// Print a link that opens a test in the playground
     Share(share::Share),
+    /// Serve the playground on this computer
+    Serve(serve::Serve),
+    /// Print a shell's completions, for the release archive
+    #[command(hide = true)]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -43,15 +49,27 @@ fn run() -> u8 {
     if let Some((tool, args)) = Tool::called_by(&argv) {
         return process::run_tool(tool, args);
     }
-    let tools = TOOLS.iter().filter_map(|tool| tool.command);
-    let command =
-        Cli::command().subcommands(tools.map(|(name, about)| clap::Command::new(name).about(about)));
-    let result = match Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit()) {
+    let result = match Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit()) {
         Cli::Lit(lit) => lit.run(),
         Cli::UpdateChecks(update) => update.run(),
         Cli::Share(share) => share.run(),
+        Cli::Serve(serve) => serve.run(),
+        Cli::Completions { shell } => Ok(print_completions(shell)),
     };
     result.unwrap_or_else(process::fail)
+}
+
+/// irpad's own commands, and for help and completions, the tools.
+fn command() -> clap::Command {
+    let files = clap::Arg::new("FILE").num_args(0..).value_hint(clap::ValueHint::FilePath);
+    let tools = TOOLS.iter().filter_map(|tool| tool.command);
+    Cli::command().subcommands(tools.map(|(name, about)| clap::Command::new(name).about(about).arg(&files)))
+}
+
+fn print_completions(shell: clap_complete::Shell) -> u8 {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command(), "irpad", &mut script);
+    process::print(&script)
 }
 
 /// The command line, with the program named as the tool that a link stands for, or else as `irpad`.

@@ -1,7 +1,7 @@
 //! This process as a tool's surroundings.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::thread::JoinHandle;
 
@@ -16,21 +16,11 @@ struct Process;
 
 impl Host for Process {
     fn stdin(&mut self) -> io::Result<Vec<u8>> {
-        stdin()
+        files::stdin()
     }
 
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
-        std::fs::read(path).map_err(files::plain)
-    }
-
-    fn input_up_to(&mut self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        let source: Box<dyn Read> = match path {
-            "-" => Box::new(io::stdin().lock()),
-            _ => Box::new(std::fs::File::open(path).map_err(files::plain)?),
-        };
-        let mut bytes = Vec::new();
-        source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(files::plain)?;
-        Ok(bytes)
+        files::read(path)
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
@@ -57,12 +47,6 @@ impl Host for Process {
 /// Starts a thread on which tools can run.
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work)
-}
-
-pub fn stdin() -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().lock().read_to_end(&mut bytes).map_err(files::plain)?;
-    Ok(bytes)
 }
 
 pub fn run_tool(tool: &Tool, args: &[String]) -> u8 {

@@ -12,7 +12,7 @@ use irpad_lit::{Call, Exit, Finished};
 use crate::files::plain;
 
 /// A program that prints more on one stream finds it closed, and its command fails.
-const MAX_OUTPUT_BYTES: u64 = 1 << 30;
+const MAX_OUTPUT_BYTES: u64 = 512 << 20;
 
 #[derive(Default)]
 pub struct Programs {

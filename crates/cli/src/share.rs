@@ -8,8 +8,8 @@ use irpad_tools::IrSettings;
 
 use crate::files::{self, plain};
 use crate::machine::{self, Machine};
-use crate::process;
 use crate::programs::Programs;
+use crate::{process, serve};
 
 #[derive(clap::Args)]
 pub struct Share {
@@ -17,7 +17,7 @@ pub struct Share {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Where the playground is served
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    #[arg(long, value_name = "URL", default_value_t = serve::address(serve::DEFAULT_PORT))]
     base: String,
     /// Run the tools that irpad lacks, and put their output in the link
     #[arg(long)]
@@ -31,7 +31,7 @@ impl Share {
     pub fn run(self) -> Result<u8, String> {
         let in_file = |cause: String| format!("{}: {cause}", self.file.display());
         let is_stdin = self.file == Path::new("-");
-        let bytes = if is_stdin { process::stdin() } else { std::fs::read(&self.file).map_err(plain) };
+        let bytes = if is_stdin { files::stdin() } else { files::read(&self.file) };
         let bytes = bytes.map_err(|error| in_file(error.to_string()))?;
         let mut work = Work::new(files::exact_text(&bytes).map_err(in_file)?.replace("\r\n", "\n"));
         if self.record && is_stdin {

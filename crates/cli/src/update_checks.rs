@@ -36,7 +36,7 @@ impl UpdateChecks {
 }
 
 fn update(file: &Path, programs: &Programs) -> Result<(), String> {
-    let bytes = std::fs::read(file).map_err(|error| plain(error).to_string())?;
+    let bytes = files::read(file).map_err(|error| error.to_string())?;
     let (paths, _scratch) = machine::prepare(file).map_err(|error| plain(error).to_string())?;
     let text = files::exact_text(&bytes)?;
     let mut machine = Machine { programs, features: &Default::default(), deadline: None };

@@ -34,11 +34,6 @@ pub trait Host {
     fn input(&mut self, path: &str) -> io::Result<Vec<u8>> {
         if path == "-" { self.stdin() } else { self.read(path) }
     }
-
-    /// As [`Host::input`], but it may stop reading once it has more than `limit` bytes.
-    fn input_up_to(&mut self, path: &str, _limit: usize) -> io::Result<Vec<u8>> {
-        self.input(path)
-    }
 }
 
 /// What a tool printed, and the same result as data.

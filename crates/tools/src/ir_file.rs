@@ -18,7 +18,7 @@ impl IrFile {
         let settings = host.ir_settings();
         let name = if path == "-" { "<stdin>" } else { path }.to_owned();
         let unreadable = |error| format!("{name}: error: Could not open input file: {error}");
-        let bytes = host.input_up_to(path, settings.size_limit).map_err(unreadable)?;
+        let bytes = host.input(path).map_err(unreadable)?;
         if bytes.len() > settings.size_limit {
             let limit = settings.size_limit >> 20;
             return Err(format!("{name}: error: the input is larger than the limit of {limit} MiB"));

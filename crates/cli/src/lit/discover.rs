@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::files::plain;
+use crate::files::{self, plain};
 
 /// Always tests, so that one that has lost its `RUN:` line is noticed.
 const TESTS: [&str; 2] = ["ll", "test"];
@@ -49,6 +49,6 @@ fn visit(path: &Path, tests: &mut Vec<PathBuf>, folders: &mut Vec<PathBuf>) -> i
 
 fn is_test(path: &Path) -> bool {
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-    let has_run_line = || fs::read(path).is_ok_and(|bytes| bytes.windows(4).any(|word| word == b"RUN:"));
+    let has_run_line = || files::read(path).is_ok_and(|bytes| bytes.windows(4).any(|word| word == b"RUN:"));
     TESTS.contains(&extension) || (OTHERS.contains(&extension) && has_run_line())
 }

@@ -11,7 +11,7 @@ use irpad_source::LineIndex;
 
 use super::log;
 use crate::features::Features;
-use crate::files::plain;
+use crate::files::{self, plain};
 use crate::machine::{self, Machine};
 use crate::programs::Programs;
 
@@ -93,7 +93,7 @@ impl Outcome {
 
 /// A built-in tool cannot be stopped, so the test has a thread of its own, which a timeout leaves behind.
 fn supervise(test: &Path, suite: &Arc<Suite>, deadline: Option<Instant>) -> std::io::Result<Ending> {
-    let bytes = std::fs::read(test)?;
+    let bytes = files::read(test)?;
     let (paths, _scratch) = machine::prepare(test)?;
     let ((sender, receiver), suite) = (mpsc::channel(), suite.clone());
     crate::process::spawn(move || {

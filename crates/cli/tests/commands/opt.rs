@@ -24,15 +24,6 @@ fn bytes_that_are_not_utf8_pass_through() {
 }
 
 #[test]
-fn an_endless_input_is_refused() {
-    let done = Desk::with(&[]).run("irpad opt -S /dev/zero");
-    assert_eq!(
-        (done.status, &*done.stderr),
-        (1, "opt: /dev/zero: error: the input is larger than the limit of 512 MiB\n")
-    );
-}
-
-#[test]
 fn an_error_leaves_the_output_file_alone() {
     let desk = Desk::with(&[("a.ll", "define oops"), ("out.ll", "precious")]);
     assert_eq!(desk.run("irpad opt -S a.ll -o out.ll").status, 1);

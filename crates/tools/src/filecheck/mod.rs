@@ -90,7 +90,7 @@ fn shown(path: &str) -> &str {
 fn read(host: &mut dyn Host, role: &str, path: &str) -> Result<Vec<u8>, String> {
     let problem = match host.input(path) {
         Ok(bytes) if bytes.len() <= MAX_TEXT_BYTES => return Ok(bytes),
-        Ok(_) => format!("it is larger than the limit of {} MB", MAX_TEXT_BYTES >> 20),
+        Ok(_) => format!("it is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20),
         Err(error) => error.to_string(),
     };
     Err(format!("Could not open {role} file '{}': {problem}", shown(path)))
