@@ -1,14 +1,13 @@
 //! irpad and LLVM side by side: the same tool, from either.
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
+use crate::cargo;
 use crate::llvm::Llvm;
-use crate::process::{Run, command};
+use crate::process::command;
 
 pub const EXPANDER: &str = "-passes=pre-isel-intrinsic-lowering";
 
@@ -21,11 +20,14 @@ impl Contest {
     /// Finds LLVM and builds irpad for release.
     pub fn prepare() -> Result<Self> {
         let llvm = Llvm::find()?;
-        command("cargo").args(["build", "--release", "--package", "irpad"]).run()?;
-        let metadata = command("cargo").args(["metadata", "--no-deps", "--format-version=1"]).read()?;
-        let metadata: Value = serde_json::from_str(&metadata)?;
-        let target = metadata["target_directory"].as_str().context("cargo names no target folder")?;
-        Ok(Self { irpad: PathBuf::from(target).join(format!("release/irpad{EXE_SUFFIX}")), llvm })
+        let irpad = cargo::build_program(command("cargo").args(["build", "--release", "--package=irpad"]))?;
+        Ok(Self { irpad, llvm })
+    }
+
+    /// Finds LLVM, to set beside an irpad that is built already.
+    pub fn of(irpad: &Path) -> Result<Self> {
+        let irpad = which::which(irpad).with_context(|| irpad.display().to_string())?;
+        Ok(Self { irpad: std::path::absolute(irpad)?, llvm: Llvm::find()? })
     }
 
     /// LLVM's `opt` or `FileCheck`, then irpad's.

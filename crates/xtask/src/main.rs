@@ -2,15 +2,17 @@
 
 mod bench;
 mod browser;
+mod cargo;
 mod conformance;
 mod contest;
+mod fuzz;
 mod llvm;
+mod package;
 mod process;
 mod site;
 mod tables;
 mod toolchain;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -33,6 +35,8 @@ enum Task {
     Test,
     /// Write the static site to dist/
     Dist,
+    /// Write a release archive, with the program and the site, to target/
+    Package,
     /// Time the command line beside LLVM 22, then the page in Chromium
     Bench {
         /// Make the command line's inputs this many times as large
@@ -43,7 +47,9 @@ enum Task {
         native: bool,
     },
     /// Compare irpad with LLVM 22 on every .ll file in a folder
-    Conformance { folder: PathBuf },
+    Conformance(conformance::Conformance),
+    /// Run the coverage-guided fuzz targets, one after another
+    Fuzz(fuzz::Fuzz),
     /// Rewrite the intrinsic tables from LLVM 22's definitions
     Tables,
 }
@@ -59,11 +65,13 @@ fn run(task: Task) -> Result<()> {
         Task::Serve { port } => site::serve(port),
         Task::Test => test(),
         Task::Dist => site::build(),
+        Task::Package => package::run(),
         Task::Bench { scale, native } => {
             bench::run(scale.into())?;
             if native { Ok(()) } else { browser::run_script("bench") }
         }
-        Task::Conformance { folder } => conformance::run(&folder),
+        Task::Conformance(conformance) => conformance.run(),
+        Task::Fuzz(fuzz) => fuzz.run(),
         Task::Tables => tables::generate(),
     }
 }
