@@ -8,4 +8,6 @@ export * from "./graph";
 
 export * from "./lessons/load";
 
+export * from "./reading";
+
 export * from "./site";

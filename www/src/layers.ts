@@ -21,7 +21,7 @@ class Sign extends GutterMarker {
 const setLayer = StateEffect.define<[string, RangeSet<Decoration>]>();
 const setSigns = StateEffect.define<RangeSet<Sign>>();
 
-const decorations = StateField.define({
+export const decorations = StateField.define({
   create: () => new Map<string, RangeSet<Decoration>>(),
   update(old, { changes, effects }) {
     if (changes.empty && effects.length === 0) return old;

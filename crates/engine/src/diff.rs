@@ -3,17 +3,15 @@
 use imara_diff::{Algorithm, Diff, InternedInput};
 use irpad_source::{Fix, Span};
 
-/// The lines of `after` that `before` lacks. Blank lines and the name of the module's file do not count.
-pub fn changed_lines(before: &str, after: &str) -> Vec<u32> {
-    let mut input = InternedInput::default();
-    input.update_before(before.lines());
-    input.update_after(after.lines());
-    let diff = Diff::compute(Algorithm::Myers, &input);
-    let names_file = |line: &str| line.starts_with("; ModuleID = ") || line.starts_with("source_filename = ");
-    let changed = (0..)
-        .zip(after.lines())
-        .filter(|&(index, line)| diff.is_added(index) && !line.is_empty() && !names_file(line));
-    changed.map(|(index, _)| index + 1).collect()
+/// Blank lines and the name of the module's file are never a difference.
+pub fn counts(line: &str) -> bool {
+    !line.is_empty() && !line.starts_with("; ModuleID = ") && !line.starts_with("source_filename = ")
+}
+
+/// Whether `after` is more than `before` with some lines left out.
+pub fn adds_lines(before: &str, after: &str) -> bool {
+    let mut old = before.lines();
+    after.lines().any(|line| counts(line) && !old.any(|old| old == line))
 }
 
 /// Edits that turn `before` into `after` and leave the lines that they share, and so the cursor, in place.

@@ -4,7 +4,7 @@ use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::test::Test;
-use crate::{Missing, example, graph, lesson, meaning, rewrite, sharing};
+use crate::{Missing, example, graph, lesson, meaning, origins, rewrite, sharing};
 
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
     Ok(match query {
@@ -12,6 +12,7 @@ pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Resul
         Query::Lanes => Answer::Lanes(meaning::lanes(&Test::run(work, settings)?, work).map(Box::new)),
         Query::Refinement => Answer::Refinement(meaning::refinement(&Test::run(work, settings)?, work)),
         Query::Graph(question) => graph::answer(&Test::run(work, settings)?, work, question)?,
+        Query::Origins(question) => origins::answer(&Test::run(work, settings)?, question)?,
         Query::Example(pass) => Answer::Link(example::link(pass)),
         Query::Lesson(question) => Answer::Json(lesson::answer(work, question, settings)?),
         Query::Sharing { only } => {

@@ -13,6 +13,7 @@ mod lesson;
 mod line;
 mod meaning;
 mod opt;
+mod origins;
 mod places;
 mod problems;
 mod rewrite;

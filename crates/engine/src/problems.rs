@@ -72,8 +72,7 @@ fn holds_untransformed(test: &Test, untransformed: &str) -> Option<Problem> {
     let run = line.focus().filter(|_| test.verdicts[test.selected] == Verdict::Pass)?;
     let Record::FileCheck(checked) = &line.command(run).record else { return None };
     // If the passes changed nothing, that is what the test is about.
-    let changed =
-        !crate::diff::changed_lines(untransformed, &String::from_utf8_lossy(&checked.input)).is_empty();
+    let changed = crate::diff::adds_lines(untransformed, &String::from_utf8_lossy(&checked.input));
     let lint = checked.checks.lint_untransformed(untransformed.as_bytes()).filter(|_| changed)?;
     Some(problem(test, &lint, run.excerpt))
 }

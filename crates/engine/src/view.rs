@@ -9,9 +9,9 @@ use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, 
 
 use crate::checks::Checked;
 use crate::line::Line;
+use crate::opt;
 use crate::places::Places;
 use crate::test::Test;
-use crate::{diff, opt};
 
 /// The log is for messages; the output has a pane of its own.
 const MAX_LOGGED_BYTES: usize = 20_000;
@@ -60,9 +60,8 @@ pub fn output<'a>(test: &'a Test) -> Option<&'a [u8]> {
 }
 
 fn compared(text: Cow<str>, untransformed: Option<&str>) -> Output {
-    let changed = untransformed.map_or_else(Vec::new, |before| diff::changed_lines(before, &text));
     let differs = untransformed.is_some_and(|before| before != text);
-    Output { is_ir: opt::is_ir(text.as_bytes()), differs, text: text.into(), changed, uncovered: Vec::new() }
+    Output { is_ir: opt::is_ir(text.as_bytes()), differs, text: text.into(), uncovered: Vec::new() }
 }
 
 fn foreign(line: &Line) -> Option<Foreign> {

@@ -1,5 +1,5 @@
 use irpad_ir::intrinsics::Catalog;
-use irpad_ir::{AttrKind, GlobalId, Module};
+use irpad_ir::{AttrKind, GlobalId, Module, Watcher};
 use irpad_source::Diagnostic;
 
 use crate::Strategy;
@@ -37,6 +37,8 @@ pub struct Context {
     pub options: Options,
     /// The N of `predicate<vf=N>`.
     pub lanes: Option<u32>,
+    /// Follows the VP expanders from rule to rule.
+    pub watcher: Option<Watcher>,
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
     /// What the `print<…>` passes have to say.

@@ -29,6 +29,8 @@ pub enum Query {
     Refinement,
     /// The JSON of a question from `www/src/graph`.
     Graph(String),
+    /// The JSON of a question from `www/src/reading`.
+    Origins(String),
     /// Asks for a link to the example of the pass of this name.
     Example(String),
     /// The JSON of a question from `www/src/lessons`.

@@ -70,8 +70,6 @@ pub struct Output {
     pub is_ir: bool,
     /// Whether it is other than the input, printed the same way.
     pub differs: bool,
-    /// Lines that the input, printed the same way, does not have.
-    pub changed: Vec<u32>,
     /// Lines that are not blank and that no directive matched.
     pub uncovered: Vec<u32>,
 }

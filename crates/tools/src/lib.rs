@@ -17,4 +17,4 @@ pub use builtin::{Interpreter, Record, TOOLS, Tool};
 pub use filecheck::{Checked, filecheck};
 pub use host::{Host, Output};
 pub use ir_settings::IrSettings;
-pub use opt::{Optimized, opt, pass_of_flag};
+pub use opt::{Optimized, Replay, opt, pass_of_flag};

@@ -74,7 +74,6 @@ pub fn show_output(editor: &Editor, view: &View) {
     let Some(output) = &view.output else { return editor.show("") };
     editor.show(&output.text);
     editor.colour(output.is_ir, Vec::new());
-    editor.mark_lines("changed", output.changed.iter().map(|&line| (line, "line-changed")));
     editor.mark_lines("uncovered", output.uncovered.iter().map(|&line| (line, "line-uncovered")));
     editor.mark_lines(SIGNS, output.uncovered.iter().map(|&line| (line, "is-uncovered")));
 }

@@ -1,6 +1,7 @@
 //! `opt`: reads a module, verifies it, runs passes and prints it.
 
 mod record;
+mod replay;
 mod request;
 mod round_trip;
 mod target;
@@ -12,6 +13,7 @@ use irpad_source::{ColdSort, Diagnostic};
 use irpad_syntax::{ParseOptions, Parsed};
 use irpad_target::Triple;
 pub use record::Optimized;
+pub use replay::Replay;
 pub use request::pass_of_flag;
 use request::{Destination, Program, Request};
 pub use round_trip::{llvm_as, llvm_dis};

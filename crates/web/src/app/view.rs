@@ -152,8 +152,8 @@ impl App {
             <div class="panes" data-shown={self.pane().name()}>
                 <Before editor={self.test.clone()} {send} />
                 <Splitter label="Width of the test" />
-                <After editor={results.output.clone()} {report} shown={&results.shown} stale={results.stale}
-                    own={self.attachments.after.as_ref().map(|_| self.meaning.own_after.clone())} {send} />
+                <After workspace={self.workspace()} shown={&results.shown} stale={results.stale}
+                    own={self.attachments.after.as_ref().map(|_| self.meaning.own_after.clone())} />
                 <Splitter label="Width of the directives" sizes_next=true />
                 <Checks {report} selected={results.selected} {send} />
             </div>

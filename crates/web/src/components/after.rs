@@ -3,30 +3,35 @@
 use std::rc::Rc;
 
 use irpad_protocol::message::{Query, Rewrite};
+use irpad_protocol::permalink::Viewpoint;
 use irpad_protocol::report::{Notice, RecordingState, Report, Severity, Verdict, View};
 use wasm_bindgen::JsCast;
 use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
-use super::widgets::{Banner, when};
+use super::reading::{self, Reader};
+use super::widgets::{Banner, flag, when};
 use super::{files, recording};
 use crate::app::{MeaningMsg, Msg, Sender};
 use crate::editor::Editor;
+use crate::workspace::Workspace;
+
+const HIDE: &str = "Hide metadata and attributes";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub editor: Editor,
-    pub report: Rc<Report>,
+    pub workspace: Workspace,
     /// The view that the editor's text is from.
     pub shown: Rc<View>,
     pub stale: bool,
     /// The editor of a hand-written After, while that is in use.
     pub own: Option<Editor>,
-    pub send: Sender,
 }
 
 #[function_component]
-pub fn After(Props { editor, report, shown, stale, own, send }: &Props) -> Html {
+pub fn After(Props { workspace, shown, stale, own }: &Props) -> Html {
+    let Workspace { output: editor, report, send, .. } = workspace;
+    reading::use_reading(workspace, Some(Reader::After));
     let write = |is_on| send.reform(move |_| Msg::Meaning(MeaningMsg::WriteAfter(is_on)));
     if let Some(own) = own {
         return own_after(own, write(false));
@@ -50,6 +55,7 @@ pub fn After(Props { editor, report, shown, stale, own, send }: &Props) -> Html 
                     { for shown.not_in_llvm.as_deref().map(provenance) }
                 }
                 if shown.output.as_ref().is_some_and(|output| output.is_ir) {
+                    { switches(workspace) }
                     <button class="quiet" title="Write After by hand, to test a rewrite of your own" onclick={write(true)}>{ "Edit" }</button>
                 }
             </div>
@@ -62,7 +68,7 @@ pub fn After(Props { editor, report, shown, stale, own, send }: &Props) -> Html 
             } else if !has_text {
                 <p class="empty">{ why_empty(report) }</p>
             }
-            <div class="editor" hidden={!has_text}>{ editor.html() }</div>
+            <div class={if workspace.view.diff { "editor diff" } else { "editor" }} hidden={!has_text}>{ editor.html() }</div>
         </section>
     }
 }
@@ -94,17 +100,28 @@ fn pasted_recording(event: Event) -> Option<Msg> {
 }
 
 fn legend(view: &View) -> Html {
-    let (changed, uncovered) =
-        view.output.as_ref().map_or((0, 0), |output| (output.changed.len(), output.uncovered.len()));
+    let uncovered = view.output.as_ref().map_or(0, |output| output.uncovered.len());
     html! {
         <span class="about legend">
-            if changed > 0 {
-                <span class="changed" title="Lines that the input does not have">{ format!("{changed} changed") }</span>
-            }
+            { reading::part("tally") }
             if uncovered > 0 {
                 <span class="uncovered" title="Lines that no directive matches. Click one to add a check for it.">{ format!("{uncovered} unchecked") }</span>
             }
         </span>
+    }
+}
+
+fn switches(workspace: &Workspace) -> Html {
+    let view = &workspace.view;
+    let flip = |switch: fn(&mut Viewpoint) -> &mut bool| workspace.look(move |view, _| *switch(view) ^= true);
+    html! {
+        <>
+            <button class="quiet" aria-pressed={flag(view.diff)} title="Show removed lines too, and the changes within lines"
+                onclick={flip(|view| &mut view.diff)}>{ "Diff" }</button>
+            <button class="quiet terse" aria-pressed={flag(view.terse)} aria-label={HIDE} title={HIDE}
+                onclick={flip(|view| &mut view.terse)} />
+            { reading::part("sync") }
+        </>
     }
 }
 

@@ -14,6 +14,7 @@ mod palette;
 mod panel;
 mod pass_picker;
 mod problems;
+mod reading;
 mod recording;
 mod run_bar;
 mod share;

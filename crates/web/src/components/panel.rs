@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::graph;
 use super::problems::problems;
+use super::reading::{self, Reader};
 use super::widgets::{Tab, Tabs};
 use crate::app::Msg;
 use crate::marks::severity_class;
@@ -15,10 +16,12 @@ pub enum PanelPage {
     Problems,
     Lanes,
     Graph,
+    Steps,
     Log,
 }
 
-pub const PAGES: [PanelPage; 4] = [PanelPage::Problems, PanelPage::Lanes, PanelPage::Graph, PanelPage::Log];
+pub const PAGES: [PanelPage; 5] =
+    [PanelPage::Problems, PanelPage::Lanes, PanelPage::Graph, PanelPage::Steps, PanelPage::Log];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -33,12 +36,14 @@ pub struct Props {
 pub fn Panel(props: &Props) -> Html {
     let open = props.open;
     graph::use_graph(&props.workspace, open == Some(PanelPage::Graph));
+    reading::use_reading(&props.workspace, (open == Some(PanelPage::Steps)).then_some(Reader::Steps));
     let onselect = props
         .workspace
         .send
         .reform(move |index: usize| Msg::ShowPanel(Some(PAGES[index]).filter(|&page| open != Some(page))));
     let tabs = PAGES.map(|page| page.tab(&props.workspace.report)).to_vec();
-    let size = open.map_or("folded", |page| if page == PanelPage::Lanes { "tall" } else { "" });
+    let is_tall = |page| matches!(page, PanelPage::Lanes | PanelPage::Steps);
+    let size = open.map_or("folded", |page| if is_tall(page) { "tall" } else { "" });
     html! {
         <section class={classes!("panel", size)} aria-label="Details">
             <div class="panel-head">
@@ -59,6 +64,7 @@ impl PanelPage {
             Self::Problems => "problems",
             Self::Lanes => "lanes",
             Self::Graph => "graph",
+            Self::Steps => "steps",
             Self::Log => "log",
         }
     }
@@ -78,6 +84,7 @@ impl PanelPage {
             }
             Self::Lanes => Tab::new("Lanes"),
             Self::Graph => Tab::new("Graph"),
+            Self::Steps => Tab::new("Steps"),
             Self::Log => Tab::new("Log"),
         }
     }
@@ -88,6 +95,7 @@ impl PanelPage {
             Self::Problems => problems(&report.problems, send),
             Self::Lanes => lanes.clone(),
             Self::Graph => graph::body(),
+            Self::Steps => reading::part("steps"),
             Self::Log => html! { <pre class="log">{ &report.view.log }</pre> },
         }
     }

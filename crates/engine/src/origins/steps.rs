@@ -1,0 +1,139 @@
+//! The Steps view: the input, then for each pass its rules and its result.
+//!
+//! No module is kept for a step. One run of the passes lists the steps, and a second prints the two that are asked for.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use irpad_ir::Module;
+use irpad_syntax::{Printed, print_with_map};
+use irpad_tools::Replay;
+use serde::Serialize;
+
+use super::compare::Comparison;
+use super::history::{History, PassRun, run_watched};
+use super::listing::Listing;
+use super::reading::{Reading, Style};
+use super::{excerpt, last_opt, reasons, replay};
+use crate::places::Excerpt;
+use crate::test::Test;
+
+/// The list holds this many steps at a time.
+const PAGE: usize = 200;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Steps {
+    Absent { why: &'static str },
+    Present(Box<Page>),
+}
+
+#[derive(Serialize)]
+pub struct Page {
+    /// The step that was asked for or, if there are too few, the last.
+    index: usize,
+    /// The step of each pass's result, after a 0 for the input.
+    results: Vec<usize>,
+    /// The index of the first row.
+    first: usize,
+    rows: Vec<Row>,
+    text: String,
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Row {
+    title: String,
+    /// What a rule works on, or what a pass did.
+    detail: String,
+    why: &'static str,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    pass: usize,
+    /// Absent for the pass as a whole.
+    rule: Option<usize>,
+}
+
+pub fn at(test: &Test, index: usize, terse: bool) -> Steps {
+    let Some((command, replay)) = last_opt(test).and_then(|command| Some((command, replay(test, command)?)))
+    else {
+        return Steps::Absent {
+            why: "There are no steps, as irpad's opt did not run to its end on this line.",
+        };
+    };
+    let (history, excerpt) = (History::of(&replay), excerpt(test, command));
+    let mut results = vec![0];
+    history.passes.iter().for_each(|run| results.push(results[results.len() - 1] + run.rules.len() + 1));
+    let step = |index: usize| {
+        let pass = results.partition_point(|&result| result < index).checked_sub(1)?;
+        Some(Step { pass, rule: (index < results[pass + 1]).then(|| index - results[pass] - 1) })
+    };
+    let last = results[history.passes.len()];
+    let index = index.min(last);
+    let first = index - index % PAGE;
+    let rows = (first..=last).take(PAGE).map(|index| row(test, excerpt, &history, step(index))).collect();
+    let style = Style { diff: true, terse };
+    let (reading, text) = match step(index) {
+        None => {
+            let text = irpad_syntax::print(&replay.input);
+            (Reading::plain(&text, style), text)
+        }
+        Some(step) => {
+            let [old, new] = around(&replay, step);
+            let listings = [&old, &new].map(|printed| Listing::new(&printed.text, &printed.map));
+            (
+                Reading::of(&Comparison::by_origins(&listings[0], &listings[1], &history.output), style),
+                new.text,
+            )
+        }
+    };
+    Steps::Present(Box::new(Page { index, results, first, rows, text, reading }))
+}
+
+/// The module just before a step and just after it.
+fn around(replay: &Replay, Step { pass, rule }: Step) -> [Printed; 2] {
+    let mut module = replay.input.clone();
+    for &stage in &replay.stages[..pass] {
+        run_watched(replay, stage, &mut module, |_, _| {});
+    }
+    let printed = Rc::new(RefCell::new(Vec::from_iter(rule.is_none().then(|| print_with_map(&module)))));
+    let so_far = Rc::clone(&printed);
+    let starting = move |index, module: &Module| {
+        if rule.is_some_and(|rule| index == rule || index == rule + 1) {
+            so_far.borrow_mut().push(print_with_map(module));
+        }
+    };
+    run_watched(replay, replay.stages[pass], &mut module, starting);
+    // What has not ended with the start of the next rule ends with the pass.
+    let mut printed = printed.take().into_iter();
+    [(); 2].map(|()| printed.next().unwrap_or_else(|| print_with_map(&module)))
+}
+
+fn row(test: &Test, excerpt: Option<Excerpt>, history: &History, step: Option<Step>) -> Row {
+    let Some(Step { pass, rule }) = step else {
+        let detail = if excerpt.is_some() { "" } else { "from an earlier command" };
+        return Row { title: "Input".into(), detail: detail.into(), why: "The module as opt has read it." };
+    };
+    let (run, module) = (&history.passes[pass], &history.output);
+    let Some(&(call, rule)) = rule.map(|rule| &run.rules[rule]) else {
+        return Row { title: run.name(), detail: tally(run), why: run.stage.pass.description };
+    };
+    let name = module.called_intrinsic(call).map_or("call", |callee| callee.name());
+    let mut detail = name.trim_start_matches("llvm.").trim_start_matches("experimental.").to_owned();
+    if let Some(excerpt) = excerpt {
+        detail += &format!(", line {}", test.places.line(excerpt.span(module.source_span(call)).start));
+    }
+    Row { title: rule.into(), detail, why: reasons::of_rule(rule) }
+}
+
+fn tally(&PassRun { added, removed, .. }: &PassRun) -> String {
+    let noun = |count| if count == 1 { "instruction" } else { "instructions" };
+    match (added, removed) {
+        (0, 0) => "adds and removes nothing".into(),
+        (_, 0) => format!("adds {added} {}", noun(added)),
+        (0, _) => format!("removes {removed} {}", noun(removed)),
+        _ => format!("adds {added} {}, removes {removed}", noun(added)),
+    }
+}

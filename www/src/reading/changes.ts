@@ -1,0 +1,81 @@
+// Draws a reading: the tint of changed lines and, for a diff, the removed lines and the differences within lines.
+
+import { type Extension, type Range, RangeSetBuilder, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { type Reading, pairs } from "./answers";
+import { count, element } from "./dom";
+import { hide, hiding } from "./hidden";
+import { slot } from "./slot";
+
+/** The editor draws a run of removed lines whole, even where it is out of sight. */
+const MAX_REMOVED_IN_A_ROW = 300;
+
+const CHANGED = Decoration.line({ class: "line-changed" });
+const DIFFERENCE = Decoration.mark({ class: "gained" });
+
+const [tints, setTints] = slot();
+const [differences, setDifferences] = slot();
+const [removals, setRemovals] = slot();
+
+export const readable: Extension = [
+  hiding,
+  [tints, differences, removals],
+  EditorView.decorations.from(tints),
+  EditorView.decorations.from(removals),
+  EditorView.outerDecorations.from(differences),
+];
+
+class Removed extends WidgetType {
+  constructor(readonly lines: string[][]) {
+    super();
+  }
+
+  override get estimatedHeight(): number {
+    return 19 * Math.min(this.lines.length, MAX_REMOVED_IN_A_ROW);
+  }
+
+  override eq(other: Removed): boolean {
+    return JSON.stringify(other.lines) === JSON.stringify(this.lines);
+  }
+
+  toDOM(): HTMLElement {
+    const rows = this.lines.slice(0, MAX_REMOVED_IN_A_ROW).map((pieces) => {
+      const marked = pieces.map((piece, index) => (index % 2 ? element("span", { class: "lost" }, piece) : piece));
+      return element("del", { class: "line-removed" }, ...marked);
+    });
+    const rest = this.lines.length - rows.length;
+    return element("div", {}, ...rows, rest ? element("div", { class: "fold-note" }, `and ${count(rest, "more removed line")}`) : "");
+  }
+}
+
+export function draw(view: EditorView, reading: Reading): void {
+  const { doc } = view.state;
+  const [lines, words] = [new RangeSetBuilder<Decoration>(), new RangeSetBuilder<Decoration>()];
+  for (const number of reading.changed) {
+    const { from } = doc.line(number);
+    lines.add(from, from, CHANGED);
+  }
+  for (const [from, to] of pairs(reading.differences)) words.add(from, to, DIFFERENCE);
+  const effects = [setTints.of(lines.finish()), setDifferences.of(words.finish()), setRemovals.of(removed(doc, reading))];
+  view.dispatch({ effects: [...effects, ...hide(doc, reading)] });
+}
+
+function removed(doc: Text, reading: Reading): DecorationSet {
+  const ranges: Range<Decoration>[] = [];
+  let [run, place]: [string[][], number] = [[], 0];
+  for (const [above, pieces] of reading.removed) {
+    if (above !== place) {
+      [run, place] = [[], above];
+      const widget = Decoration.widget({ widget: new Removed(run), block: true, side: above > doc.lines ? 1 : -1 });
+      ranges.push(widget.range(above > doc.lines ? doc.length : doc.line(above).from));
+    }
+    run.push(pieces);
+  }
+  return Decoration.set(ranges);
+}
+
+/** Such as "3 changed" and "1 removed"; empty if the passes did nothing. */
+export function tally({ changed, gone }: Reading): string[] {
+  const counts = Object.entries({ changed: changed.length, removed: gone }).filter(([, number]) => number > 0);
+  return counts.map(([what, number]) => `${number.toLocaleString("en")} ${what}`);
+}
