@@ -1,0 +1,27 @@
+//! What an editor asks about a text: what a word means, what may come next, where a name is used, and edits.
+//!
+//! A text that is being typed seldom parses, so all of this starts from tokens. `outline` groups them into
+//! entities and statements and `symbols` says what each name refers to. Only `typing` calls the parser, for one
+//! function at a time. `directives` reads the comments, and `glossary` holds the explanations.
+//! Offsets count bytes everywhere but in `json`, which speaks to the page.
+
+mod complete;
+mod directives;
+mod flow;
+mod folds;
+mod format;
+pub mod glossary;
+mod hover;
+pub mod json;
+mod outline;
+mod rename;
+mod symbols;
+mod typing;
+
+pub use complete::{Completions, Item, complete};
+pub use folds::{Fold, FoldKind, folds};
+pub use format::format;
+pub use hover::{Hover, hover};
+pub use outline::Outline;
+pub use rename::{Renamed, renamable, rename, renumber};
+pub use symbols::{Occurrences, occurrences};

@@ -1,0 +1,66 @@
+// The list of completions. Nothing in it is selected until an arrow key says so, so Enter still makes a new line.
+
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+  snippet,
+} from "@codemirror/autocomplete";
+import { type Extension, Prec } from "@codemirror/state";
+import { type EditorView, keymap } from "@codemirror/view";
+import { element, prose } from "./notes";
+import { type Item, ask, pauseMs } from "./service";
+
+export { startCompletion as suggest } from "@codemirror/autocomplete";
+
+/** Outweighs no more than how well the label matches. */
+const FITTING_BOOST = 50;
+
+function inserter(pieces: string[]): Completion["apply"] {
+  if (pieces.length <= 1) return pieces[0];
+  const field = (piece: string, i: number) =>
+    i % 2 && !/[{}]/.test(piece) ? `\${${i}:${piece}}` : piece.replace(/[{}]/g, "\\$&");
+  return (...target) => snippet(`${pieces.map(field).join("")}\${}`)(...target);
+}
+
+function option({ label, detail, text, pieces, fits }: Item, rank: number): Completion {
+  return {
+    label,
+    detail,
+    apply: inserter(pieces),
+    boost: fits ? FITTING_BOOST : 0,
+    sortText: String(rank).padStart(4, "0"),
+    info: text ? () => element("div", "explained", ...prose(text)) : undefined,
+  };
+}
+
+async function source(context: CompletionContext): Promise<CompletionResult | null> {
+  const { view, state, pos, explicit } = context;
+  if (!view || !(explicit || context.matchBefore(/[^\s)\]}>:;]$/))) return null;
+  context.addEventListener("abort", () => undefined, { onDocChange: true });
+  await new Promise((resume) => setTimeout(resume, explicit ? 0 : pauseMs(view, 0)));
+  const found = context.aborted ? null : await ask(view, "complete", { at: pos, explicit }).catch(() => null);
+  if (!found) return null;
+  const typed = state.sliceDoc(found.from, pos);
+  // A sigil or a dot can bring in more, and a finished word may close the list.
+  const validFor = (word: string) =>
+    found.isWhole &&
+    typed.length > 1 &&
+    word.startsWith(typed) &&
+    /^[-\w]*$/.test(word.slice(typed.length)) &&
+    !found.items.some(({ label }) => label === word);
+  return { from: found.from, options: found.items.map(option), validFor };
+}
+
+function acceptBest(view: EditorView): boolean {
+  return (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+}
+
+export const completion: Extension = [
+  Prec.highest(keymap.of([{ key: "Tab", run: acceptBest }])),
+  autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+];
