@@ -2,6 +2,8 @@
 
 export * from "./drafts";
 
+export * from "./editing/load";
+
 export { Editor } from "./editor";
 
 export * from "./graph";

@@ -9,6 +9,10 @@ use crate::{Missing, example, graph, lesson, meaning, origins, rewrite, sharing}
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
     Ok(match query {
         Query::UpdateChecks => Answer::Rewritten(rewrite::update_checks(&Test::run(work, settings)?)),
+        Query::Editing(question) => Answer::Json(
+            irpad_language::json::answer(question, &work.text, &settings.catalog)
+                .map_err(|missing| Missing::Table(missing.0))?,
+        ),
         Query::Lanes => Answer::Lanes(meaning::lanes(&Test::run(work, settings)?, work).map(Box::new)),
         Query::Refinement => Answer::Refinement(meaning::refinement(&Test::run(work, settings)?, work)),
         Query::Graph(question) => graph::answer(&Test::run(work, settings)?, work, question)?,

@@ -25,6 +25,8 @@ pub enum Query {
     Passes,
     Rewrite(Rewrite),
     UpdateChecks,
+    /// JSON from the editor's script, as `irpad_language::json` reads it.
+    Editing(String),
     Lanes,
     Refinement,
     /// The JSON of a question from `www/src/graph`.
