@@ -17,7 +17,7 @@ await build({
   splitting: true,
   loader: { ".svg": "dataurl" },
 });
-await build({ ...options, entryPoints: ["www/src/worker.ts"] });
+await build({ ...options, entryPoints: { worker: "www/src/worker.ts", "layout-worker": "www/src/graph/layout-worker.ts" } });
 
 const paths = readdirSync(site, { recursive: true, encoding: "utf8" });
 const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSorted();

@@ -1,5 +1,7 @@
 // Tests to type into the page.
 
+import { readFileSync } from "node:fs";
+
 export const EXPAND = "opt -S -passes=pre-isel-intrinsic-lowering";
 
 export const FUNCTION = `define <2 x i8> @f(<2 x i8> %a, <2 x i8> %b, <2 x i1> %m) {
@@ -16,3 +18,8 @@ export const PASSING = `; RUN: ${EXPAND} < %s | FileCheck %s
 ; CHECK-NEXT: sdiv <2 x i8> %a, [[SAFE]]
 ; CHECK-NEXT: ret
 ${FUNCTION}`;
+
+/** The test that the picker opens for a pass. */
+export function example(name: string): string {
+  return readFileSync(new URL(`../passes/examples/${name}.ll`, import.meta.url), "utf8");
+}

@@ -17,7 +17,7 @@ pub enum Level {
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     pub name: &'static str,
-    /// One sentence. An empty one keeps the pass out of lists.
+    /// One sentence, and a second that starts "Unlike LLVM" if they differ. Empty keeps the pass out of lists.
     pub description: &'static str,
     /// Whether LLVM 22 has a pass of this name, whose output this one then reproduces.
     pub in_llvm: bool,
@@ -84,49 +84,49 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "print<uniformity>",
-        description: "Prints which values and branches may differ between a GPU's threads; arguments in source order.",
+        description: "Prints which values and branches may differ between a GPU's threads. Unlike LLVM, it lists arguments and cycles in a fixed order, and knows fewer masks that make the thread's number uniform.",
         in_llvm: true,
         levels: &[Level::Function],
         run: print::uniformity,
     },
     Pass {
         name: "structurizecfg",
-        description: "Makes branches nest, so that a GPU can run both sides under a mask; which free instructions it hoists can differ from LLVM.",
+        description: "Makes branches nest, so that a GPU can run both sides under a mask. Unlike LLVM, it has no cost model, so it may hoist other free instructions, and it refuses a switch.",
         in_llvm: true,
         levels: &[Level::Function],
         run: structurize::structurize,
     },
     Pass {
         name: "structurizecfg<skip-uniform-regions>",
-        description: "Like structurizecfg, but leaves alone the regions whose branches are uniform.",
+        description: "Like structurizecfg, but leaves alone the regions whose branches are uniform. Unlike LLVM, it keeps a phi's value where both edges lead to one block.",
         in_llvm: true,
         levels: &[Level::Function],
         run: structurize::structurize_divergent,
     },
     Pass {
         name: "amdgpu-annotate-uniform",
-        description: "Tags the branches and loads that AMDGPU's scalar unit can handle; a simpler alias analysis than LLVM's decides on noclobber.",
+        description: "Tags the branches and loads that AMDGPU's scalar unit can handle. Unlike LLVM, it has a simple alias analysis, so it may tag fewer loads noclobber.",
         in_llvm: true,
         levels: &[Level::Function],
         run: amdgpu::annotate_uniform,
     },
     Pass {
         name: "si-annotate-control-flow",
-        description: "Wraps each divergent branch of structurized code in AMDGPU's intrinsics that switch threads off and on.",
+        description: "Wraps each divergent branch of structurized code in AMDGPU's intrinsics that switch threads off and on. Unlike LLVM, it refuses branches that do not nest, and r600.",
         in_llvm: true,
         levels: &[Level::Function],
         run: amdgpu::annotate_control_flow,
     },
     Pass {
         name: "mem2reg",
-        description: "Turns stack slots into SSA values, with a phi where stores meet; may keep a phi or an assumption that LLVM proves needless.",
+        description: "Turns stack slots into SSA values, with a phi where stores meet. Unlike LLVM, it lacks some rare proofs, so it may keep a needless phi or assumption.",
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::mem2reg::promote_slots,
     },
     Pass {
         name: "dce",
-        description: "Removes unused instructions that have no effect; knows fewer library functions than LLVM.",
+        description: "Removes unused instructions that have no effect. Unlike LLVM, it has one short list of library functions for all targets.",
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::dce::remove_dead_code,
@@ -140,7 +140,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "lower-switch",
-        description: "Turns each switch into a binary search; knows less of the value's range than LLVM, so it may test more.",
+        description: "Turns each switch into a binary search. Unlike LLVM, it knows only the common bounds on a value, so it may test more.",
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::lower_switch::lower_switches,
@@ -154,14 +154,14 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "expand-reductions",
-        description: "Turns the vector reductions that the target lacks into shuffles and plain operations.",
+        description: "Turns the vector reductions that the target lacks into shuffles and plain operations. Unlike LLVM, it keeps an unordered one of a scalable vector.",
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::reductions::expand_reductions,
     },
     Pass {
         name: "scalarize-masked-mem-intrin",
-        description: "Turns the masked accesses that the target lacks into a branch for each lane; does not know what MVE, HVX or NVPTX keep.",
+        description: "Turns the masked accesses that the target lacks into a branch for each lane. Unlike LLVM, it keeps none for MVE, HVX or NVPTX, and does not read tune-cpu.",
         in_llvm: true,
         levels: &[Level::Function],
         run: crate::scalarize::scalarize_accesses,
@@ -234,9 +234,11 @@ const EXAMPLES: &[(&str, &str)] = examples![
     "loops",
     "lower-switch",
     "mem2reg",
+    "pre-isel-intrinsic-lowering",
     "predicate",
     "predicate-vf",
     "scalarize-masked-mem-intrin",
+    "skip-uniform-regions",
     "split-aggregate-select",
     "uniformity",
     "verify",
@@ -250,8 +252,8 @@ impl Pass {
             "print<domtree>" | "print<postdomtree>" => "dominators",
             "print<loops>" | "print<cycles>" => "loops",
             "print<uniformity>" => "uniformity",
-            "amdgpu-annotate-uniform" | "si-annotate-control-flow" => "divergent-branch",
-            name if name.starts_with("structurizecfg") => "divergent-branch",
+            "structurizecfg" | "amdgpu-annotate-uniform" | "si-annotate-control-flow" => "divergent-branch",
+            "structurizecfg<skip-uniform-regions>" => "skip-uniform-regions",
             name => name,
         };
         EXAMPLES.iter().find(|example| example.0 == file).map(|example| example.1)

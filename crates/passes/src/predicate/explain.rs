@@ -1,7 +1,6 @@
 //! The masks of `predicate` as formulas, for a graph of its input.
 
-use irpad_ir::{BlockId, GlobalId, Module};
-use irpad_syntax::Excerpts;
+use irpad_ir::{BlockId, GlobalId, Module, Value};
 use rustc_hash::FxHashMap;
 
 use super::masking::cases;
@@ -17,29 +16,27 @@ const ALWAYS: &str = "true";
 pub struct Mask {
     pub block: BlockId,
     pub successor: Option<BlockId>,
-    /// In the function's own names, such as `%a && !%b` or `%x == 1 || %x == 2`.
+    /// Such as `%a && !%b` or `%x == 1 || %x == 2`.
     pub formula: String,
 }
 
-/// The mask of each block and edge in the regions that `predicate` would convert.
-pub fn masks(module: &Module, function: GlobalId) -> Vec<Mask> {
-    let mut names = Excerpts::new(module);
-    names.enter(function);
+/// For each region that `predicate` would convert, the masks of its blocks and edges. `name` spells a value.
+pub fn masks(module: &Module, function: GlobalId, name: &dyn Fn(Value) -> String) -> Vec<Vec<Mask>> {
     let (regions, _) = regions::find(module, function, &blocks_with_address(module));
-    regions.iter().flat_map(|region| of_region(module, &mut names, region)).collect()
+    regions.iter().map(|region| of_region(module, name, region)).collect()
 }
 
-fn of_region(module: &Module, names: &mut Excerpts, region: &Region) -> Vec<Mask> {
+fn of_region(module: &Module, name: &dyn Fn(Value) -> String, region: &Region) -> Vec<Mask> {
     let (mut masks, mut entering) = (Vec::new(), FxHashMap::<BlockId, Vec<String>>::default());
     for &block in &region.blocks {
         let formula = entering.remove(&block).map_or(ALWAYS.into(), |edges| edges.join(" || "));
         let short = if formula.len() > MAX_INLINED {
-            format!("mask({})", names.name(block.into()))
+            format!("mask({})", name(block.into()))
         } else {
             formula.clone()
         };
         masks.push(Mask { block, successor: None, formula });
-        for (target, holds) in conditions(module, names, block) {
+        for (target, holds) in conditions(module, name, block) {
             let formula = match (&*short, &*holds) {
                 (ALWAYS, only) | (only, ALWAYS) => only.into(),
                 _ => format!("{} && {}", as_factor(&short), as_factor(&holds)),
@@ -52,9 +49,9 @@ fn of_region(module: &Module, names: &mut Excerpts, region: &Region) -> Vec<Mask
 }
 
 /// What must hold for each edge out of a block that runs.
-fn conditions(module: &Module, names: &mut Excerpts, block: BlockId) -> Vec<(BlockId, String)> {
+fn conditions(module: &Module, name: &dyn Fn(Value) -> String, block: BlockId) -> Vec<(BlockId, String)> {
     let branch = terminator(module, block);
-    let Some(tested) = condition(module, branch).map(|tested| names.name(tested)) else {
+    let Some(tested) = condition(module, branch).map(name) else {
         return module.successors(block).map(|target| (target, ALWAYS.into())).collect();
     };
     let (cases, default) = cases(module, branch);
@@ -62,7 +59,7 @@ fn conditions(module: &Module, names: &mut Excerpts, block: BlockId) -> Vec<(Blo
     for (target, values) in cases {
         let (hits, others): (Vec<_>, Vec<_>) = values
             .into_iter()
-            .map(|value| match value.map(|value| names.name(value)) {
+            .map(|value| match value.map(name) {
                 Some(value) => (format!("{tested} == {value}"), format!("{tested} != {value}")),
                 None => (tested.clone(), format!("!{tested}")),
             })

@@ -112,8 +112,9 @@ fn masks_read_as_formulas() {
          done: ret void }",
     );
     let name = |block: irpad_ir::BlockId| module.name_text(block.into()).unwrap();
-    let masks = irpad_passes::masks(&module, module.global_named("f").unwrap());
-    let lines = masks.iter().map(|mask| {
+    let spell = |value| irpad_syntax::Excerpts::new(&module).name(value);
+    let regions = irpad_passes::masks(&module, module.global_named("f").unwrap(), &spell);
+    let lines = regions.iter().flatten().map(|mask| {
         format!("{}{}: {}", name(mask.block), mask.successor.map(name).unwrap_or_default(), mask.formula)
     });
     let expected = [

@@ -97,17 +97,19 @@ fn amdgpus_intrinsics_diverge_as_in_llvm() {
 #[test]
 fn each_divergent_value_has_its_reason() {
     let module = module_after(&[], include_str!("../../../../tests/passes/examples/uniformity.ll"));
-    let explained: Vec<_> = (divergent_values(&module).into_iter())
-        .map(|it| format!("{}: {}", module.name_text(it.value).unwrap_or("branch".into()), it.reason))
-        .collect();
+    let name = |value| module.name_text(value).unwrap_or("branch".into());
+    let explained: Vec<_> = (divergent_values(&module, module.global_named("count").unwrap(), &name)
+        .into_iter())
+    .map(|it| format!("{}: {}", name(it.value), it.reason))
+    .collect();
     let expected = [
-        "%id: it is the thread's own number",
-        "%done: it uses %id",
-        "branch: it uses %done",
-        "%last: the divergent branch in %loop lets threads leave the loop in different iterations, each with its own %i",
-        "%small: it uses %last",
-        "branch: it uses %small",
-        "%side: the divergent branch in %after sends threads here along different paths",
+        "%id: it is the thread's own number (a source of divergence)",
+        "%done: it uses the divergent %id",
+        "branch: it uses the divergent %done",
+        "%last: the divergent branch in %loop lets threads leave the loop in different iterations, each with its own %i (temporal divergence)",
+        "%small: it uses the divergent %last",
+        "branch: it uses the divergent %small",
+        "%side: the divergent branch in %after sends threads here along different paths (sync dependence)",
     ];
     assert_eq!(explained, expected);
 }

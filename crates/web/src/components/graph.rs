@@ -18,11 +18,12 @@ extern "C" {
         output: &Editor,
         ask: JsValue,
         look: JsValue,
+        revision: u32,
         kind: Option<&str>,
         of: Option<&str>,
     );
     #[wasm_bindgen(js_name = markDivergence)]
-    fn mark_divergence(test: &Editor, output: &Editor, ask: JsValue);
+    fn mark_divergence(test: &Editor, output: &Editor, ask: JsValue, revision: u32);
 }
 
 pub fn body() -> Html {
@@ -39,7 +40,7 @@ pub fn use_graph(workspace: &Workspace, is_open: bool) {
             return;
         }
         let ask = workspace.for_script(Query::Graph);
-        mark_divergence(test, output, ask.clone());
+        mark_divergence(test, output, ask.clone(), *revision);
         if is_open {
             let (old, send) = (view.clone(), workspace.send.clone());
             let look = Closure::<dyn Fn(String, String)>::new(move |kind, function| {
@@ -47,7 +48,15 @@ pub fn use_graph(workspace: &Workspace, is_open: bool) {
                 (view.graph, view.function) = (Some(kind), Some(function));
                 send.emit(Msg::Look(view));
             });
-            show(test, output, ask, look.into_js_value(), view.graph.as_deref(), view.function.as_deref());
+            show(
+                test,
+                output,
+                ask,
+                look.into_js_value(),
+                *revision,
+                view.graph.as_deref(),
+                view.function.as_deref(),
+            );
         }
     });
 }

@@ -2,12 +2,16 @@
 
 use std::rc::Rc;
 
-use irpad_protocol::message::{Pass, Query, Rewrite};
+use irpad_protocol::message::{Answer, Pass, Query, Rewrite};
+use irpad_protocol::permalink::Work;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::Toast;
 use super::widgets::{Icon, Menu, when};
 use crate::app::{Msg, Sender};
+use crate::assistant::Question;
+use crate::keep::Opened;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -42,6 +46,9 @@ pub fn PassPicker(Props { pipeline, passes, send }: &Props) -> Html {
                     </strong>
                     <small>{ &pass.summary }</small>
                 </button>
+                <button class="item example" aria-label={format!("Open an example of {}", pass.name)} onclick={open_example(&pass.name, send)}>
+                    { "Example" }
+                </button>
                 <button class="quiet" aria-label={append.clone()} title={append} onclick={set.reform(move |_| appended.clone())}>
                     <Icon name="plus" />
                 </button>
@@ -58,4 +65,19 @@ pub fn PassPicker(Props { pipeline, passes, send }: &Props) -> Html {
             { for passes.iter().map(row) }
         </Menu>
     }
+}
+
+/// The examples are in the full engine, which hands one over as a link.
+fn open_example(pass: &str, send: &Sender) -> Callback<MouseEvent> {
+    let reply = when(send, |answer| match answer? {
+        Answer::Link(Ok(fragment)) => Some(Msg::Open(Opened::new(Work::from_fragment(&fragment).ok()?))),
+        Answer::Link(Err(cause)) | Answer::Failed(cause) => {
+            Some(Msg::Toast(Some(Toast::problem(format!("The example did not open: {cause}.")))))
+        }
+        _ => None,
+    });
+    let query = Query::Example(pass.into());
+    send.reform(move |_| {
+        Msg::Consult(Question { topic: "example".into(), query: query.clone(), reply: reply.clone() })
+    })
 }

@@ -1,0 +1,216 @@
+//! All that one graph says, short of where each part goes.
+
+use irpad_ir::{BlockId, Dominators, GlobalId, InstId, PostDominators, Value};
+use irpad_passes::analysis::{Divergent, divergent_values};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::masks::Masks;
+use super::pane::Pane;
+use super::{divergence, edges};
+
+/// The layout's time grows faster than the graph.
+const MAX_BLOCKS: usize = 300;
+const MAX_EDGES: usize = 600;
+
+/// A longer block shows its first instructions and its terminator.
+const MAX_ROWS: usize = 16;
+/// A longer text is cut short.
+const MAX_COLUMNS: usize = 56;
+const MAX_LABEL_COLUMNS: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Flow,
+    /// The same without instructions.
+    Blocks,
+    Dominators,
+    PostDominators,
+}
+
+#[derive(Serialize)]
+pub struct Drawing {
+    /// In the order of the text.
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Node {
+    name: Text,
+    lines: Option<[u32; 2]>,
+    rows: Vec<Row>,
+    mask: Option<Text>,
+    is_unreachable: bool,
+    /// Why its branch is divergent.
+    divergent: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    text: Text,
+    /// Why it is divergent.
+    divergent: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Edge {
+    from: usize,
+    to: usize,
+    label: Option<Text>,
+    mask: Option<Text>,
+    /// It closes a cycle.
+    is_back: bool,
+    is_divergent: bool,
+}
+
+/// One line. `full` is there if `shown` is cut short.
+#[derive(Default, Serialize)]
+struct Text {
+    shown: String,
+    full: Option<String>,
+}
+
+impl Text {
+    /// XML has no way to write most control characters, which a quoted name may hold.
+    fn new(text: &str, columns: usize) -> Self {
+        let is_unwritable = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+        let cut = |columns: usize| match text.char_indices().nth(columns) {
+            Some((end, _)) => format!("{}…", text[..end].trim_end()).replace(is_unwritable, "\u{fffd}"),
+            None => text.replace(is_unwritable, "\u{fffd}"),
+        };
+        let (shown, full) = (cut(columns), cut(16 * columns));
+        Self { full: (full != shown).then_some(full), shown }
+    }
+}
+
+/// A function, and what is known of it.
+struct Subject<'a> {
+    pane: &'a Pane<'a>,
+    blocks: &'a [BlockId],
+    positions: FxHashMap<BlockId, usize>,
+    name: &'a dyn Fn(Value) -> String,
+    dominators: Dominators,
+    divergent: FxHashMap<Value, Divergent>,
+    masks: Masks,
+}
+
+impl Drawing {
+    /// `masks` is called only for a graph that shows them.
+    pub fn new(
+        pane: &Pane,
+        function: GlobalId,
+        kind: Kind,
+        masks: impl FnOnce() -> Masks,
+    ) -> Result<Self, String> {
+        let (module, name) = (pane.module(), &pane.namer());
+        let blocks = &module.function(function).blocks;
+        within_limit(blocks.len(), MAX_BLOCKS, "blocks")?;
+        let subject = Subject {
+            pane,
+            blocks,
+            positions: blocks.iter().copied().zip(0..).collect(),
+            name,
+            dominators: Dominators::new(module, function),
+            divergent: divergent_values(module, function, name)
+                .into_iter()
+                .map(|it| (it.value, it))
+                .collect(),
+            masks: if matches!(kind, Kind::Flow | Kind::Blocks) { masks() } else { Masks::default() },
+        };
+        let mut nodes: Vec<_> = blocks.iter().map(|&block| subject.node(block, kind == Kind::Flow)).collect();
+        let edges = match kind {
+            Kind::Flow | Kind::Blocks => subject.flow(),
+            Kind::Dominators => {
+                subject.tree(|block| Some(subject.positions[&subject.dominators.immediate(block)?]))
+            }
+            Kind::PostDominators => {
+                let (tree, exit) = (PostDominators::new(module, function), nodes.len());
+                nodes.push(Node { name: Text::new("(exit)", MAX_COLUMNS), ..Node::default() });
+                subject
+                    .tree(|block| Some(tree.immediate(block).map_or(exit, |above| subject.positions[&above])))
+            }
+        };
+        within_limit(edges.len(), MAX_EDGES, "edges")?;
+        Ok(Self { nodes, edges })
+    }
+}
+
+fn within_limit(count: usize, limit: usize, things: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("This function has {count} {things}, and a graph may have at most {limit}."));
+    }
+    Ok(())
+}
+
+impl Subject<'_> {
+    fn node(&self, block: BlockId, has_rows: bool) -> Node {
+        Node {
+            name: Text::new(&(self.name)(block.into()), MAX_COLUMNS),
+            lines: self.pane.block_lines(block),
+            rows: if has_rows { self.rows(block) } else { Vec::new() },
+            mask: self.masks.get(block, None).map(|formula| Text::new(formula, MAX_COLUMNS)),
+            is_unreachable: !self.dominators.graph.is_reachable(block),
+            divergent: self.divergent_branch(block).map(|branch| self.why(branch)),
+        }
+    }
+
+    fn rows(&self, block: BlockId) -> Vec<Row> {
+        let mut insts: Vec<_> = self.pane.module().block_insts(block).collect();
+        if insts.len() <= MAX_ROWS {
+            return insts.into_iter().map(|inst| self.row(inst)).collect();
+        }
+        let hidden = insts.drain(MAX_ROWS - 2..insts.len() - 1).len();
+        let mut rows: Vec<_> = insts.into_iter().map(|inst| self.row(inst)).collect();
+        let gap = Row { text: Text::new(&format!("; {hidden} more"), MAX_COLUMNS), divergent: None };
+        rows.insert(MAX_ROWS - 2, gap);
+        rows
+    }
+
+    fn row(&self, inst: InstId) -> Row {
+        let written = String::from_utf8_lossy(self.pane.written(inst.into()));
+        let lines = written.lines().map(str::trim).filter(|line| !line.starts_with(';'));
+        Row {
+            text: Text::new(&Vec::from_iter(lines).join(" ").replace('\t', " "), MAX_COLUMNS),
+            divergent: self.divergent.get(&inst.into()).map(|divergent| self.why(divergent)),
+        }
+    }
+
+    fn why(&self, divergent: &Divergent) -> String {
+        divergence::sentence(self.pane.module(), divergent, self.name)
+    }
+
+    fn divergent_branch(&self, block: BlockId) -> Option<&Divergent> {
+        let end = self.pane.module().terminator(block)?;
+        self.divergent.get(&end.into()).filter(|divergent| divergent.is_branch)
+    }
+
+    fn flow(&self) -> Vec<Edge> {
+        let order: FxHashMap<_, usize> = self.dominators.graph.reverse_postorder().zip(0..).collect();
+        let edges_from = |&block: &BlockId| {
+            let order = &order;
+            edges::labelled(self.pane.module(), block, self.name).into_iter().map(move |(target, label)| {
+                Edge {
+                    from: self.positions[&block],
+                    to: self.positions[&target],
+                    // The one way out of a block has that block's mask.
+                    mask: (self.masks.get(block, Some(target)).filter(|_| !label.is_empty()))
+                        .map(|formula| Text::new(formula, MAX_COLUMNS)),
+                    label: (!label.is_empty()).then(|| Text::new(&label, MAX_LABEL_COLUMNS)),
+                    is_back: target == block || order.get(&block).is_some_and(|own| order[&target] <= *own),
+                    is_divergent: self.divergent_branch(block).is_some(),
+                }
+            })
+        };
+        self.blocks.iter().flat_map(edges_from).collect()
+    }
+
+    fn tree(&self, parent: impl Fn(BlockId) -> Option<usize>) -> Vec<Edge> {
+        let edge =
+            |(to, &block): (usize, &BlockId)| Some(Edge { from: parent(block)?, to, ..Edge::default() });
+        self.blocks.iter().enumerate().filter_map(edge).collect()
+    }
+}
