@@ -19,7 +19,7 @@ define <4 x i32> @backwards(ptr %p, i32 %evl) {
 }
 
 ; END.
-; COM: # Lesson: A fault in LLVM’s reverse
+; COM: # Lesson: A fault in LLVM's reverse
 ; COM: Tab: Lanes
 ; COM:
 ; COM: For a target without an EVL, LLVM 22's `pre-isel-intrinsic-lowering` folds the EVL

@@ -128,7 +128,7 @@ attributes #2 = { "frame-pointer"="all" "no-trapping-math"="true" "stack-protect
 
 ; END.
 ; COM: # Lesson: From a branch to masks and back
-; COM: Tab: Steps
+; COM: Tab: None
 ; COM:
 ; COM: Below the checks stands clang's `-O0` output for this loop, unedited, with a `main`
 ; COM: that prints `a`. The pointers are `restrict`, and `-Xclang -disable-O0-optnone` lets

@@ -4,7 +4,7 @@
 ; CHECK-NOT: @llvm.amdgcn.if
 ; CHECK: br i1 %in.first, {{.*}} !amdgpu.uniform
 ; CHECK: @llvm.amdgcn.if.i64(i1 %odd)
-; WHY: @llvm.amdgcn.readfirstlane.i32(i32 %{{id|wave|index}}
+; WHY: @llvm.amdgcn.readfirstlane.i32(i32 %{{id|wave}}
 ; WHY: {{^ +}}%in.first = icmp eq i32 %{{.*}}, 0
 ; WHY: DIVERGENT: %odd =
 

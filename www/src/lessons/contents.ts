@@ -25,7 +25,7 @@ export const CHAPTERS: Record<string, Entry[]> = {
     { file: "12-memory", title: "Loads and stores" },
     { file: "13-scalable", title: "Scalable vectors" },
     { file: "14-clang-loop", title: "A vectorised loop from clang" },
-    { file: "15-reverse", title: "A fault in LLVM’s reverse" },
+    { file: "15-reverse", title: "A fault in LLVM's reverse" },
     { file: "16-branch-to-scalar", title: "From a branch to masks and back" },
   ],
   GPUs: [

@@ -4,7 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { consult } from "../ask";
 import { menu, open, rememberSolved } from "./course";
 import { button } from "./dom";
-import type { Page } from "./page";
+import type { Judged, Page } from "./page";
 import { Pane } from "./pane";
 import { Presentation } from "./presentation";
 import type { Reading } from "./reading";
@@ -26,27 +26,25 @@ class Lessons {
   private readonly pane: Pane;
   private readonly presentation: Presentation;
   private arrival: object | undefined;
-  /** The revision that the engine was last asked about, or at which the lesson arrived. */
-  private revision = 0;
-  private isAsking = false;
-  private reading: Reading | undefined;
-  private verdict: string | undefined;
+  private isDrawn = false;
+  /** What the engine was last asked about, unless that question came to nothing. */
+  private asked: Judged | undefined;
 
   constructor(private readonly page: Page) {
     this.pane = new Pane(page);
     this.presentation = new Presentation(page, this.pane);
     const toggled = EditorView.updateListener.of(({ startState, state, docChanged }) => {
       const wasShown = startState.field(source, false)?.isShown;
-      if (!docChanged && wasShown !== undefined && wasShown !== state.field(source).isShown) void this.read(this.verdict);
+      if (!docChanged && wasShown !== undefined && wasShown !== state.field(source).isShown) this.readAgain();
     });
     page.editor.extend([lessonSource, toggled]);
   }
 
-  handle(request: Request, { revision, verdict }: Page): void {
+  handle(request: Request, { judged }: Page): void {
     const { view } = this.page.editor;
     switch (request) {
       case "show":
-        return this.show(revision, verdict);
+        return this.show(judged);
       case "write":
         return showSource(view, true);
       case "list":
@@ -64,39 +62,40 @@ class Lessons {
     document.getElementById("lesson-list")?.replaceChildren(...menu(this.page, extras));
   }
 
-  /** The prose is asked for at once. The state waits for a revision, which vouches for the verdict. */
-  private show(revision: number, verdict: string): void {
+  /** The prose is asked for at once, and again with each verdict. */
+  private show(judged: Judged): void {
     const section = document.getElementById("lesson");
-    const { block, arrival } = this.page.editor.view.state.field(source);
-    if (!section || !block) return;
+    const { state } = this.page.editor.view;
+    const { block, arrival } = state.field(source);
+    if (!section || !block || judged.doc !== state.doc) return;
     this.pane.attachTo(section);
     if (arrival !== this.arrival) {
-      [this.arrival, this.reading, this.verdict] = [arrival, undefined, undefined];
+      [this.arrival, this.isDrawn, this.asked] = [arrival, false, undefined];
       this.pane.clear("Loading the lesson…");
       this.presentation.lessonArrived();
     }
-    if (revision !== this.revision) {
-      this.revision = revision;
-      void this.read(verdict);
-    } else if (!this.reading && !this.isAsking) {
-      void this.read(undefined);
-    }
+    const isNews = judged.doc !== this.asked?.doc || judged.verdict !== this.asked.verdict;
+    if (isNews && (judged.verdict || !this.isDrawn)) void this.read(judged);
   }
 
-  private async read(verdict: string | undefined): Promise<void> {
+  private readAgain(): void {
+    if (this.asked?.doc === this.page.editor.view.state.doc) void this.read(this.asked);
+  }
+
+  private async read(judged: Judged): Promise<void> {
     const { view } = this.page.editor;
     const { isShown, arrival } = view.state.field(source);
-    this.isAsking = true;
+    const asked = (this.asked = { ...judged });
     const reading = await consult<Reading>(this.page.ask, "lesson", isShown ? "review" : "read").catch(unreadable);
-    this.isAsking = false;
+    if (!reading && asked === this.asked) this.asked = undefined;
     if (!reading || arrival !== this.arrival) return;
-    if (!this.reading && reading.lesson?.tab) this.page.tell("tab", reading.lesson.tab);
-    [this.reading, this.verdict] = [reading, verdict];
-    this.pane.draw(reading, verdict);
+    const { lesson, objections } = reading;
+    if (!this.isDrawn && lesson?.tab) this.page.tell("tab", lesson.tab);
+    this.isDrawn = true;
+    this.pane.draw(reading, judged.verdict);
     this.presentation.show();
-    if (!reading.lesson && !isShown) showSource(view, true);
-    if (reading.lesson && verdict === "pass" && reading.objections.length === 0)
-      rememberSolved(reading.lesson.parts[0].heading);
+    if (!lesson && !isShown) showSource(view, true);
+    if (lesson && judged.verdict === "pass" && objections.length === 0) rememberSolved(lesson.parts[0].heading);
   }
 }
 

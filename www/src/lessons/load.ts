@@ -7,9 +7,10 @@ import type { Tell } from "./page";
 
 let hasFailed = false;
 
-export function lessons(request: Request, editor: Editor, ask: Ask, tell: Tell, revision: number, verdict: string): void {
+export function lessons(request: Request, editor: Editor, ask: Ask, tell: Tell, verdict: string | undefined): void {
+  const judged = { doc: editor.view.state.doc, verdict };
   import("./index").then(
-    ({ handle }) => handle(request, { editor, ask, tell, revision, verdict }),
+    ({ handle }) => handle(request, { editor, ask, tell, judged }),
     () => {
       // The message redraws the page, which asks again.
       if (!hasFailed || request !== "show") tell("problem", "Could not download the lessons. Reload the page.");

@@ -1,5 +1,6 @@
 // What the Rust page hands to the lessons' script, in `crates/web/src/app/lessons.rs`.
 
+import type { Text } from "@codemirror/state";
 import type { Ask } from "../ask";
 import type { Editor } from "../editor";
 
@@ -13,7 +14,11 @@ export interface Page {
   editor: Editor;
   ask: Ask;
   tell: Tell;
-  /** Counts up once the verdict is that of the text, and typing has paused. */
-  revision: number;
-  verdict: string;
+  judged: Judged;
+}
+
+export interface Judged {
+  doc: Text;
+  /** Absent until the page has a verdict on this text, and typing has paused. */
+  verdict: string | undefined;
 }

@@ -112,7 +112,7 @@ export class Pane {
       const drop = button("link", () => dropStart(this.page.editor.view), "Start from the test as it is now");
       notes.push(element("p", "", ...inline("This copy has been worked on, and the task starts from its `## Start`. "), drop));
     }
-    return notes.length > 0 ? [element("h3", "", "For the lesson’s author"), ...notes] : [];
+    return notes.length > 0 ? [element("h3", "", "For the lesson's author"), ...notes] : [];
   }
 
   private remark({ line, message }: Remark): HTMLElement {

@@ -134,10 +134,11 @@ export function replaceTest(view: EditorView, test: string): void {
   const { block } = view.state.field(source);
   if (!block) return;
   const old = view.state.sliceDoc(0, block.from);
+  const text = test.trimEnd() + old.slice(old.trimEnd().length);
   let from = 0;
-  while (from < old.length && old[from] === test[from]) from++;
+  while (from < old.length && old[from] === text[from]) from++;
   from = old.slice(0, from).lastIndexOf("\n") + 1;
   const below = block.hiddenTo < view.state.doc.length ? [{ from: block.to + 1, to: view.state.doc.length }] : [];
-  const changes = [{ from, to: block.from, insert: test.slice(from) }, ...below];
+  const changes = [{ from, to: block.from, insert: text.slice(from) }, ...below];
   view.dispatch({ changes, selection: { anchor: from }, scrollIntoView: true, annotations: isolateHistory.of("full") });
 }

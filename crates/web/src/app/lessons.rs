@@ -2,7 +2,7 @@
 
 use irpad_protocol::is_lesson_title;
 use irpad_protocol::message::Query;
-use irpad_protocol::permalink::Work;
+use irpad_protocol::permalink::{Viewpoint, Work};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::marks::Side;
 
 #[wasm_bindgen(js_namespace = irpad)]
 extern "C" {
-    fn lessons(request: &str, editor: &Editor, ask: JsValue, tell: JsValue, revision: u32, verdict: &str);
+    fn lessons(request: &str, editor: &Editor, ask: JsValue, tell: JsValue, verdict: Option<&str>);
 }
 
 impl App {
@@ -31,8 +31,14 @@ impl App {
                 _ => Msg::Step { forwards: order == "next" },
             })
         });
-        let (ask, verdict) = (self.workspace().for_script(Query::Lesson), self.results.report.verdict());
-        lessons(request, &self.test, ask, tell.into_js_value(), self.revision, verdict.name());
+        let verdict = (!self.unsettled).then(|| self.results.report.verdict().name());
+        lessons(
+            request,
+            &self.test,
+            self.workspace().for_script(Query::Lesson),
+            tell.into_js_value(),
+            verdict,
+        );
     }
 
     /// A lesson that did not arrive whole is being written, so its source stays in sight.
@@ -44,11 +50,15 @@ impl App {
         }
     }
 
-    /// A presentation without a lesson goes through the directives.
+    /// A presentation without a lesson goes through the Steps view, which stops at its last step, or the directives.
     pub(super) fn step(&mut self, forwards: bool) {
-        let last = self.results.report.view.checks.len().saturating_sub(1);
-        let next = |at: usize| if forwards { last.min(at + 1) } else { at.saturating_sub(1) };
-        self.results.select_check(self.results.selected.map_or(0, next));
+        let next = |at: usize| if forwards { at + 1 } else { at.saturating_sub(1) };
+        if self.panel.map(PanelPage::name) == Some("steps") {
+            let view = self.attachments.view.clone();
+            self.look(Viewpoint { step: Some(next(view.step.unwrap_or(0) as usize) as u32), ..view });
+        } else if let Some(last) = self.results.report.view.checks.len().checked_sub(1) {
+            self.results.select_check(self.results.selected.map_or(0, next).min(last));
+        }
     }
 
     pub(super) fn lessons_menu(&self) -> Html {
