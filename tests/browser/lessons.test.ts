@@ -95,6 +95,15 @@ test("typing and deleting at the end of the test leave the lesson alone", async 
   await expect.poll(() => pad.linked().text).toContain(`}\n; mine\n${LESSON.slice(TEST.length)}`);
 });
 
+test("a search goes round the test, past the matches in the hidden lesson", async ({ pad, page }) => {
+  await openLesson(pad);
+  await pad.before.press("ControlOrMeta+f");
+  await page.keyboard.type("ret i8");
+  for (const key of ["Enter", "Enter", "Enter", "Escape"]) await page.keyboard.press(key);
+  await page.keyboard.insertText("first");
+  await expect(pad.before).toContainText("CHECK: first 2");
+});
+
 test("Hint, Solution and Reset can all be undone", async ({ pad, page }) => {
   await openLesson(pad);
   const hint = page.getByText("One more than one.");
@@ -118,7 +127,8 @@ test("Hint, Solution and Reset can all be undone", async ({ pad, page }) => {
 
 test("deleting a check solves nothing, even by way of a link or a file", async ({ pad, page, stranger }) => {
   await openLesson(pad);
-  await pad.replace("; CHECK: ret i8 2", ";");
+  await pad.replace("ret i8 2", "doomed");
+  await page.keyboard.press("ControlOrMeta+Shift+k");
   await pad.expectVerdict("pass");
   const objection = /Not solved yet.*Put back ; CHECK: ret i8 2/;
   await expect(state(page)).toContainText(objection);
@@ -237,6 +247,15 @@ test("without a lesson, a presentation steps through the directives", async ({ p
   await expect(selected).toContainText("@f(");
   await pad.button("Leave").click();
   await expect(pad.button("Forward")).toBeHidden();
+});
+
+test("with the Steps view open, a presentation goes through its steps", async ({ pad, page }) => {
+  await pad.open(PASSING);
+  await page.getByRole("tab", { name: "Steps" }).click();
+  await expect(page.locator("#step-0")).toHaveAttribute("aria-selected", "true");
+  await pad.button("Present").click();
+  for (const key of ["PageDown", "PageDown", "PageUp"]) await page.keyboard.press(key);
+  await expect(page.locator("#step-1")).toHaveAttribute("aria-selected", "true");
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -44,7 +44,7 @@ define <4 x i32> @merge(<4 x i32> %a, <4 x i32> %b, <4 x i1> %mask, i32 %evl) {
 ; COM:
 ; COM: For a target without an EVL, the compiler turns the EVL into a mask. Finish that
 ; COM: job in `mine.ll`, without a VP call. `irpad validate` looks for an input on which
-; COM: it differs from `spec.ll`, and prints what it finds.
+; COM: it differs from `spec.ll`. Like Lanes, it calls the two After and Before.
 ; COM:
 ; COM: ## Hint
 ; COM:

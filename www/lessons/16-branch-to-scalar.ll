@@ -127,7 +127,7 @@ attributes #2 = { "frame-pointer"="all" "no-trapping-math"="true" "stack-protect
 !6 = !{!"llvm.loop.mustprogress"}
 
 ; END.
-; COM: # Lesson: From a branch to masks and back
+; COM: # Lesson: Branch to mask to scalar
 ; COM: Tab: None
 ; COM:
 ; COM: Below the checks stands clang's `-O0` output for this loop, unedited, with a `main`

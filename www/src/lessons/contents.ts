@@ -26,7 +26,7 @@ export const CHAPTERS: Record<string, Entry[]> = {
     { file: "13-scalable", title: "Scalable vectors" },
     { file: "14-clang-loop", title: "A vectorised loop from clang" },
     { file: "15-reverse", title: "A fault in LLVM's reverse" },
-    { file: "16-branch-to-scalar", title: "From a branch to masks and back" },
+    { file: "16-branch-to-scalar", title: "Branch to mask to scalar" },
   ],
   GPUs: [
     { file: "17-divergence", title: "A divergent branch" },

@@ -1,7 +1,7 @@
 // The lessons in `www/lessons`, in their order, and the menu that opens them.
 
 import { siteFile } from "../site";
-import { button, element } from "./dom";
+import { button, html } from "../dom";
 import type { Page } from "./page";
 import { CHAPTERS, type Entry } from "./contents";
 
@@ -45,12 +45,15 @@ export function rememberSolved(title: string): void {
 export function menu(page: Page, extras: HTMLElement[]): HTMLElement[] {
   const item = (entry: Entry) => {
     const isSolved = withStorage((storage) => storage.getItem(solvedKey(entry.title)));
-    const number = element("span", "number", `${ENTRIES.indexOf(entry) + 1}`);
-    const tick = isSolved ? [element("span", "icon sign is-pass"), element("span", "unseen", " (solved)")] : [];
-    return button("item", () => void open(page, entry.file), number, ` ${entry.title}`, ...tick);
+    const number = html("span", { class: "number" }, `${ENTRIES.indexOf(entry) + 1}`);
+    const tick = isSolved ? [html("span", { class: "icon sign is-pass" }), html("span", { class: "unseen" }, " (solved)")] : [];
+    const opener = button(` ${entry.title}`, () => void open(page, entry.file), { class: "item" });
+    opener.prepend(number);
+    opener.append(...tick);
+    return opener;
   };
   const chapters = Object.entries(CHAPTERS).map(([name, entries]) =>
-    element("div", "chapter", element("h2", "", name), ...entries.map(item)),
+    html("div", { class: "chapter" }, html("h2", {}, name), ...entries.map(item)),
   );
-  return [...chapters, element("div", "chapter", element("h2", "", "For teachers"), ...extras)];
+  return [...chapters, html("div", { class: "chapter extras" }, ...extras)];
 }

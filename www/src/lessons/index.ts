@@ -3,7 +3,7 @@
 import { EditorView } from "@codemirror/view";
 import { consult } from "../ask";
 import { menu, open, rememberSolved } from "./course";
-import { button } from "./dom";
+import { button } from "../dom";
 import type { Judged, Page } from "./page";
 import { Pane } from "./pane";
 import { Presentation } from "./presentation";
@@ -57,7 +57,7 @@ class Lessons {
   }
 
   private list(): void {
-    const item = (title: string, request: Request) => button("item", () => this.handle(request, this.page), title);
+    const item = (title: string, request: Request) => button(title, () => this.handle(request, this.page), { class: "item" });
     const extras = [item("Write a lesson", "new"), item("Start a presentation", "present")];
     document.getElementById("lesson-list")?.replaceChildren(...menu(this.page, extras));
   }

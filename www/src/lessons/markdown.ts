@@ -1,6 +1,6 @@
 // The little Markdown that a lesson may use. It makes elements and text nodes, and never parses HTML.
 
-import { element } from "./dom";
+import { html } from "../dom";
 
 const ITEM = /^(?:(-)|(\d+)\.) /;
 
@@ -11,7 +11,7 @@ export function inline(text: string): (Node | string)[] {
   const nodes: (Node | string)[] = [];
   let done = 0;
   for (const { 0: whole, 1: code, 2: strong, 3: emphasis, index } of text.matchAll(SPAN)) {
-    const span = code ? element("code", "", code) : element(strong ? "strong" : "em", "", ...inline(strong ?? emphasis!));
+    const span = code ? html("code", {}, code) : html(strong ? "strong" : "em", {}, ...inline(strong ?? emphasis!));
     nodes.push(text.slice(done, index), span);
     done = index + whole.length;
   }
@@ -20,7 +20,7 @@ export function inline(text: string): (Node | string)[] {
 
 export function markdown(text: string): HTMLElement {
   const lines = text.split("\n");
-  const prose = element("div", "prose");
+  const prose = html("div", { class: "prose" });
   let at = 0;
   const takeWhile = (belongs: (line: string) => boolean) => {
     const start = at;
@@ -35,8 +35,8 @@ export function markdown(text: string): HTMLElement {
     } else if (first) {
       const words = [first, ...takeWhile((line) => line !== "" && !isFence(line) && !ITEM.test(line))].join(" ");
       const item = ITEM.exec(words);
-      if (item) listAtEnd(prose, item[2]).append(element("li", "", ...inline(words.slice(item[0].length))));
-      else prose.append(element("p", "", ...inline(words)));
+      if (item) listAtEnd(prose, item[2]).append(html("li", {}, ...inline(words.slice(item[0].length))));
+      else prose.append(html("p", {}, ...inline(words)));
     }
   }
   return prose;
@@ -49,12 +49,12 @@ function isFence(line: string): boolean {
 function listAtEnd(prose: HTMLElement, number: string | undefined): Element {
   const tag = number ? "ol" : "ul";
   if (prose.lastElementChild?.localName === tag) return prose.lastElementChild;
-  return prose.appendChild(Object.assign(element(tag, ""), number && { start: Number(number) }));
+  return prose.appendChild(html(tag, number ? { start: number } : {}));
 }
 
 function code(lines: string[], isDiff: boolean): HTMLElement {
   const kind = (line: string) => (isDiff && { "+": "added", "-": "removed" }[line.charAt(0)]) || "";
-  const block = element("pre", "");
-  for (const line of lines) block.append(element("span", kind(line), `${line}\n`));
+  const block = html("pre", {});
+  for (const line of lines) block.append(html("span", { class: kind(line) }, `${line}\n`));
   return block;
 }

@@ -1,7 +1,7 @@
 // The pane beside the test: the prose, the task and its state. Its elements last, so that redrawing keeps the focus.
 
 import { neighbour, open, place } from "./course";
-import { button, element } from "./dom";
+import { button, html } from "../dom";
 import { inline, markdown } from "./markdown";
 import type { Page } from "./page";
 import type { Lesson, Reading, Remark, Task } from "./reading";
@@ -17,22 +17,22 @@ const UNSOLVED: Record<string, string> = {
 };
 
 export class Pane {
-  private readonly about = element("span", "about");
-  private readonly sourceToggle = button("quiet", () => this.toggleSource(), "Edit source");
-  private readonly mistakes = element("div", "lesson-mistakes");
-  private readonly parts = element("div", "lesson-parts");
-  private readonly taskText = element("div", "");
-  private readonly hint = element("div", "aside");
-  private readonly solution = element("div", "aside");
-  private readonly task = element("div", "lesson-task slide", this.taskText, this.hint, this.solution);
-  private readonly body = element("div", "lesson-body", this.mistakes, this.parts, this.task);
-  private readonly state = element("div", "lesson-state");
-  private readonly hintToggle = button("", () => this.reveal(this.hint, Boolean(this.hint.hidden)), "Hint");
-  private readonly solve = button("", () => this.showSolution(), "Solution");
-  private readonly reset = button("", () => this.startOver(), "Reset");
-  private readonly next = button("next", () => this.openNext(), "Next");
-  private readonly foot = element("div", "lesson-foot", this.state);
-  private readonly head = element("div", "pane-head", element("h2", "", "Lesson"), this.about, this.sourceToggle);
+  private readonly about = html("span", { class: "about" });
+  private readonly sourceToggle = button("Edit source", () => this.toggleSource());
+  private readonly mistakes = html("div", { class: "lesson-mistakes" });
+  private readonly parts = html("div", { class: "lesson-parts" });
+  private readonly taskText = html("div", {});
+  private readonly hint = html("div", { class: "aside" });
+  private readonly solution = html("div", { class: "aside" });
+  private readonly task = html("div", { class: "lesson-task slide" }, this.taskText, this.hint, this.solution);
+  private readonly body = html("div", { class: "lesson-body" }, this.mistakes, this.parts, this.task);
+  private readonly state = html("div", { class: "lesson-state" });
+  private readonly hintToggle = button("Hint", () => this.reveal(this.hint, Boolean(this.hint.hidden)), { class: "" });
+  private readonly solve = button("Solution", () => this.showSolution(), { class: "" });
+  private readonly reset = button("Reset", () => this.startOver(), { class: "" });
+  private readonly next = button("Next", () => this.openNext(), { class: "next" });
+  private readonly foot = html("div", { class: "lesson-foot" }, this.state);
+  private readonly head = html("div", { class: "pane-head" }, html("h2", {}, "Lesson"), this.about, this.sourceToggle);
   /** What each changing part was last drawn from. */
   private readonly drawn = new Map<Element, string>();
   lesson: Lesson | null = null;
@@ -40,7 +40,7 @@ export class Pane {
   constructor(private readonly page: Page) {
     this.body.tabIndex = 0;
     this.state.ariaLive = "polite";
-    this.foot.append(element("div", "actions", this.hintToggle, this.solve, this.reset, this.next));
+    this.foot.append(html("div", { class: "actions" }, this.hintToggle, this.solve, this.reset, this.next));
   }
 
   /** What a presentation steps through. */
@@ -55,7 +55,7 @@ export class Pane {
   /** Forgets the lesson, and shows a message until the next is drawn. */
   clear(message: string): void {
     this.draw({ lesson: null, objections: [], mistakes: [] }, undefined);
-    this.fill(this.parts, message, () => [element("p", "empty", message)]);
+    this.fill(this.parts, message, () => [html("p", { class: "empty" }, message)]);
     this.reveal(this.hint, false);
     this.reveal(this.solution, false);
     this.body.scrollTop = 0;
@@ -73,7 +73,7 @@ export class Pane {
     this.fill(this.mistakes, [mistakes, isUsed], () => this.forAuthor(mistakes, isUsed));
     this.fill(this.parts, lesson?.parts, () =>
       (lesson?.parts ?? []).map(({ heading, text }, at) =>
-        element("div", "slide", element(at ? "h4" : "h3", "", ...inline(heading)), markdown(text)),
+        html("div", { class: "slide" }, html(at ? "h3" : "h2", {}, ...inline(heading)), markdown(text)),
       ),
     );
     this.section(this.taskText, "Task", task?.text);
@@ -96,28 +96,28 @@ export class Pane {
   }
 
   private section(parent: Element, heading: string, text: string | null | undefined): void {
-    this.fill(parent, text, () => [element("h4", "", heading), markdown(text ?? "")]);
+    this.fill(parent, text, () => [html("h3", {}, heading), markdown(text ?? "")]);
   }
 
   private status(verdict: string | undefined, objections: Remark[], isSolved: boolean): HTMLElement[] {
     const [tone, word] = isSolved ? ["is-pass", "Solved."] : verdict ? ["is-fail", "Not solved yet."] : ["", "Checking…"];
     const reason = isSolved ? "Every RUN line passes." : (UNSOLVED[verdict ?? ""] ?? "");
-    const line = element("p", tone, element("span", "icon sign"), element("b", "", word), ` ${reason}`);
+    const line = html("p", { class: tone }, html("span", { class: "icon sign" }), html("b", {}, word), ` ${reason}`);
     return [line, ...objections.slice(0, 3).map((objection) => this.remark(objection))];
   }
 
   private forAuthor(mistakes: Remark[], isUsed: boolean): HTMLElement[] {
     const notes = mistakes.map((mistake) => this.remark(mistake));
     if (isUsed) {
-      const drop = button("link", () => dropStart(this.page.editor.view), "Start from the test as it is now");
-      notes.push(element("p", "", ...inline("This copy has been worked on, and the task starts from its `## Start`. "), drop));
+      const drop = button("Start from the test as it is now", () => dropStart(this.page.editor.view), { class: "link" });
+      notes.push(html("p", {}, ...inline("This copy has been worked on, and the task starts from its `## Start`. "), drop));
     }
-    return notes.length > 0 ? [element("h3", "", "For the lesson's author"), ...notes] : [];
+    return notes.length > 0 ? [html("h2", {}, "For the lesson's author"), ...notes] : [];
   }
 
   private remark({ line, message }: Remark): HTMLElement {
-    const link = line ? [button("link", () => this.page.tell("line", String(line)), `Line ${line}:`), " "] : [];
-    return element("p", "remark", ...link, ...inline(message));
+    const link = line ? [button(`Line ${line}:`, () => this.page.tell("line", String(line)), { class: "link" }), " "] : [];
+    return html("p", { class: "remark" }, ...link, ...inline(message));
   }
 
   private reveal(aside: HTMLElement, isShown: boolean): void {

@@ -1,7 +1,7 @@
 // Large type, and keys that step through a lesson's parts and on to the next lesson. The app steps through a plain test.
 
 import { neighbour, open } from "./course";
-import { button, element } from "./dom";
+import { button, html } from "../dom";
 import type { Page } from "./page";
 import type { Pane } from "./pane";
 
@@ -11,8 +11,18 @@ const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 const USES_ARROWS = "input, textarea, select, [contenteditable], [role=separator], [role=tab]";
 
 export class Presentation {
-  private readonly counter = element("span", "counter");
-  private readonly bar = element("nav", "presenter");
+  private readonly counter = html("span", { class: "counter", "aria-live": "polite" });
+  private readonly forward = control("Forward", "→", () => this.step(1));
+  private readonly bar = html(
+    "nav",
+    { class: "presenter", "aria-label": "Presentation" },
+    control("Back", "←", () => this.step(-1)),
+    this.forward,
+    this.counter,
+    control("Leave", "Esc", () => this.leave()),
+  );
+  /** Whether the last key found a menu or a dialog open, which Escape closes first. */
+  private hadPopUp = false;
   private listening: AbortController | undefined;
   private slide = 0;
   /** The slide that the next lesson to arrive opens on. */
@@ -21,17 +31,7 @@ export class Presentation {
   constructor(
     private readonly page: Page,
     private readonly pane: Pane,
-  ) {
-    this.bar.ariaLabel = "Presentation";
-    this.counter.ariaLive = "polite";
-    const key = (name: string) => Object.assign(element("kbd", "", name), { ariaHidden: "true" });
-    this.bar.append(
-      button("", () => this.step(-1), key("←"), "Back"),
-      button("", () => this.step(1), "Forward", key("→")),
-      this.counter,
-      button("quiet", () => this.leave(), "Leave", key("Esc")),
-    );
-  }
+  ) {}
 
   start(): void {
     if (this.listening) return;
@@ -43,7 +43,7 @@ export class Presentation {
     addEventListener("reveal", () => this.show(Infinity), { signal });
     document.documentElement.dataset.presenting = "";
     document.body.append(this.bar);
-    this.bar.querySelectorAll("button")[1]!.focus();
+    this.forward.focus();
     this.page.editor.view.requestMeasure();
     this.show(0);
   }
@@ -84,17 +84,22 @@ export class Presentation {
   }
 
   private stepByKey(event: KeyboardEvent): void {
+    this.hadPopUp = document.querySelector(".drop-down, dialog[open]") !== null;
     const isTaken = event.target instanceof Element && event.target.closest(USES_ARROWS);
     const distance = PAGE_KEYS[event.key] ?? (isTaken ? undefined : ARROWS[event.key]);
-    if (!distance || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!distance || this.hadPopUp || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
     this.step(distance);
   }
 
-  /** Escape first closes whatever is open. The path still holds a menu that this very key has closed. */
   private leaveByKey(event: KeyboardEvent): void {
-    const isInPopUp = event.composedPath().some((node) => node instanceof Element && node.matches(".drop-down, dialog"));
-    if (event.key === "Escape" && !event.defaultPrevented && !isInPopUp) this.leave();
+    if (event.key === "Escape" && !event.defaultPrevented && !this.hadPopUp) this.leave();
   }
+}
+
+function control(title: string, key: string, act: () => void): HTMLButtonElement {
+  const made = button(title, act, { class: "" });
+  made.append(html("kbd", { "aria-hidden": "true" }, key));
+  return made;
 }

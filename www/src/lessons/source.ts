@@ -1,7 +1,9 @@
 // The lesson's lines in the editor. They are hidden and safe from edits, except while their source is being written.
 
 import { isolateHistory } from "@codemirror/commands";
-import { EditorState, type Extension, StateEffect, StateField, type Text, type Transaction } from "@codemirror/state";
+import { getSearchQuery } from "@codemirror/search";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import type { Extension, Text, Transaction, TransactionSpec } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 
 /** As in `crates/engine/src/lesson/markup.rs`, which also says what is wrong with a lesson. */
@@ -102,10 +104,19 @@ const keepCursorOut = EditorState.transactionFilter.of((transaction) => {
   const block = transaction.docChanged ? undefined : hiddenBlock(transaction.startState);
   const { from, to } = transaction.newSelection.main;
   if (!block || from <= block.from || from > block.hiddenTo) return transaction;
+  if (transaction.isUserEvent("select.search")) return wrapSearch(transaction.startState, block);
   const below = block.hiddenTo < transaction.newDoc.length && transaction.startState.selection.main.to <= block.from;
   const anchor = below ? block.hiddenTo + 1 : block.from;
   return [transaction, { selection: { anchor, head: Math.max(anchor, to > block.hiddenTo ? to : 0) } }];
 });
+
+/** A search reaches the lesson only past the test's last match, or going back from its first. */
+function wrapSearch(state: EditorState, block: Block): TransactionSpec {
+  const cursor = getSearchQuery(state).getCursor(state, 0, block.from);
+  const matches = [...{ [Symbol.iterator]: () => cursor }];
+  const match = matches.findLast(({ from }) => from >= state.selection.main.to) ?? matches[0];
+  return match ? { selection: { anchor: match.from, head: match.to }, scrollIntoView: true } : {};
+}
 
 export const lessonSource: Extension = [source, hide, protect, keepStart, keepCursorOut];
 

@@ -53,7 +53,7 @@ impl App {
     /// A presentation without a lesson goes through the Steps view, which stops at its last step, or the directives.
     pub(super) fn step(&mut self, forwards: bool) {
         let next = |at: usize| if forwards { at + 1 } else { at.saturating_sub(1) };
-        if self.panel.map(PanelPage::name) == Some("steps") {
+        if self.panel == Some(PanelPage::Steps) {
             let view = self.attachments.view.clone();
             self.look(Viewpoint { step: Some(next(view.step.unwrap_or(0) as usize) as u32), ..view });
         } else if let Some(last) = self.results.report.view.checks.len().checked_sub(1) {

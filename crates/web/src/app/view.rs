@@ -24,15 +24,15 @@ impl App {
                 if !self.is_embedded {
                     <RunBar {report} {send} />
                 }
-                <div class="desk">
+                <main>
                     { self.lesson_pane() }
-                    <main>
+                    <div class="work">
                         { self.pane_switcher() }
                         { self.panes() }
                         <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
                         { self.panel() }
-                    </main>
-                </div>
+                    </div>
+                </main>
                 <ToastView toast={self.toast.clone()} {send} />
                 { self.dialog() }
             </div>
