@@ -97,7 +97,7 @@ test("After shows what each printer prints", async ({ pad }) => {
 
 test("clang's -O0 output gets the offer to remove optnone, and is then widened", async ({ pad, page }) => {
   const clang = readFileSync(new URL("../passes/predicate/Inputs/divide.ll", import.meta.url), "utf8");
-  await pad.open(clang.replace("noinline nounwind", "noinline nounwind optnone"));
+  await pad.open(clang.replaceAll("noinline nounwind", "noinline nounwind optnone"));
   await setPasses(pad, "function(mem2reg,predicate<vf=4>)");
   await expect(page.getByText("because of the attribute optnone")).toBeVisible();
   await expect(pad.after).toContainText("alloca ptr");

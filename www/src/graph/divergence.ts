@@ -31,9 +31,10 @@ const field = StateField.define<Marked | null>({
 
 /** Without `ask`, it removes the marks. While the text has an error, the old ones stay. */
 export async function mark(editors: Pair<Editor>, ask?: Ask): Promise<void> {
-  const none: Result<Pair<Marks | null>> = { Ok: [null, null] };
-  const answer = ask ? await consult<typeof none>(ask, "divergence", { want: "divergence" }).catch(() => none) : none;
-  answer?.Ok?.forEach((marks, side) => {
+  const none = { Ok: [null, null] as Pair<Marks | null>, Err: undefined };
+  const answer = ask ? await consult<Result<Pair<Marks | null>>>(ask, "divergence", { want: "divergence" }).catch(() => none) : none;
+  if (!answer || (answer.Err && editors[0].view.state.field(field, false))) return;
+  (answer.Ok ?? none.Ok).forEach((marks, side) => {
     const editor = editors[side]!;
     if (editor.view.state.field(field, false) === undefined) editor.extend(field);
     // After may show another text than the line's output.

@@ -88,7 +88,9 @@ export class Figure {
     this.editor.markLines("block", marks, ["line-block"]);
   }
 
-  private refuse(reason: string): void {
+  /** Shows the reason in the place of a graph. */
+  refuse(reason: string): void {
+    this.subject = "";
     this.arranger.cancel();
     this.clear();
     this.message.textContent = reason;

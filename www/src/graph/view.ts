@@ -1,6 +1,6 @@
 // The Graph view: its controls, and the figures of Before and After.
 
-import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { type Ask, consult } from "../ask";
 import type { Editor } from "../editor";
 import { button, html } from "../dom";
@@ -67,6 +67,8 @@ export class GraphView {
     this.functions.addEventListener("change", () => this.look(this.kind, this.functions.value));
     element.addEventListener("keydown", ({ key }) => key === "Escape" && this.enlarge(false));
     editors.forEach((editor, side) => editor.extend(EditorView.updateListener.of((update) => this.hear(side, update))));
+    // An editor makes its plugins anew for each text that it opens.
+    editors[0].extend(ViewPlugin.define(() => (this.forget(), {})));
     // Another tab has taken the panel.
     new ResizeObserver(() => element.isConnected || this.figures.forEach((figure) => figure.light(null))).observe(element);
   }
@@ -107,6 +109,13 @@ export class GraphView {
     const entry = (look: "isBack" | "isDivergent", meaning: string) =>
       edges.some((edge) => edge[look]) ? [html("span", {}, drawSample({ [look]: true }), meaning)] : [];
     this.legend.replaceChildren(...entry("isBack", "back edge"), ...entry("isDivergent", "threads may part"));
+  }
+
+  private forget(): void {
+    this.isCurrent = false;
+    this.graphs = undefined;
+    for (const list of [this.functions, this.legend]) list.replaceChildren();
+    for (const figure of this.figures) figure.refuse("");
   }
 
   /** The cursor marks its block, and takes the view along to another function. */
