@@ -24,5 +24,5 @@ export function button(text: string, act: () => void, attributes: Attributes = {
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }

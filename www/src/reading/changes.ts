@@ -3,7 +3,7 @@
 import { type Extension, type Range, RangeSetBuilder, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { type Reading, pairs } from "./answers";
-import { count, element } from "./dom";
+import { counted, html } from "../dom";
 import { hide, hiding } from "./hidden";
 import { slot } from "./slot";
 
@@ -40,11 +40,11 @@ class Removed extends WidgetType {
 
   toDOM(): HTMLElement {
     const rows = this.lines.slice(0, MAX_REMOVED_IN_A_ROW).map((pieces) => {
-      const marked = pieces.map((piece, index) => (index % 2 ? element("span", { class: "lost" }, piece) : piece));
-      return element("del", { class: "line-removed" }, ...marked);
+      const marked = pieces.map((piece, index) => (index % 2 ? html("span", { class: "lost" }, piece) : piece));
+      return html("del", { class: "line-removed" }, ...marked);
     });
     const rest = this.lines.length - rows.length;
-    return element("div", {}, ...rows, rest ? element("div", { class: "fold-note" }, `and ${count(rest, "more removed line")}`) : "");
+    return html("div", {}, ...rows, rest ? html("div", { class: "fold-note" }, `and ${counted(rest, "more removed line")}`) : "");
   }
 }
 

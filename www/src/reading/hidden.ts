@@ -4,7 +4,7 @@ import { type EditorState, type Extension, type Range, RangeSetBuilder, type Tex
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { type Effects, decorations as layers } from "../layers";
 import { type Reading, pairs } from "./answers";
-import { count, element } from "./dom";
+import { counted, html } from "../dom";
 import { slot } from "./slot";
 
 /** The layers that explain the selected check. */
@@ -35,7 +35,7 @@ class Note extends WidgetType {
   }
 
   toDOM(): HTMLElement {
-    return element("div", { class: "fold-note" }, `${count(this.lines, "line")} hidden`);
+    return html("div", { class: "fold-note" }, `${counted(this.lines, "line")} hidden`);
   }
 }
 

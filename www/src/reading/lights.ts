@@ -2,7 +2,7 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, type LayerMarker, layer } from "@codemirror/view";
-import { element } from "./dom";
+import { html } from "../dom";
 import type { Member } from "./panes";
 
 const LIT = Decoration.line({ class: "line-linked" });
@@ -55,7 +55,7 @@ class Label implements LayerMarker {
   }
 
   draw(): HTMLElement {
-    const strip = element("div", {}, element("span", { class: this.kind }, this.text));
+    const strip = html("div", {}, html("span", { class: this.kind }, this.text));
     for (const [name, pixels] of Object.entries(this.box)) strip.style.setProperty(`--${name}`, `${pixels}px`);
     return strip;
   }

@@ -2,7 +2,7 @@
 
 import type { StateEffect } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
-import { count } from "./dom";
+import { counted } from "../dom";
 import { light, lights } from "./lights";
 import { AFTER, BEFORE, type Family, type Panes, SIDES, type Side, opposite } from "./panes";
 import type { Scrolling } from "./scrolling";
@@ -78,6 +78,6 @@ function announcement(side: Side, family: Family): StateEffect<string> {
   const [[line, fate] = [], after] = [family[BEFORE][0], family[AFTER]];
   const reasons = [...new Set(after.map(([, reason]) => reason))].filter(Boolean).slice(0, MAX_SPOKEN);
   const source = line ? `From line ${line}` : "New";
-  const link = side === BEFORE ? `Became ${count(after.length, "line")} at line ${after[0]?.[0]}` : source;
+  const link = side === BEFORE ? `Became ${counted(after.length, "line")} at line ${after[0]?.[0]}` : source;
   return EditorView.announce.of(fate || [link, ...reasons].join("; "));
 }

@@ -5,22 +5,22 @@ import { type Ask, consult } from "../ask";
 import { Editor } from "../editor";
 import type { Page, Row, Steps } from "./answers";
 import { draw, readable, tally } from "./changes";
-import { element } from "./dom";
+import { html } from "../dom";
 
 export class StepsView {
   private readonly editor = new Editor("IR at this step", false, () => {}, () => undefined);
-  private readonly list = element("div", { class: "step-list", role: "listbox", "aria-label": "Steps", tabindex: "0" });
-  private readonly slider = element("input", { type: "range", "aria-label": "Step", min: "0" });
+  private readonly list = html("div", { class: "step-list", role: "listbox", "aria-label": "Steps", tabindex: "0" });
+  private readonly slider = html("input", { type: "range", "aria-label": "Step", min: "0" });
   private readonly back = this.button("Previous step", "‹", -1);
   private readonly next = this.button("Next step", "›", 1);
-  private readonly position = element("span", { class: "hint" });
-  private readonly caption = element("p", { class: "step-caption", "aria-live": "polite" });
-  private readonly shown = element(
+  private readonly position = html("span", { class: "hint" });
+  private readonly caption = html("p", { class: "step-caption", "aria-live": "polite" });
+  private readonly shown = html(
     "div",
     { class: "step-shown" },
-    element("div", { class: "step-head" }, this.back, this.slider, this.next, this.position),
+    html("div", { class: "step-head" }, this.back, this.slider, this.next, this.position),
     this.caption,
-    element("div", { class: "editor diff" }, this.editor.dom),
+    html("div", { class: "editor diff" }, this.editor.dom),
   );
 
   private page?: Page;
@@ -83,14 +83,14 @@ export class StepsView {
   }
 
   private button(label: string, sign: string, offset: number): HTMLElement {
-    const button = element("button", { class: "quiet", "aria-label": label, title: label }, sign);
+    const button = html("button", { class: "quiet", "aria-label": label, title: label }, sign);
     button.addEventListener("click", () => this.choose(this.selected + offset));
     return button;
   }
 
   private say(message: string): void {
     this.page = undefined;
-    this.host.replaceChildren(element("p", { class: "hint" }, message));
+    this.host.replaceChildren(html("p", { class: "hint" }, message));
   }
 
   private drawPage(page: Page): void {
@@ -103,8 +103,8 @@ export class StepsView {
     this.markSelection();
 
     const { title, why } = rows[index - first]!;
-    const changes = index === 0 ? [] : [element("span", { class: "tag" }, tally(reading).join(", ") || "no change")];
-    this.caption.replaceChildren(element("strong", {}, title), " ", why, " ", ...changes);
+    const changes = index === 0 ? [] : [html("span", { class: "tag" }, tally(reading).join(", ") || "no change")];
+    this.caption.replaceChildren(html("strong", {}, title), " ", why, " ", ...changes);
     this.editor.show(text);
     draw(this.editor.view, reading);
     if (hasStepped) this.reveal(Math.min(reading.changed[0] ?? Infinity, reading.removed[0]?.[0] ?? Infinity));
@@ -123,7 +123,7 @@ export class StepsView {
     const kind = this.page?.results.includes(index) ? "step step-pass" : "step";
     const place = { "aria-posinset": String(index + 1), "aria-setsize": String(this.last + 1) };
     const attributes = { role: "option", id: `step-${index}`, class: kind, title: why, "aria-selected": "false", ...place };
-    const option = element("div", attributes, element("span", {}, title), " ", element("small", {}, detail));
+    const option = html("div", attributes, html("span", {}, title), " ", html("small", {}, detail));
     option.addEventListener("click", () => this.choose(index));
     return option;
   }
