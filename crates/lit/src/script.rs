@@ -88,6 +88,9 @@ impl Script {
                 lines.push(next);
             }
             let result = match keyword {
+                _ if lines[0].body.contains('\r') && !text.contains('\n') => {
+                    Err("the lines end in CR alone; save the test with LF or CRLF".into())
+                }
                 Keyword::Run => {
                     script.runs.push(RunLine::join(&lines, span, definitions.clone()));
                     Ok(())
@@ -206,9 +209,14 @@ mod tests {
 
     #[test]
     fn mistakes_are_errors_at_their_line() {
-        for text in
-            ["; RUN: a \\", "; REQUIRES: a &&", "; REDEFINE: %{x} = 1", "; DEFINE: x = 1", "; REQUIRES: *"]
-        {
+        for text in [
+            "; RUN: a \\",
+            "; REQUIRES: a &&",
+            "; REDEFINE: %{x} = 1",
+            "; DEFINE: x = 1",
+            "; REQUIRES: *",
+            "; RUN: a\r; b",
+        ] {
             let spans: Vec<_> = Script::parse(text).errors.iter().map(|error| error.span).collect();
             assert_eq!(spans, [Span::new(2, text.len())], "{text}");
         }
