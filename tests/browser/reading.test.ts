@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator } from "@playwright/test";
-import { type Pad, expect, test } from "./fixtures";
+import { type Pad, expect, fragment, test } from "./fixtures";
 
 const divide = (name: string) => `define <4 x i8> @${name}(<4 x i8> %a, <4 x i8> %b, <4 x i1> %mask, i32 %evl) {
   %1 = call <4 x i8> @llvm.vp.sdiv(<4 x i8> %a, <4 x i8> %b, <4 x i1> %mask, i32 %evl)
@@ -35,9 +35,11 @@ const lit = (pane: Locator) => pane.locator(".line-linked");
 const reasons = (pad: Pad, pane: string) => pad.page.locator(`.${pane} .reason`);
 const scroller = (pad: Pad, pane: string) => pad.page.locator(`.pane.${pane} .cm-scroller`);
 
+/** Links take a second worker and the full engine. */
 async function openLinked(pad: Pad, text: string): Promise<void> {
-  await pad.open(text);
-  await expect(pad.page.locator(".sync")).toBeEnabled();
+  await pad.page.goto("about:blank");
+  await pad.page.goto(pad.site + fragment(text));
+  await expect(pad.page.locator(".sync")).toBeEnabled({ timeout: 50_000 });
 }
 
 /** The numbers of the functions whose headers are in sight. */
@@ -191,7 +193,7 @@ test("steps go through the rules and the passes by key, and a link keeps the ste
 });
 
 test("a long list of steps comes a page at a time", async ({ pad, page }) => {
-  await pad.open(LONG);
+  await openLinked(pad, LONG);
   await page.getByRole("tab", { name: "Steps" }).click();
   const list = page.getByRole("listbox", { name: "Steps" });
   await expect(list.getByRole("option")).toHaveCount(200);

@@ -15,7 +15,7 @@ use crate::facts::effects::has_effects;
 use crate::frontiers::{Edge, Frontiers};
 use crate::phi_edits::PhiEdits;
 
-const SHORT_CUT: &str = "branch that decides nothing";
+const SHORT_CUT: &str = "jump for a branch that decided nothing";
 
 pub(crate) fn remove_dead_code(module: &mut Module, context: &mut Context) {
     let layout = module.layout();

@@ -46,7 +46,8 @@ export class AfterPane {
     const [summary] = after ? tally(after.reading) : [];
     const method = after?.links ? "by the instructions' origins" : "as text";
     const title = `Compared with the input ${method}. New numbers alone are no change.`;
-    Object.assign(this.parts.tally, { hidden: !summary, textContent: summary ?? "", title });
+    const className = after?.reading.changed.length ? "changed" : "gone";
+    Object.assign(this.parts.tally, { hidden: !summary, textContent: summary ?? "", title, className });
     this.panes.link(after?.links ?? undefined);
     this.drawSwitch();
     this.relight();

@@ -11,7 +11,7 @@ export interface Parts {
 }
 
 const parts: Parts = {
-  tally: Object.assign(document.createElement("span"), { className: "changed", hidden: true }),
+  tally: Object.assign(document.createElement("span"), { hidden: true }),
   sync: Object.assign(document.createElement("button"), { className: "quiet sync", disabled: true }),
   steps: Object.assign(document.createElement("div"), { className: "steps" }),
 };

@@ -5,7 +5,7 @@ import { type Ask, consult } from "../ask";
 import { Editor } from "../editor";
 import type { Page, Row, Steps } from "./answers";
 import { draw, readable, tally } from "./changes";
-import { html } from "../dom";
+import { button, html } from "../dom";
 
 export class StepsView {
   private readonly editor = new Editor("IR at this step", false, () => {}, () => undefined);
@@ -83,9 +83,7 @@ export class StepsView {
   }
 
   private button(label: string, sign: string, offset: number): HTMLElement {
-    const button = html("button", { class: "quiet", "aria-label": label, title: label }, sign);
-    button.addEventListener("click", () => this.choose(this.selected + offset));
-    return button;
+    return button(sign, () => this.choose(this.selected + offset), { "aria-label": label, title: label });
   }
 
   private say(message: string): void {

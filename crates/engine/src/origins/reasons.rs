@@ -83,7 +83,9 @@ pub fn of_removal(history: &History, value: Value) -> Option<Reason> {
         (DEFAULT_PASS | PRE_ISEL_LOWERING, _) => "folded to a known value",
         (name, None) if name.starts_with("predicate") && value.as_block().is_some() => "blocks are merged",
         (name, Some(Op::Br | Op::Switch)) if name.starts_with("predicate") => "blocks are merged",
+        (name, _) if name.starts_with("predicate") => "the new code does without it",
         ("expand-overflow", Some(Op::ExtractValue(_))) => "its users take the new value",
+        ("structurizecfg" | "structurizecfg<skip-uniform-regions>", _) => "the new order does without it",
         _ => "",
     };
     Some(Reason::Removed(why, pass))

@@ -20,8 +20,8 @@ use crate::Context;
 use crate::facts::null::is_never_null;
 use crate::facts::poison::is_never_poison;
 
-const MERGE: &str = "stores that meet";
-const PROMISE: &str = "promise of a removed load";
+const MERGE: &str = "phi where stored values meet";
+const PROMISE: &str = "what the removed load promised";
 
 pub(crate) fn promote_slots(module: &mut Module, context: &mut Context) {
     let layout = module.layout();

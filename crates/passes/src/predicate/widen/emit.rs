@@ -19,9 +19,10 @@ use crate::vp::length::lane_indices;
 
 const CONTROL: &str = "control of the widened loop";
 const COUNT: &str = "number of iterations";
-const LENGTH: &str = "EVL: the iterations that are left, up to the number of lanes";
+const LENGTH: &str = "EVL: the iterations left, up to vf";
 const INVARIANT: &str = "the same in every iteration";
 const COUNTER: &str = "a counter's value in each lane";
+const TOTAL: &str = "running value of a reduction";
 const RESULT: &str = "value after the last iteration";
 
 pub(super) struct Emitter<'a, 'm> {
@@ -99,11 +100,12 @@ impl Emitter<'_, '_> {
         self.b.named(count, "count");
 
         self.b.move_before(ends[1]);
-        let index = self.carry(test, self.index, preheader);
+        let index = self.carry(CONTROL, test, self.index, preheader);
         self.index = self.b.named(index.into(), "index");
         let starts =
             Vec::from_iter(plan.chains.iter().map(|chain| (chain.phi, plan.shape.start(self.b, chain.phi))));
-        let totals = Vec::from_iter(starts.into_iter().map(|(phi, start)| self.carry(phi, start, preheader)));
+        let totals =
+            Vec::from_iter(starts.into_iter().map(|(phi, start)| self.carry(TOTAL, phi, start, preheader)));
         plan.chains
             .iter()
             .zip(&totals)
@@ -129,8 +131,8 @@ impl Emitter<'_, '_> {
     }
 
     /// A phi of the new body, which still lacks its entry for the edge back.
-    fn carry(&mut self, source: InstId, start: Value, preheader: BlockId) -> InstId {
-        (self.b.rule, self.b.source) = (CONTROL, source);
+    fn carry(&mut self, rule: &'static str, source: InstId, start: Value, preheader: BlockId) -> InstId {
+        (self.b.rule, self.b.source) = (rule, source);
         let ty = self.b.type_of(start);
         self.b.insert(Op::Phi, Flags::empty(), ty, &[start, preheader.into()])
     }

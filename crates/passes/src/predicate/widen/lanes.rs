@@ -11,7 +11,7 @@ use super::reduction::{Amount, Update};
 use crate::facts::calls::argument_has;
 
 const WIDENED: &str = "one lane for each iteration";
-const REDUCED: &str = "the enabled lanes gathered into the running value";
+const REDUCED: &str = "enabled lanes join the running value";
 
 fn row(wanted: impl Fn(VpOp) -> bool) -> Option<&'static VpIntrinsic> {
     VP_INTRINSICS.iter().find(|row| wanted(row.op))
