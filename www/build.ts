@@ -6,6 +6,9 @@ import { mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSy
 import { join, sep } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 
+/** Comments, and the link that Trunk leaves behind when it injects no script. */
+const LEFTOVERS = /\s*(?:<!--.*?-->|<link data-trunk[^>]*>)/gs;
+
 const site = process.env.TRUNK_STAGING_DIR!;
 const options: BuildOptions = { bundle: true, minify: true, outdir: site, logLevel: "warning" };
 
@@ -24,7 +27,7 @@ const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSort
 const hash = files.reduce((sum, file) => sum.update(file).update(readFileSync(join(site, file))), createHash("sha256"));
 const folder = `build-${hash.digest("hex").slice(0, 12)}`;
 
-const page = readFileSync(join(site, "index.html"), "utf8").replaceAll("BUILD/", `${folder}/`);
+const page = readFileSync(join(site, "index.html"), "utf8").replace(LEFTOVERS, "").replaceAll("BUILD/", `${folder}/`);
 const entries = readdirSync(site);
 mkdirSync(join(site, folder));
 for (const entry of entries) renameSync(join(site, entry), join(site, folder, entry));

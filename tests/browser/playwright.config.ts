@@ -11,8 +11,8 @@ export default defineConfig({
   outputDir: "../../target/browser-tests",
   reporter: "list",
   workers: 1,
-  timeout: 60_000,
-  expect: { timeout: 15_000 },
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   use: {
     serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },

@@ -1,16 +1,14 @@
 // The worker: it downloads what the engine needs, and passes messages between it and the page.
 //
-// It starts with the small engine. The full one takes over when a request needs it, or once the small one has
-// been slow. The page is sent an answer's bytes; `true` and `false` around a download; or why the worker failed.
+// It starts with the engine that it is named after. The full one takes over from the small one when a request needs
+// it, or else in the background, after the first edit.
+// The page is sent an answer's bytes; `true` and `false` around a download; or why the worker failed.
 
 /** As `Bridge` in `crates/worker`. */
 interface Engine {
   answer(request: Uint8Array): Uint8Array | string | null;
   addTable(target: string, table: string): void;
 }
-
-/** Two frames. The very first answer does not count: it runs before the browser has optimised the code. */
-const SLOW_MS = 33;
 
 export type { Engine };
 
@@ -19,9 +17,13 @@ let fullEngine: Promise<Engine> | undefined;
 let hasAnswered = false;
 
 async function load(name: string): Promise<Engine> {
-  const module = await import(new URL(`${name}.js`, location.href).href);
-  await module.default();
-  return module.engine();
+  try {
+    const module = await import(new URL(`${name}.js`, location.href).href);
+    await module.default();
+    return module.engine();
+  } catch {
+    throw new Error("it could not be downloaded. If the site has been updated, reload the page");
+  }
 }
 
 function loadFull(): Promise<Engine> {
@@ -42,9 +44,8 @@ async function upgradeQuietly(): Promise<void> {
 }
 
 async function answer(request: Uint8Array): Promise<Uint8Array> {
-  engine ??= await download(load("small-engine"));
+  engine ??= await download(self.name === "small-engine" ? load(self.name) : loadFull());
   for (;;) {
-    const started = performance.now();
     const result = engine.answer(request);
     if (result === null) {
       engine = await download(loadFull());
@@ -52,7 +53,7 @@ async function answer(request: Uint8Array): Promise<Uint8Array> {
       const table = await download(fetch(`intrinsics/${result}.txt`).then((response) => response.text()));
       engine.addTable(result, table);
     } else {
-      if (hasAnswered && performance.now() - started > SLOW_MS) void upgradeQuietly();
+      if (hasAnswered) void upgradeQuietly();
       hasAnswered = true;
       return result;
     }

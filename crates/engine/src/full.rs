@@ -4,7 +4,7 @@ use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::test::Test;
-use crate::{Missing, example, graph, lesson, meaning, origins, rewrite, sharing};
+use crate::{Missing, example, graph, lesson, meaning, opt, origins, rewrite, sharing};
 
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
     Ok(match query {
@@ -22,8 +22,9 @@ pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Resul
         Query::Sharing { only } => {
             Answer::Sharing(Box::new(sharing::sharing(work, only.as_deref(), settings)?))
         }
-        Query::Report | Query::Passes | Query::Rewrite(_) | Query::Link => {
-            unreachable!("every engine answers this")
-        }
+        Query::Link => Answer::Link(work.to_fragment().map_err(|error| error.to_string())),
+        Query::Passes => Answer::Passes(opt::passes()),
+        Query::Rewrite(wanted) => Answer::Rewritten(rewrite::rewrite(&Test::run(work, settings)?, wanted)),
+        Query::Report => unreachable!("every engine answers this"),
     })
 }

@@ -30,7 +30,7 @@ use crate::test::Test;
 /// It remembers nothing between requests but the intrinsic tables that it was given.
 pub struct Engine {
     settings: IrSettings,
-    /// Answers the queries that a first verdict does not need.
+    /// Answers every query but the report.
     extras: fn(&Request, &IrSettings) -> Result<Answer, Missing>,
 }
 
@@ -63,15 +63,11 @@ impl Engine {
         let texts =
             work.recordings.iter().map(|recording| &recording.output).chain([&work.text]).chain(&work.after);
         let is_too_long = texts.map(String::len).any(|length| length > MAX_TEXT_BYTES);
-        let test = || Test::run(work, &self.settings);
         Ok(match query {
-            Query::Link => Answer::Link(work.to_fragment().map_err(|error| error.to_string())),
-            Query::Passes => Answer::Passes(opt::passes()),
-            _ if is_too_long => {
+            _ if is_too_long && *query != Query::Link => {
                 Answer::Failed(format!("a test or a recording may hold at most {} MiB", MAX_TEXT_BYTES >> 20))
             }
-            Query::Report => Answer::Report(Box::new(test()?.report()?)),
-            Query::Rewrite(wanted) => Answer::Rewritten(rewrite::rewrite(&test()?, wanted)),
+            Query::Report => Answer::Report(Box::new(Test::run(work, &self.settings)?.report()?)),
             _ => (self.extras)(request, &self.settings)?,
         })
     }

@@ -7,10 +7,11 @@ use irpad_protocol::report::{Range, RecordingState, Report, Severity, Status, Ve
 
 const FUNCTION: &str = "define i8 @f(i8 %a) {\n  ret i8 %a\n}\n";
 
-/// The answer has been through the wire format.
+/// The request and the answer have been through the wire format.
 fn ask(work: &Work, query: Query) -> Answer {
-    let answer = Engine::full().answer(&Request { work: work.clone(), query }).unwrap();
-    Answer::from_bytes(&answer.to_bytes()).unwrap()
+    let request = Request::from_bytes(&Request { work: work.clone(), query }.to_bytes());
+    assert_eq!(request.work, *work);
+    Answer::from_bytes(&Engine::full().answer(&request).unwrap().to_bytes())
 }
 
 fn report_on(work: &Work) -> Report {

@@ -94,7 +94,7 @@ impl Paths {
 
 /// The length of a leading `{name}`. A pattern's `{{` is none.
 fn braced_name(text: &str) -> Option<usize> {
-    text.strip_prefix('{').filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
+    text.strip_prefix('{').filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))?;
     Some(text.find('}')? + 1)
 }
 

@@ -1,22 +1,46 @@
 //! The page asks, and the worker answers, one request at a time.
 //!
-//! A request is JSON, because it carries the work in its stored form. An answer, which is larger and is
-//! read on the page's own thread, is postcard. Both ends come from one build, so these types change freely.
+//! Both ends come from one build, so these types change freely.
 
 use serde::{Deserialize, Serialize};
 
 use crate::meaning::{Lanes, Refinement};
-use crate::permalink::Work;
+use crate::permalink::{LaneInputs, Recording, Viewpoint, Work};
 use crate::report::{Edit, Report};
 use crate::sharing::Sharing;
 
-/// What an unreadable message means: the site was updated while the page was open.
-pub const VERSION_MISMATCH: &str = "the page and its worker are of different versions, so reload the page";
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
+    #[serde(with = "WholeWork")]
     pub work: Work,
     pub query: Query,
+}
+
+/// The stored form leaves empty fields out, which postcard, having no names for fields, cannot.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Work")]
+struct WholeWork {
+    text: String,
+    passes: Option<String>,
+    run: Option<u32>,
+    recordings: Vec<Recording>,
+    lanes: Option<LaneInputs>,
+    after: Option<String>,
+    #[serde(with = "WholeViewpoint")]
+    view: Viewpoint,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Viewpoint")]
+struct WholeViewpoint {
+    pane: Option<String>,
+    panel: Option<String>,
+    lines: Option<[u32; 2]>,
+    diff: bool,
+    terse: bool,
+    step: Option<u32>,
+    graph: Option<String>,
+    function: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,11 +115,11 @@ pub struct Pass {
 
 impl Request {
     pub fn to_bytes(&self) -> Vec<u8> {
-        serde_json::to_vec(self).expect("strings and numbers always serialise")
+        postcard::to_allocvec(self).expect("strings and numbers always serialise")
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_slice(bytes).ok()
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        postcard::from_bytes(bytes).expect("the page is of this build")
     }
 }
 
@@ -104,7 +128,7 @@ impl Answer {
         postcard::to_allocvec(self).expect("strings and numbers always serialise")
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        postcard::from_bytes(bytes).ok()
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        postcard::from_bytes(bytes).expect("the worker is of this build")
     }
 }

@@ -90,7 +90,6 @@ pub struct Recording {
     pub input: String,
     pub output: String,
     /// How the command failed, if `irpad share --record` saw it fail.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
 }
 

@@ -3,10 +3,10 @@
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use irpad_protocol::message::{Answer, Request, VERSION_MISMATCH};
+use irpad_protocol::message::{Answer, Query, Request};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
-use web_sys::{ErrorEvent, MessageEvent};
+use web_sys::{ErrorEvent, MessageEvent, WorkerOptions};
 use yew::Callback;
 
 use crate::site;
@@ -73,7 +73,7 @@ impl Worker {
     pub fn ask(&mut self, request: &Request) {
         if self.pending.is_some() || self.thread.is_none() {
             self.end();
-            self.thread = self.start();
+            self.thread = self.start(request.query == Query::Report);
         }
         let bytes = request.to_bytes();
         let buffer = Uint8Array::from(&bytes[..]).buffer();
@@ -111,16 +111,17 @@ impl Worker {
         None
     }
 
-    fn start(&self) -> Option<Thread> {
-        let worker = web_sys::Worker::new(&site::file("worker.js")).ok()?;
+    fn start(&self, is_for_verdicts: bool) -> Option<Thread> {
+        let options = WorkerOptions::new();
+        options.set_name(if is_for_verdicts { "small-engine" } else { "full-engine" });
+        let worker = web_sys::Worker::new_with_options(&site::file("worker.js"), &options).ok()?;
         let signal = self.signaller();
         let on_message = EventListener::new(&worker, "message", move |event| {
             let data = event.unchecked_ref::<MessageEvent>().data();
             signal.emit(match (data.as_bool(), data.as_string()) {
                 (Some(loading), _) => SignalKind::Loading(loading),
                 (_, Some(cause)) => failed(&cause),
-                _ => Answer::from_bytes(&Uint8Array::new(&data).to_vec())
-                    .map_or_else(|| failed(VERSION_MISMATCH), SignalKind::Answer),
+                _ => SignalKind::Answer(Answer::from_bytes(&Uint8Array::new(&data).to_vec())),
             });
         });
         let signal = self.signaller();

@@ -1,7 +1,7 @@
 //! The engine's edge in the browser: what `www/src/worker.ts` calls. Each binary wraps one kind of engine.
 
 use irpad_engine::{Engine, Missing};
-use irpad_protocol::message::{Answer, Request, VERSION_MISMATCH};
+use irpad_protocol::message::Request;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -18,8 +18,7 @@ impl Bridge {
 impl Bridge {
     /// The answer's bytes, or the name of a target whose table it needs, or `null` if it needs the full engine.
     pub fn answer(&self, request: &[u8]) -> JsValue {
-        let unreadable = || Ok(Answer::Failed(VERSION_MISMATCH.into()));
-        match Request::from_bytes(request).map_or_else(unreadable, |request| self.0.answer(&request)) {
+        match self.0.answer(&Request::from_bytes(request)) {
             Ok(answer) => answer.to_bytes().into(),
             Err(Missing::Table(target)) => target.into(),
             Err(Missing::FullEngine) => JsValue::NULL,

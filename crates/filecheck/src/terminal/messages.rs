@@ -56,7 +56,7 @@ impl<'a> Messages<'a> {
                 let kind = if directive.kind == Kind::Plain {
                     "check".into()
                 } else {
-                    directive.kind.suffix().to_lowercase()
+                    directive.kind.suffix().to_ascii_lowercase()
                 };
                 match checks.is_in_file(directive.pattern) {
                     true => format!("{kind}:{}", file.position(directive.pattern.start as usize).0),

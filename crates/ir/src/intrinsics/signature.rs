@@ -176,7 +176,7 @@ impl Shape {
         let Some(vector) = scalable.or(word.strip_prefix('v')).filter(|_| word != "void") else {
             return Some(Self { scalar: scalar_named(word)?, lanes: None });
         };
-        let (count, element) = vector.split_at(vector.find(char::is_alphabetic)?);
+        let (count, element) = vector.split_at(vector.find(|c: char| c.is_ascii_alphabetic())?);
         let lanes = Lanes { min: count.parse().ok()?, scalable: scalable.is_some() };
         Some(Self { scalar: scalar_named(element)?, lanes: Some(lanes) })
     }
