@@ -2,7 +2,8 @@
 
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
-import { siteFile, test } from "./fixtures";
+import type { Page } from "@playwright/test";
+import { type Pad, expect, siteFile, test } from "./fixtures";
 import { EXPAND } from "./texts";
 
 const WARM_UP = 10;
@@ -27,45 +28,123 @@ function vpTest(lines: number): string {
   return `; RUN: ${EXPAND} < %s | FileCheck %s\n; CHECK: global i32 1{{$}}\n${functions.join("\n")}\n@typed = global i32 1`;
 }
 
-/** In the page: the milliseconds from the next key press until its verdict is in the DOM and laid out. */
-function timeNextKeystroke(verdict: string): { time: Promise<number> } {
+/** In the page: the milliseconds from the next key press until its verdict is laid out, and until it is painted. */
+function timeNextKeystroke(verdict: string): { times: Promise<number[]> } {
   const status = document.querySelector<HTMLElement>("[role=status]")!;
-  const time = new Promise<number>((done) => {
+  const times = new Promise<number[]>((done) => {
     let pressed = 0;
     addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });
     const observer = new MutationObserver(() => {
       if (status.dataset.verdict !== verdict) return;
       observer.disconnect();
       document.body.getBoundingClientRect();
-      done(performance.now() - pressed);
+      const laidOut = performance.now() - pressed;
+      requestAnimationFrame(() => setTimeout(() => done([laidOut, performance.now() - pressed])));
     });
     observer.observe(status, { attributeFilter: ["data-verdict"] });
   });
-  return { time };
+  return { times };
+}
+
+function spread(times: number[]): string {
+  const sorted = times.toSorted((a, b) => a - b);
+  const percentile = (p: number) => sorted[Math.ceil((sorted.length * p) / 100) - 1]!.toFixed(1);
+  return `median ${percentile(50)} ms, 95th percentile ${percentile(95)} ms, longest ${percentile(100)} ms`;
+}
+
+/** Opens a text at its end, and waits for what the page loads after its first verdict. */
+async function openAtEnd(pad: Pad, text: string): Promise<void> {
+  await pad.open(text);
+  await pad.before.press("ControlOrMeta+End");
+  await expect(pad.button(/Same meaning/)).not.toContainText("comparing", { timeout: 120_000 });
+  await pad.page.waitForTimeout(1000);
+}
+
+/** Each keystroke changes the verdict. */
+async function typeAndWait(page: Page, index: number): Promise<number[]> {
+  const timer = await page.evaluateHandle(timeNextKeystroke, index % 2 ? "pass" : "fail");
+  await page.keyboard.press(index % 2 ? "Backspace" : "7");
+  return timer.evaluate(({ times }) => times).finally(() => timer.dispose());
 }
 
 for (const lines of [200, 10_000]) {
   test(`keystroke to verdict at ${lines} lines`, async ({ pad, page }) => {
-    await pad.open(vpTest(lines));
-    await pad.before.press("ControlOrMeta+End");
-    const times: number[] = [];
+    await openAtEnd(pad, vpTest(lines));
+    const times: number[][] = [];
     for (let i = 0; i < WARM_UP + KEYSTROKES; i++) {
-      const timer = await page.evaluateHandle(timeNextKeystroke, i % 2 ? "pass" : "fail");
-      await page.keyboard.press(i % 2 ? "Backspace" : "7");
-      times.push(await timer.evaluate(({ time }) => time));
+      times.push(await typeAndWait(page, i));
       await page.waitForTimeout(80);
     }
-    await pad.expectVerdict("pass");
-    const sorted = times.slice(WARM_UP).toSorted((a, b) => a - b);
-    const percentile = (p: number) => sorted[Math.ceil((sorted.length * p) / 100) - 1]!.toFixed(1);
-    console.log(`${lines} lines: median ${percentile(50)} ms, 95th percentile ${percentile(95)} ms`);
+    for (const [at, end] of ["laid out", "painted"].entries())
+      console.log(`${lines} lines, verdict ${end}: ${spread(times.slice(WARM_UP).map((each) => each[at]!))}`);
   });
 }
 
-test("download before the first verdict", async ({ pad, context }) => {
+/** A division for each of 4,000 rounds keeps the refinement check busy until its budget is spent. */
+const LONG_SEARCH = `define <4 x i32> @f(<4 x i32> %a, <4 x i1> %m, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %q = call <4 x i32> @llvm.vp.udiv(<4 x i32> %a, <4 x i32> splat (i32 3), <4 x i1> %m, i32 %n)
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 4000
+  br i1 %done, label %exit, label %loop
+exit:
+  ret <4 x i32> %q
+}
+; `;
+
+// The pauses vary, so that keys fall on every stage of the work that a pause starts.
+for (const [name, text] of [["in 100,000 lines", `${vpTest(100_000)} ; `], ["beside the refinement check", LONG_SEARCH]]) {
+  test(`typing ${name}`, async ({ pad, page }) => {
+    await openAtEnd(pad, text!);
+    const delays = await page.evaluateHandle(() => {
+      const all: number[] = [];
+      const time = ({ timeStamp }: Event) => requestAnimationFrame(() => setTimeout(() => all.push(performance.now() - timeStamp)));
+      addEventListener("keydown", time, { capture: true });
+      return all;
+    });
+    for (let i = 0; i < KEYSTROKES; i++) {
+      await page.keyboard.press("x");
+      await page.waitForTimeout(i % 4 ? 100 : 300 + i * 20);
+    }
+    console.log(`Key to painted character ${name}: ${spread(await delays.jsonValue())}`);
+  });
+}
+
+/** In the page or a worker: the size of a Wasm module's memory. Starting a module again only returns its exports. */
+async function wasmBytes(script: string): Promise<number> {
+  return (await (await import(script)).default()).memory.buffer.byteLength;
+}
+
+test("memory over 2,000 edits", async ({ pad, page, context }) => {
+  await openAtEnd(pad, vpTest(200));
+  const devTools = await context.newCDPSession(page);
+  const script = (name: string) => new URL(name, page.workers()[0]!.url()).href;
+  for (let i = 1; i <= 2200; i++) {
+    await typeAndWait(page, i - 1);
+    if (i % 1000 !== 200) continue;
+    await devTools.send("HeapProfiler.collectGarbage");
+    const [{ usedSize }, { nodes }] = [await devTools.send("Runtime.getHeapUsage"), await devTools.send("Memory.getDOMCounters")];
+    const wasm = [await page.evaluate(wasmBytes, script("irpad-web.js")), await page.workers()[0]!.evaluate(wasmBytes, script("full-engine.js"))];
+    const [heap, inPage, inWorker] = [usedSize, ...wasm].map((bytes) => (bytes / 1e6).toFixed(1));
+    console.log(`After ${i} edits: ${heap} MB of heap, ${nodes} nodes, ${inPage} MB in the page's Wasm, ${inWorker} MB in the engine's`);
+  }
+});
+
+// The engine is held back until the page has asked for all that it will. Nothing asked for after that is delivered.
+test("download before the first verdict", async ({ pad, page, context }) => {
   const files = new Set<string>();
-  context.on("request", (request) => files.add(siteFile(request.url()).href));
+  let isClosed = false;
+  await context.route(/^http:/, async (route) => {
+    if (isClosed) return;
+    files.add(siteFile(route.request().url()).href);
+    if (route.request().url().endsWith("small-engine_bg.wasm")) await page.waitForTimeout(2000).then(() => (isClosed = true));
+    await route.continue();
+  });
   await pad.open();
+  await pad.expectVerdict("pass");
   let total = 0;
   for (const file of files) {
     const size = gzipSync(await readFile(new URL(file)), { level: 9 }).length;

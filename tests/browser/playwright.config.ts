@@ -1,11 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { findProgram } from "./programs";
 
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
+const chromium = findProgram("IRPAD_CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
 
 export default defineConfig({
   outputDir: "../../target/browser-tests",
@@ -16,7 +12,7 @@ export default defineConfig({
   use: {
     serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
-    launchOptions: { executablePath: process.env.IRPAD_CHROMIUM ?? onPath, args: ["--disable-background-networking"] },
+    launchOptions: { executablePath: chromium, args: ["--disable-background-networking"] },
   },
   projects: [
     { name: "tests", testMatch: "*.test.ts" },

@@ -57,13 +57,14 @@ test("a worker that cannot be downloaded is reported", async ({ pad, page, conte
   await pad.expectVerdict("pass");
 });
 
-test("the full engine is downloaded only when it is needed", async ({ pad, context }) => {
-  const requested: string[] = [];
-  context.on("request", (request) => requested.push(request.url()));
+test("a verdict waits for the full engine only if it needs that", async ({ pad, context }) => {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await context.route("**/full-engine_bg.wasm", (route) => released.then(() => route.continue()));
   await pad.open("; RUN: opt -S %s\ndefine i32 @main() {\n  ret i32 0\n}");
-  expect(requested.join()).toContain("small-engine_bg.wasm");
-  expect(requested.join()).not.toContain("full-engine");
+  await pad.expectVerdict("no-checks");
   await pad.replace("opt -S", "irpad run");
+  await pad.expectVerdict("working");
+  release();
   await pad.expectVerdict("pass");
-  expect(requested.join()).toContain("full-engine_bg.wasm");
 });

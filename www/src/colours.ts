@@ -1,6 +1,6 @@
 // Colours for the lines in sight. Tokens are told apart by shape alone: in IR, every bare word is a keyword.
 
-import { type Extension, RangeSetBuilder } from "@codemirror/state";
+import { type Extension, type Range, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
 /** A token's class is the name of the group that matched it. */
@@ -55,23 +55,34 @@ function directivePattern(prefixes: string[]): RegExp {
   return new RegExp(String.raw`(?<![-\w])(?:(COM)|(${LIT_KEYWORDS})|(?:${names})${SUFFIXES}):`);
 }
 
-function colourLine(text: string, from: number, code: RegExp, directive: RegExp, emit: Emit): void {
+function colourLine(text: string, code: RegExp, directive: RegExp, emit: Emit): void {
   const found = directive.exec(text);
-  if (!found || found[1]) return scan(text, from, code, emit);
+  if (!found || found[1]) return scan(text, 0, code, emit);
   const end = found.index + found[0].length;
-  scan(text.slice(0, found.index), from, code, emit);
-  emit(from + found.index, from + end, found[2] ? "run" : "directive");
-  if (!found[2]) scan(text.slice(end), from + end, PATTERN, emit);
+  scan(text.slice(0, found.index), 0, code, emit);
+  emit(found.index, end, found[2] ? "run" : "directive");
+  if (!found[2]) scan(text.slice(end), end, PATTERN, emit);
 }
 
 export function colours(isIr: boolean, prefixes: string[]): Extension {
   const directive = directivePattern(prefixes);
+  const colour = (text: string) => {
+    const marks: Range<Decoration>[] = [];
+    const emit: Emit = (from, to, name) => marks.push(Decoration.mark({ class: `t-${name}` }).range(from, to));
+    colourLine(text, isIr ? IR : PLAIN, directive, emit);
+    return marks;
+  };
+  // A keystroke changes one of the lines that were in sight before it.
+  let known = new Map<string, Range<Decoration>[]>();
   const build = (view: EditorView) => {
-    const builder = new RangeSetBuilder<Decoration>();
-    const emit: Emit = (from, to, name) => builder.add(from, to, Decoration.mark({ class: `t-${name}` }));
+    const [builder, old] = [new RangeSetBuilder<Decoration>(), known];
+    known = new Map();
     for (const block of view.viewportLineBlocks) {
-      const { from, text } = view.state.doc.lineAt(block.from);
-      colourLine(text.slice(0, MAX_COLUMN), from, isIr ? IR : PLAIN, directive, emit);
+      const line = view.state.doc.lineAt(block.from);
+      const text = line.text.slice(0, MAX_COLUMN);
+      const marks = old.get(text) ?? colour(text);
+      known.set(text, marks);
+      for (const { from, to, value } of marks) builder.add(line.from + from, line.from + to, value);
     }
     return builder.finish();
   };

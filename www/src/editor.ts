@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, StateEffect } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import {
   EditorView,
   drawSelection,
@@ -16,7 +16,7 @@ import {
 import "./style-sheet";
 import { type Command, commands, textCommands } from "./commands";
 import { colours } from "./colours";
-import { type Effects, layers, lineLayer, rangeLayer, signGutter } from "./layers";
+import { type Effects, type Kind, layers, replaceLayer, signGutter } from "./layers";
 import { selectLines, selectableLineNumbers, selectedLines } from "./line-selection";
 
 /** `value` is, in turn: 1 if all the text was replaced; the cursor's line; an offset, or -1; the picked line. */
@@ -33,6 +33,7 @@ export class Editor {
   private readonly extensions: Extension[];
   private readonly colouring = new Compartment();
   private readonly pendingLayers = new Map<string, (state: EditorState) => Effects>();
+  private copy?: { doc: Text; text: string };
   private colouringKey = "";
   private hovered = -1;
   private pendingPick = 0;
@@ -74,8 +75,11 @@ export class Editor {
     this.view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
   }
 
+  /** Several questions about one version of the text share a copy of it. */
   text(): string {
-    return this.view.state.doc.toString();
+    const { doc } = this.view.state;
+    if (this.copy?.doc !== doc) this.copy = { doc, text: doc.toString() };
+    return this.copy.text;
   }
 
   length(): number {
@@ -99,12 +103,11 @@ export class Editor {
     const old = this.text();
     if (old === text) return;
     const shorter = Math.min(old.length, text.length);
-    let head = 0;
-    while (head < shorter && old.charCodeAt(head) === text.charCodeAt(head)) head++;
-    let tail = 0;
-    while (tail < shorter - head && old.charCodeAt(old.length - 1 - tail) === text.charCodeAt(text.length - 1 - tail))
-      tail++;
+    const head = sharedLength(shorter, (from, to) => old.slice(from, to) === text.slice(from, to));
+    const fromEnd = (whole: string, from: number, to: number) => whole.slice(whole.length - to, whole.length - from);
+    const tail = sharedLength(shorter - head, (from, to) => fromEnd(old, from, to) === fromEnd(text, from, to));
     this.view.dispatch({ changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) } });
+    this.copy = { doc: this.view.state.doc, text };
   }
 
   /** Makes one undo step of the edits: each insert replaces a pair of offsets. */
@@ -120,12 +123,12 @@ export class Editor {
 
   /** `marks` holds a start, an end and an index into `classes` for each range. */
   markRanges(layer: string, marks: Uint32Array, classes: string[]): void {
-    this.mark(rangeLayer, layer, marks, classes);
+    this.mark("ranges", layer, marks, classes);
   }
 
   /** `marks` holds a line and an index into `classes` for each line. The layer "signs" is the gutter. */
   markLines(layer: string, marks: Uint32Array, classes: string[]): void {
-    this.mark(lineLayer, layer, marks, classes);
+    this.mark("lines", layer, marks, classes);
   }
 
   colour(isIr: boolean, prefixes: string[]): void {
@@ -171,11 +174,11 @@ export class Editor {
   }
 
   /** The layers of one report are drawn together, before anything else can happen. */
-  private mark(kind: typeof lineLayer, layer: string, borrowed: Uint32Array, classes: string[]): void {
+  private mark(kind: Kind, layer: string, borrowed: Uint32Array, classes: string[]): void {
     if (this.pendingLayers.size === 0) queueMicrotask(() => this.drawLayers());
     // The array is a view of Wasm's memory, which holds only during this call.
     const marks = borrowed.slice();
-    this.pendingLayers.set(layer, (state) => kind(state, layer, marks, classes));
+    this.pendingLayers.set(layer, (state) => replaceLayer(state, layer, kind, marks, classes));
   }
 
   private drawLayers(): void {
@@ -241,6 +244,14 @@ export class Editor {
     this.hovered = offset;
     this.listener("hover", offset);
   }
+}
+
+/** The longest stretch from 0 that is the same in two texts. Comparing slices is far quicker than comparing characters. */
+function sharedLength(limit: number, isSame: (from: number, to: number) => boolean): number {
+  let length = 0;
+  for (let step = 1 << 14; step > 0; step >>= 1)
+    while (length + step <= limit && isSame(length, length + step)) length += step;
+  return length;
 }
 
 function tooltips(describe: Describer): Extension {

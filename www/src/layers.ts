@@ -1,12 +1,82 @@
 // Named layers of marks. Each is replaced as a whole, and moves with the text until then.
+// A layer may have a mark for each of 100,000 lines, so it stays a list of numbers, and only what is in sight is drawn.
 
-import type { EditorState, Extension, Range, RangeValue, Text } from "@codemirror/state";
-import { RangeSet, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
+import type { ChangeDesc, EditorState, Extension, Range, Text } from "@codemirror/state";
+import { MapMode, RangeSet, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, GutterMarker, ViewPlugin, type ViewUpdate, gutter } from "@codemirror/view";
 
 export type Effects = StateEffect<unknown>[];
 
+/** "lines" have a line and an index into the classes for each mark; "ranges" have a start, an end and an index. */
+export type Kind = "lines" | "ranges";
+
+/** The layer that is drawn in the gutter. */
 const SIGNS = "signs";
+
+class Layer {
+  constructor(
+    readonly kind: Kind,
+    private readonly marks: Uint32Array,
+    private readonly classes: string[],
+    /** The text that the marks were made for, and how it has changed. */
+    private readonly doc: Text,
+    private readonly since: ChangeDesc,
+  ) {}
+
+  moved(changes: ChangeDesc): Layer {
+    return new Layer(this.kind, this.marks, this.classes, this.doc, this.since.composeDesc(changes));
+  }
+
+  equals({ marks, classes, doc }: Layer): boolean {
+    const isSameLength = this.doc === doc && this.marks.length === marks.length;
+    return isSameLength && this.classes.join() === classes.join() && this.marks.every((value, i) => value === marks[i]);
+  }
+
+  /** Visits the marks that touch a part of the text as it is now. A line's mark is a place in that line. */
+  between(from: number, to: number, visit: (from: number, to: number, style: string) => void): void {
+    const { marks, classes, doc, since } = this;
+    const back = since.invertedDesc;
+    const [start, end] = [back.mapPos(from, -1), back.mapPos(to, 1)];
+    if (this.kind === "lines") {
+      const [first, last] = [doc.lineAt(start).number, doc.lineAt(end).number];
+      for (let i = 0; i < marks.length; i += 2) {
+        if (marks[i]! < first || marks[i]! > last) continue;
+        const place = since.mapPos(doc.line(marks[i]!).from, -1, MapMode.TrackBefore);
+        if (place !== null) visit(place, place, classes[marks[i + 1]!]!);
+      }
+      return;
+    }
+    for (let i = 0; i < marks.length; i += 3) {
+      if (marks[i + 1]! < start || Math.min(marks[i]!, doc.length) > end) continue;
+      const [left, right] = visible(doc, marks[i]!, marks[i + 1]!);
+      const [movedLeft, movedRight] = [since.mapPos(left, 1), since.mapPos(right, -1)];
+      if (movedLeft < movedRight) visit(movedLeft, movedRight, classes[marks[i + 2]!]!);
+    }
+  }
+}
+
+const setLayer = StateEffect.define<[string, Layer | undefined]>();
+
+export const decorations = StateField.define({
+  create: () => new Map<string, Layer>(),
+  update(old, { changes, effects }) {
+    const replaced = effects.filter((effect) => effect.is(setLayer));
+    if (changes.empty && replaced.length === 0) return old;
+    const next = new Map([...old].map(([name, layer]) => [name, changes.empty ? layer : layer.moved(changes.desc)]));
+    for (const [name, layer] of replaced.map((effect) => effect.value)) {
+      if (layer) next.set(name, layer);
+      else next.delete(name);
+    }
+    return next;
+  },
+});
+
+/** There is no effect if the layer has these marks already. */
+export function replaceLayer(state: EditorState, name: string, kind: Kind, marks: Uint32Array, classes: string[]): Effects {
+  const old = state.field(decorations).get(name);
+  const layer = marks.length > 0 ? new Layer(kind, marks, classes, state.doc, state.changes().desc) : undefined;
+  return old === layer || (layer && old?.equals(layer)) ? [] : [setLayer.of([name, layer])];
+}
 
 class Sign extends GutterMarker {
   constructor(override readonly elementClass: string) {
@@ -18,71 +88,41 @@ class Sign extends GutterMarker {
   }
 }
 
-const setLayer = StateEffect.define<[string, RangeSet<Decoration>]>();
-const setSigns = StateEffect.define<RangeSet<Sign>>();
+class InSight {
+  marks = Decoration.none;
+  signs: RangeSet<Sign> = RangeSet.empty;
 
-export const decorations = StateField.define({
-  create: () => new Map<string, RangeSet<Decoration>>(),
-  update(old, { changes, effects }) {
-    if (changes.empty && effects.length === 0) return old;
-    const next = new Map([...old].map(([name, set]) => [name, set.map(changes)]));
-    for (const effect of effects) if (effect.is(setLayer)) next.set(...effect.value);
-    return next;
-  },
-});
+  constructor(view: EditorView) {
+    this.draw(view);
+  }
 
-const signs = StateField.define<RangeSet<Sign>>({
-  create: () => RangeSet.empty,
-  update: (old, { changes, effects }) => effects.find((effect) => effect.is(setSigns))?.value ?? old.map(changes),
-});
+  update({ view, state, startState, viewportChanged }: ViewUpdate): void {
+    if (viewportChanged || state.field(decorations) !== startState.field(decorations)) this.draw(view);
+  }
+
+  private draw({ state, viewport }: EditorView): void {
+    const [marks, signs]: [Range<Decoration>[], Range<Sign>[]] = [[], []];
+    for (const [name, layer] of state.field(decorations)) {
+      layer.between(viewport.from, viewport.to, (from, to, style) => {
+        if (layer.kind === "ranges") marks.push(Decoration.mark({ class: style }).range(from, to));
+        else if (name === SIGNS) signs.push(new Sign(style).range(state.doc.lineAt(from).from));
+        else marks.push(Decoration.line({ class: style }).range(state.doc.lineAt(from).from));
+      });
+    }
+    [this.marks, this.signs] = [RangeSet.of(marks, true), RangeSet.of(signs, true)];
+  }
+}
+
+const inSight = ViewPlugin.fromClass(InSight);
 
 export const layers: Extension = [
   decorations,
+  inSight,
   // As outer decorations, marks stay in one piece across the colours' tokens.
-  EditorView.outerDecorations.computeN([decorations], (state) => [...state.field(decorations).values()]),
+  EditorView.outerDecorations.of((view) => view.plugin(inSight)?.marks ?? Decoration.none),
 ];
 
-export const signGutter: Extension = [signs, gutter({ class: "signs", markers: (view) => view.state.field(signs) })];
-
-/** Like `lineLayer`, it gives no effect if the layer has these marks already, as it has after most keystrokes. */
-export function rangeLayer(state: EditorState, layer: string, marks: Uint32Array, classes: string[]): Effects {
-  const styles = classes.map((name) => Decoration.mark({ class: name }));
-  const ranges: Range<Decoration>[] = [];
-  for (let i = 0; i < marks.length; i += 3) {
-    const [from, to] = visible(state.doc, marks[i]!, marks[i + 1]!);
-    if (from < to) ranges.push(styles[marks[i + 2]!]!.range(from, to));
-  }
-  return decorate(state, layer, ranges);
-}
-
-export function lineLayer(state: EditorState, layer: string, marks: Uint32Array, classes: string[]): Effects {
-  const atLines = <T extends RangeValue>(styles: T[]) => {
-    const ranges: Range<T>[] = [];
-    for (let i = 0; i < marks.length; i += 2)
-      if (marks[i]! <= state.doc.lines) ranges.push(styles[marks[i + 1]!]!.range(state.doc.line(marks[i]!).from));
-    return ranges;
-  };
-  if (layer !== SIGNS) return decorate(state, layer, atLines(classes.map((name) => Decoration.line({ class: name }))));
-  const ranges = atLines(classes.map((name) => new Sign(name)));
-  return holds(state.field(signs), ranges) ? [] : [setSigns.of(RangeSet.of(ranges))];
-}
-
-function decorate(state: EditorState, layer: string, ranges: Range<Decoration>[]): Effects {
-  const old = state.field(decorations).get(layer) ?? Decoration.none;
-  return holds(old, ranges) ? [] : [setLayer.of([layer, RangeSet.of(ranges)])];
-}
-
-/** Sorts the ranges, and tells whether the set has just those. */
-function holds<T extends RangeValue>(set: RangeSet<T>, ranges: Range<T>[]): boolean {
-  ranges.sort((a, b) => a.from - b.from);
-  const cursor = set.iter();
-  const isNext = ({ from, to, value }: Range<T>) => {
-    const isSame = cursor.from === from && cursor.to === to && cursor.value?.eq(value);
-    cursor.next();
-    return isSame;
-  };
-  return set.size === ranges.length && ranges.every(isNext);
-}
+export const signGutter: Extension = gutter({ class: "signs", markers: (view) => view.plugin(inSight)?.signs ?? RangeSet.empty });
 
 /** An empty range takes in the word that follows it or, at the end of a line, the character before. */
 function visible(doc: Text, start: number, end: number): [number, number] {

@@ -23,7 +23,7 @@ fn report(passes: &str, ir: &str, expected: &str) -> Report {
     engine.add_table("amdgcn", include_str!("../../ir/src/intrinsics/tables/amdgcn.txt").into()).unwrap();
     let thread = std::thread::Builder::new().stack_size(WASM_STACK_BYTES);
     let bytes = thread.spawn(move || engine.answer(&request).unwrap().to_bytes()).unwrap().join().unwrap();
-    let Some(Answer::Report(report)) = Answer::from_bytes(&bytes) else { panic!("{passes}: no report") };
+    let Answer::Report(report) = Answer::from_bytes(&bytes) else { panic!("{passes}: no report") };
     *report
 }
 

@@ -323,7 +323,12 @@ impl App {
         let work = self.work();
         self.notice_lesson(&work.text, false);
         self.keeper.save(|| work.clone());
-        self.keeper.update_link(work);
+        // A link takes the full engine, whose download must not slow the first verdict's.
+        if self.revision > 0 || self.results.current {
+            self.keeper.update_link(work);
+        } else {
+            self.keep_after_pause();
+        }
     }
 
     fn heard(&mut self, Heard { query, answer, current }: Heard) {

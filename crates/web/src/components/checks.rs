@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use gloo::utils::window;
 use irpad_protocol::message::Query;
 use irpad_protocol::report::{Check, Report, Status};
 use web_sys::{Element, HtmlElement};
@@ -15,8 +16,8 @@ use crate::marks::status_class;
 /// As `.check` in the CSS.
 const ROW_HEIGHT: usize = 26;
 
-/// Rows are drawn in pages: the one at the top of the list, one before it and three after.
-const PAGE_ROWS: usize = 30;
+/// Rows are drawn in pages: those that would fill the window, and one more at each end.
+const PAGE_ROWS: usize = 10;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -74,8 +75,11 @@ fn List(Props { report, selected, send }: &Props) -> Html {
         event.prevent_default();
         Some(Msg::SelectCheck(index))
     });
+    let rows_in_window =
+        window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
     let top_page = (*page).min(last / PAGE_ROWS);
-    let drawn = top_page.saturating_sub(1) * PAGE_ROWS..checks.len().min((top_page + 4) * PAGE_ROWS);
+    let drawn =
+        top_page.saturating_sub(1) * PAGE_ROWS..checks.len().min((top_page + 2) * PAGE_ROWS + rows_in_window);
     let digits = checks[last].line.unwrap_or(1).ilog10() + 1;
     let (height, skipped) = (checks.len() * ROW_HEIGHT, drawn.start * ROW_HEIGHT);
     let style = format!("height:{height}px;padding-top:{skipped}px;--digits:{digits}ch");
@@ -88,10 +92,14 @@ fn List(Props { report, selected, send }: &Props) -> Html {
             scroll_to(&list, index);
         }
     });
+    let row = |index: usize| {
+        let Check { line, status, kind, pattern, .. } = &checks[index];
+        html! { <Row line={*line} status={*status} kind={kind.clone()} pattern={pattern.clone()} {index} selected={at == Some(index)} {send} /> }
+    };
     let active = selected.filter(|index| drawn.contains(index)).map(|_| "selected-check");
     html! {
         <div class="check-list" ref={list} role="listbox" aria-label="Directives" tabindex="0" aria-activedescendant={active} {onscroll} {onkeydown}>
-            <div ref={rows}>{ for drawn.map(|index| row(&checks[index], index, at == Some(index), send)) }</div>
+            <div ref={rows}>{ for drawn.map(row) }</div>
         </div>
     }
 }
@@ -103,7 +111,21 @@ fn scroll_to(list: &Element, index: usize) {
     }
 }
 
-fn row(check: &Check, index: usize, selected: bool, send: &Sender) -> Html {
+/// A keystroke leaves most rows as they are. As components, those are not drawn again.
+#[derive(PartialEq, Properties)]
+struct RowProps {
+    line: Option<u32>,
+    status: Status,
+    kind: String,
+    pattern: String,
+    index: usize,
+    selected: bool,
+    send: Sender,
+}
+
+#[function_component]
+fn Row(check: &RowProps) -> Html {
+    let (index, selected, send) = (check.index, check.selected, &check.send);
     html! {
         <div role="option" id={selected.then_some("selected-check")} class={classes!("check", status_class(check.status))}
             aria-selected={flag(selected)} title={phrase(check.status)} onclick={send.reform(move |_| Msg::SelectCheck(index))}>
