@@ -54,7 +54,7 @@ export class Editor {
       search({ top: true }),
       tooltips(describe),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.domEventObservers({
         mousemove: (event) => this.hover(this.offsetAt(event)),
         mouseleave: () => this.hover(-1),
