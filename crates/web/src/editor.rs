@@ -11,6 +11,10 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Editor;
 
+    /// Loads hover, completion and the like, from `www/src/editing`.
+    #[wasm_bindgen(js_name = assistEditors)]
+    pub fn assist_editors(ask: JsValue, test: &Editor, output: &Editor, own_after: &Editor);
+
     #[wasm_bindgen(constructor)]
     fn construct(label: &str, editable: bool, listener: JsValue, describe: JsValue) -> Editor;
     #[wasm_bindgen(method, getter)]

@@ -25,7 +25,7 @@ pub use self::pane::Pane;
 use self::results::Results;
 use crate::assistant::{Assistant, Question};
 use crate::components::{PanelPage, Toast, files};
-use crate::editor::{Editor, EditorEvent};
+use crate::editor::{Editor, EditorEvent, assist_editors};
 use crate::engine::{Engine, Heard};
 use crate::keep::{Keeper, KeeperEvent, Link, Opened, address, drafts};
 use crate::marks::{self, Side};
@@ -262,6 +262,10 @@ impl App {
     fn settle(&mut self) {
         if self.unsettled && self.results.current && self.pause.is_none() {
             (self.revision, self.unsettled) = (self.revision + 1, false);
+            if self.revision == 1 {
+                let ask = self.workspace().for_script(Query::Editing);
+                assist_editors(ask, &self.test, &self.results.output, &self.meaning.own_after);
+            }
             if self.revision == 1 && !self.is_embedded {
                 site::keep_for_offline_use();
             }
