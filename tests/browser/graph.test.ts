@@ -157,7 +157,7 @@ test("a function past the limit is refused, and one at the limit is drawn", asyn
   const blocks = Array.from({ length: 299 }, (_, at) => step(at + 1)).join("");
   const graph = await openGraph(pad, `define void @f(i1 %c) {\n${blocks}  ret void\n}\n`);
   await expect(graph.getByRole("option")).toHaveCount(300);
-  await pad.replace("b1:", "b1: br label %more more:");
+  await pad.replace(") {", ") { br label %more more:");
   await expect(page.getByText("This function has 301 blocks, and a graph may have at most 300.")).toHaveCount(2);
 });
 

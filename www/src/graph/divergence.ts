@@ -88,6 +88,7 @@ function strip(view: EditorView): Panel {
     const found = markAtCursor(state);
     const sentence = found?.why ?? summary(state.field(field)!);
     if (text.textContent !== sentence) text.textContent = sentence;
+    text.classList.toggle("summary", !found);
     follower.hidden = typeof found?.cause !== "number";
   };
   update(view);

@@ -50,7 +50,7 @@ export class GraphView {
     private readonly editors: Pair<Editor>,
   ) {
     const announce = (block?: Block) => {
-      this.note.textContent = block ? describe(block) : HELP;
+      this.note.title = this.note.textContent = block ? describe(block) : HELP;
       this.note.classList.toggle("help", !block);
     };
     this.figures = [
