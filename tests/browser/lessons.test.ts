@@ -57,6 +57,7 @@ test("the course opens from the menu, and goes on with Next", async ({ pad, page
   await pad.button("Lessons").click();
   await pad.button("SSA and phi").click();
   await expect(state(page)).toContainText("Not solved yet");
+  await expect.poll(() => pad.linked().text).toContain("; COM: ## Start\n; COM: ; RUN:");
   await expect(page.getByRole("tab", { name: "Graph" })).toHaveAttribute("aria-selected", "true");
   await pad.replace("%sum.next = add i32 0", "%s = phi i32 [0, %entry], [%sum.next, %loop]\n  %sum.next = add i32 %s");
   await expect(state(page)).toContainText("Solved.");
@@ -141,6 +142,11 @@ test("deleting a check solves nothing, even by way of a link or a file", async (
   await expect(state(stranger.page)).toContainText(objection);
   await press(stranger.page, "Reset");
   await expect.poll(() => stranger.text()).toBe(TEST.trimEnd());
+});
+
+test("a lesson that arrives without its check is not solved", async ({ pad, page }) => {
+  await openLesson(pad, LESSON.replace("; CHECK: ret i8 2\n", ""));
+  await expect(state(page)).toContainText("The test passed before anything was done");
 });
 
 test("Update checks keeps the lesson, and solves nothing", async ({ pad, page }) => {
@@ -254,8 +260,11 @@ test("with the Steps view open, a presentation goes through its steps", async ({
   await page.getByRole("tab", { name: "Steps" }).click();
   await expect(page.locator("#step-0")).toHaveAttribute("aria-selected", "true");
   await pad.button("Present").click();
-  for (const key of ["PageDown", "PageDown", "PageUp"]) await page.keyboard.press(key);
-  await expect(page.locator("#step-1")).toHaveAttribute("aria-selected", "true");
+  // There are two steps, so the second key has nowhere to go.
+  for (const [key, step] of [["PageDown", 1], ["PageDown", 1], ["PageUp", 0]] as const) {
+    await page.keyboard.press(key);
+    await expect(page.locator(`#step-${step}`)).toHaveAttribute("aria-selected", "true");
+  }
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

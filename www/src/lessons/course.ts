@@ -1,9 +1,12 @@
 // The lessons in `www/lessons`, in their order, and the menu that opens them.
 
-import { siteFile } from "../site";
 import { button, html } from "../dom";
-import type { Page } from "./page";
+import { siteFile } from "../site";
 import { CHAPTERS, type Entry } from "./contents";
+import type { Page } from "./page";
+import { withStart } from "./source";
+
+export const TEMPLATE = "template";
 
 const ENTRIES = Object.values(CHAPTERS).flat();
 
@@ -22,8 +25,8 @@ export function place(title: string): string {
 export async function open(page: Page, file: string): Promise<boolean> {
   const response = await fetch(siteFile(`lessons/${file}.ll`)).catch(() => undefined);
   const text = response?.ok ? await response.text().catch(() => undefined) : undefined;
-  if (text === undefined) page.tell("problem", "Could not download the lesson. Check the connection, or reload the page.");
-  else page.tell("open", text);
+  if (text === undefined) page.tell("problem", "Could not download the lesson. Try again, or reload the page.");
+  else page.tell("open", file === TEMPLATE ? text : withStart(text));
   return text !== undefined;
 }
 
@@ -46,10 +49,9 @@ export function menu(page: Page, extras: HTMLElement[]): HTMLElement[] {
   const item = (entry: Entry) => {
     const isSolved = withStorage((storage) => storage.getItem(solvedKey(entry.title)));
     const number = html("span", { class: "number" }, `${ENTRIES.indexOf(entry) + 1}`);
-    const tick = isSolved ? [html("span", { class: "icon sign is-pass" }), html("span", { class: "unseen" }, " (solved)")] : [];
     const opener = button(` ${entry.title}`, () => void open(page, entry.file), { class: "item" });
     opener.prepend(number);
-    opener.append(...tick);
+    if (isSolved) opener.append(html("span", { class: "icon sign is-pass", role: "img", "aria-label": "(solved)" }));
     return opener;
   };
   const chapters = Object.entries(CHAPTERS).map(([name, entries]) =>

@@ -2,12 +2,12 @@
 
 import { EditorView } from "@codemirror/view";
 import { consult } from "../ask";
-import { menu, open, rememberSolved } from "./course";
+import { TEMPLATE, menu, open, rememberSolved } from "./course";
 import { button } from "../dom";
 import type { Judged, Page } from "./page";
 import { Pane } from "./pane";
 import { Presentation } from "./presentation";
-import type { Reading } from "./reading";
+import { NO_READING, type Reading, isSolved } from "./reading";
 import { lessonSource, showSource, source } from "./source";
 
 /**
@@ -52,12 +52,13 @@ class Lessons {
       case "present":
         return this.presentation.start();
       case "new":
-        return void open(this.page, "template").then((came) => came && setTimeout(() => showSource(view, true)));
+        return void open(this.page, TEMPLATE).then((came) => came && setTimeout(() => showSource(view, true)));
     }
   }
 
   private list(): void {
-    const item = (title: string, request: Request) => button(title, () => this.handle(request, this.page), { class: "item" });
+    const item = (title: string, request: Request) =>
+      button(title, () => this.handle(request, this.page), { class: "item" });
     const extras = [item("Write a lesson", "new"), item("Start a presentation", "present")];
     document.getElementById("lesson-list")?.replaceChildren(...menu(this.page, extras));
   }
@@ -89,16 +90,16 @@ class Lessons {
     const reading = await consult<Reading>(this.page.ask, "lesson", isShown ? "review" : "read").catch(unreadable);
     if (!reading && asked === this.asked) this.asked = undefined;
     if (!reading || arrival !== this.arrival) return;
-    const { lesson, objections } = reading;
+    const { lesson } = reading;
     if (!this.isDrawn && lesson?.tab) this.page.tell("tab", lesson.tab);
     this.isDrawn = true;
     this.pane.draw(reading, judged.verdict);
     this.presentation.show();
     if (!lesson && !isShown) showSource(view, true);
-    if (lesson && judged.verdict === "pass" && objections.length === 0) rememberSolved(lesson.parts[0].heading);
+    if (lesson && isSolved(reading, judged.verdict)) rememberSolved(lesson.parts[0].heading);
   }
 }
 
 function unreadable(error: Error): Reading {
-  return { lesson: null, objections: [], mistakes: [{ line: null, message: `The engine stopped: ${error.message}.` }] };
+  return { ...NO_READING, mistakes: [{ line: null, message: `The engine stopped: ${error.message}.` }] };
 }

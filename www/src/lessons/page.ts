@@ -8,7 +8,9 @@ import type { Editor } from "../editor";
  * Opens a text as new work; shows a problem, or a message with Undo; reveals a line of the test; suggests a tab of
  * the bottom panel; steps through a test that is no lesson.
  */
-export type Tell = (order: "open" | "problem" | "undoable" | "line" | "tab" | "next" | "previous", text: string) => void;
+type Order = "open" | "problem" | "undoable" | "line" | "tab" | "next" | "previous";
+
+export type Tell = (order: Order, text: string) => void;
 
 export interface Page {
   editor: Editor;

@@ -4,17 +4,20 @@ import { neighbour, open, place } from "./course";
 import { button, html } from "../dom";
 import { inline, markdown } from "./markdown";
 import type { Page } from "./page";
-import type { Lesson, Reading, Remark, Task } from "./reading";
+import { type Lesson, NO_READING, type Reading, type Remark, type Task, isSolved } from "./reading";
 import { dropStart, hasTest, replaceTest, showSource, source } from "./source";
 
 /** Why a task is not solved, by the page's verdict. */
 const UNSOLVED: Record<string, string> = {
+  pass: "The test passed before anything was done, so the lesson may have lost a check.",
   fail: "A RUN line fails.",
   error: "The test has an error. Problems says where.",
   "gave-up": "A RUN line gave up.",
   unavailable: "A RUN line needs something that irpad lacks.",
   "no-checks": "A RUN line has nothing to check.",
 };
+
+const link = (text: string, act: () => void) => button(text, act, { class: "link" });
 
 export class Pane {
   private readonly about = html("span", { class: "about" });
@@ -54,7 +57,7 @@ export class Pane {
 
   /** Forgets the lesson, and shows a message until the next is drawn. */
   clear(message: string): void {
-    this.draw({ lesson: null, objections: [], mistakes: [] }, undefined);
+    this.draw(NO_READING, undefined);
     this.fill(this.parts, message, () => [html("p", { class: "empty" }, message)]);
     this.reveal(this.hint, false);
     this.reveal(this.solution, false);
@@ -62,15 +65,15 @@ export class Pane {
   }
 
   /** `verdict` is absent until the page has one for this lesson. */
-  draw({ lesson, objections, mistakes }: Reading, verdict: string | undefined): void {
+  draw(reading: Reading, verdict: string | undefined): void {
+    const { lesson, objections, untouched, mistakes } = reading;
     const { isShown, block } = this.page.editor.view.state.field(source);
     const [title, task] = [lesson?.parts[0].heading ?? "", lesson?.task];
-    const isUsed = isShown && block?.start !== undefined;
-    const isSolved = verdict === "pass" && objections.length === 0;
+    const hasStart = isShown && block?.start !== undefined;
     this.lesson = lesson;
     this.about.textContent = place(title);
     this.sourceToggle.ariaPressed = String(isShown);
-    this.fill(this.mistakes, [mistakes, isUsed], () => this.forAuthor(mistakes, isUsed));
+    this.fill(this.mistakes, [mistakes, hasStart], () => this.forAuthor(mistakes, hasStart));
     this.fill(this.parts, lesson?.parts, () =>
       (lesson?.parts ?? []).map(({ heading, text }, at) =>
         html("div", { class: "slide" }, html(at ? "h3" : "h2", {}, ...inline(heading)), markdown(text)),
@@ -79,11 +82,11 @@ export class Pane {
     this.section(this.taskText, "Task", task?.text);
     this.section(this.hint, "Hint", task?.hint);
     this.section(this.solution, "Solution", task?.solution);
-    this.fill(this.state, [verdict, objections], () => this.status(verdict, objections, isSolved));
+    this.fill(this.state, [verdict, objections, untouched && verdict === "pass"], () => this.status(reading, verdict));
     for (const part of [this.task, this.state, this.solve, this.reset]) part.hidden = !task;
     this.hintToggle.hidden = !task?.hint;
     this.next.hidden = !neighbour(title, 1);
-    this.next.classList.toggle("primary", isSolved);
+    this.next.classList.toggle("primary", isSolved(reading, verdict));
     this.foot.hidden = !task && this.next.hidden;
     // Neither has a start to go back to while the source is open.
     this.solve.disabled = this.reset.disabled = isShown;
@@ -99,25 +102,28 @@ export class Pane {
     this.fill(parent, text, () => [html("h3", {}, heading), markdown(text ?? "")]);
   }
 
-  private status(verdict: string | undefined, objections: Remark[], isSolved: boolean): HTMLElement[] {
-    const [tone, word] = isSolved ? ["is-pass", "Solved."] : verdict ? ["is-fail", "Not solved yet."] : ["", "Checking…"];
-    const reason = isSolved ? "Every RUN line passes." : (UNSOLVED[verdict ?? ""] ?? "");
-    const line = html("p", { class: tone }, html("span", { class: "icon sign" }), html("b", {}, word), ` ${reason}`);
-    return [line, ...objections.slice(0, 3).map((objection) => this.remark(objection))];
+  private status(reading: Reading, verdict: string | undefined): HTMLElement[] {
+    const say = (tone: string, word: string, reason?: string) =>
+      html("p", { class: tone }, html("span", { class: "icon sign" }), html("b", {}, word), " ", reason);
+    if (!verdict) return [say("", "Checking…")];
+    if (isSolved(reading, verdict)) return [say("is-pass", "Solved.", "Every RUN line passes.")];
+    const objections = reading.objections.slice(0, 3).map((objection) => this.remark(objection));
+    const reason = verdict === "pass" && objections.length > 0 ? undefined : UNSOLVED[verdict];
+    return [say("is-fail", "Not solved yet.", reason), ...objections];
   }
 
-  private forAuthor(mistakes: Remark[], isUsed: boolean): HTMLElement[] {
+  private forAuthor(mistakes: Remark[], hasStart: boolean): HTMLElement[] {
     const notes = mistakes.map((mistake) => this.remark(mistake));
-    if (isUsed) {
-      const drop = button("Start from the test as it is now", () => dropStart(this.page.editor.view), { class: "link" });
-      notes.push(html("p", {}, ...inline("This copy has been worked on, and the task starts from its `## Start`. "), drop));
+    if (hasStart) {
+      const drop = link("Start from the test as it is now", () => dropStart(this.page.editor.view));
+      notes.push(html("p", {}, ...inline("The task starts from the copy of the test under `## Start`. "), drop));
     }
     return notes.length > 0 ? [html("h2", {}, "For the lesson's author"), ...notes] : [];
   }
 
   private remark({ line, message }: Remark): HTMLElement {
-    const link = line ? [button(`Line ${line}:`, () => this.page.tell("line", String(line)), { class: "link" }), " "] : [];
-    return html("p", { class: "remark" }, ...link, ...inline(message));
+    const where = line ? [link(`Line ${line}:`, () => this.page.tell("line", String(line))), " "] : [];
+    return html("p", { class: "remark" }, ...where, ...inline(message));
   }
 
   private reveal(aside: HTMLElement, isShown: boolean): void {

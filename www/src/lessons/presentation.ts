@@ -1,4 +1,4 @@
-// Large type, and keys that step through a lesson's parts and on to the next lesson. The app steps through a plain test.
+// Large type, and keys that step through a lesson's parts and on to the next. The app steps through a plain test.
 
 import { neighbour, open } from "./course";
 import { button, html } from "../dom";

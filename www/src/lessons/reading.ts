@@ -4,7 +4,14 @@ export interface Reading {
   /** Absent if the markup is wrong. */
   lesson: Lesson | null;
   objections: Remark[];
+  untouched: boolean;
   mistakes: Remark[];
+}
+
+export const NO_READING: Reading = { lesson: null, objections: [], untouched: false, mistakes: [] };
+
+export function isSolved({ lesson, objections, untouched }: Reading, verdict: string | undefined): boolean {
+  return Boolean(lesson?.task) && verdict === "pass" && objections.length === 0 && !untouched;
 }
 
 export interface Lesson {

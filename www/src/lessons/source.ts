@@ -89,13 +89,27 @@ const protect = EditorState.changeFilter.of((transaction) => {
   return !block || replacesAll(transaction) || [block.from, Math.min(block.to + 1, transaction.changes.length)];
 });
 
-/** The first edit puts a copy of the test into the lesson. Links, drafts and files thus all know what Reset restores. */
+function testOf(doc: Text, { from, to }: Block): string {
+  return (doc.sliceString(0, from) + doc.sliceString(to)).trimEnd();
+}
+
+function startSection(doc: Text, block: Block): string {
+  return `\n${START}\n${testOf(doc, block).replace(/^/gm, "; COM: ")}`.replace(/ $/gm, "");
+}
+
+/** A lesson that knows its start already, so that it can be downloaded, solved elsewhere and opened again. */
+export function withStart(text: string): string {
+  const { doc } = EditorState.create({ doc: text });
+  const block = findBlock(doc);
+  return block ? doc.sliceString(0, block.to) + startSection(doc, block) + doc.sliceString(block.to) : text;
+}
+
+/** The first edit puts a copy of the test into the lesson. Links, drafts and files thus know what Reset restores. */
 const keepStart = EditorState.transactionFilter.of((transaction) => {
   const { doc } = transaction.startState;
   const block = hiddenBlock(transaction.startState);
   if (!block || block.start !== undefined || !transaction.docChanged || replacesAll(transaction)) return transaction;
-  const test = (doc.sliceString(0, block.from) + doc.sliceString(block.to)).trimEnd();
-  const insert = `\n${START}\n${test.replace(/^/gm, "; COM: ")}`.replace(/ $/gm, "");
+  const insert = startSection(doc, block);
   return [transaction, { changes: { from: transaction.changes.mapPos(block.to, -1), insert }, sequential: true }];
 });
 
@@ -137,7 +151,7 @@ export function dropStart(view: EditorView): void {
 
 export function hasTest(view: EditorView, test: string): boolean {
   const { block } = view.state.field(source);
-  return !block || (view.state.sliceDoc(0, block.from) + view.state.sliceDoc(block.to)).trimEnd() === test.trimEnd();
+  return !block || testOf(view.state.doc, block) === test.trimEnd();
 }
 
 /** Replaces all but the lesson, in one undo step, and shows the first line that differs. */

@@ -59,6 +59,11 @@ pub fn objections(task: &Task, test: &str) -> Vec<Remark> {
     objections
 }
 
+pub fn is_untouched(task: &Task, test: &str) -> bool {
+    let [start, _, now] = outlines(task, test);
+    start == now && run_lines(&task.start) == run_lines(test)
+}
+
 pub fn opens_checks(task: &Task) -> bool {
     let [start, solved, _] = outlines(task, "");
     solved.iter().any(|(key, checks)| matches!(key.1, Unit::Checks(_)) && start.get(key) != Some(checks))

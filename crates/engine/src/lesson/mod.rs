@@ -22,6 +22,8 @@ struct Reading {
     lesson: Option<Lesson>,
     /// Why passing `RUN:` lines would not yet mean that the task is solved.
     objections: Vec<Remark>,
+    /// A test that passes as it was handed out solves nothing: its checks may have been cut before it was opened.
+    untouched: bool,
     /// For the lesson's author.
     mistakes: Vec<Remark>,
 }
@@ -46,6 +48,7 @@ pub fn answer(work: &Work, query: &str, settings: &IrSettings) -> Result<String,
         Ok(lesson) => {
             if let Some(task) = &lesson.task {
                 reading.objections = guard::objections(task, &lesson.test);
+                reading.untouched = guard::is_untouched(task, &lesson.test);
                 if query == "\"review\"" {
                     reading.mistakes = review(task, work, settings)?;
                 }

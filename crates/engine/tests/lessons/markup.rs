@@ -130,6 +130,14 @@ fn a_student_may_add_comments_and_functions() {
 }
 
 #[test]
+fn a_test_is_untouched_until_more_than_a_comment_changes() {
+    let lesson = Lesson::new(LESSON);
+    let is_untouched = |test: &str| reading(&lesson.attempt(test), "read")["untouched"] == true;
+    assert!(is_untouched(&format!("; mine\n{}", lesson.start)));
+    assert!(!is_untouched(&lesson.solved) && !is_untouched(&lesson.start.replace("=dce", "=adce")));
+}
+
+#[test]
 fn an_author_is_told_of_each_mistake() {
     for (old, new, mistake) in [
         ("; END.\n", "", "14: Put the line `; END.` before the title"),
