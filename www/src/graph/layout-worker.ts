@@ -40,7 +40,7 @@ function place({ boxes, links }: Sizes) {
   const order = (link: Link, at: number) => (links[at + 1]?.from === link.from ? edges[at + 1]!.x! - edges[at]!.x! : 0);
   if (links.reduce((votes, link, at) => votes + Math.sign(order(link, at) || 0), 0) < 0)
     for (const point of new Set([...nodes, ...edges, ...edges.flatMap((edge) => edge.points ?? [])]))
-      point.x = width - point.x!;
+      if (point.x !== undefined) point.x = width - point.x;
   return { width, height, nodes, edges };
 }
 
