@@ -288,3 +288,13 @@ fn a_long_list_of_steps_comes_a_page_at_a_time() {
     assert_eq!(page["rows"].as_array().unwrap().len(), 200);
     assert_eq!(page["rows"][199]["detail"], "vp.sdiv, line 696");
 }
+
+#[test]
+fn an_intrinsic_is_declared_in_the_step_that_first_calls_it() {
+    let ir = "define <vscale x 1 x i8> @f(ptr %p, <vscale x 1 x i1> %m, i32 %n) {\n  \
+              %v = call <vscale x 1 x i8> @llvm.vp.load(ptr %p, <vscale x 1 x i1> %m, i32 %n)\n  \
+              ret <vscale x 1 x i8> %v\n}\n";
+    let work = test("-passes=expand-vp", ir);
+    let declares = |index| step(&work, index)["text"].as_str().unwrap().matches("\ndeclare").count();
+    assert_eq!([0, 1, 2, 3].map(declares), [1, 2, 2, 3]);
+}

@@ -60,6 +60,3 @@ pub use vp::*;
 
 type FxIndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 type FxIndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
-
-/// Sees the module just before each change, with the instruction and the rule that the change is for.
-pub type Watcher = std::rc::Rc<dyn Fn(&Module, InstId, &'static str)>;

@@ -1,5 +1,7 @@
+use std::rc::Rc;
+
 use irpad_ir::intrinsics::Catalog;
-use irpad_ir::{AttrKind, GlobalId, Module, Watcher};
+use irpad_ir::{AttrKind, Builder, GlobalId, InstId, Module};
 use irpad_source::Diagnostic;
 
 use crate::Strategy;
@@ -31,13 +33,15 @@ pub enum Remedy {
     RemoveOptnone,
 }
 
+/// Sees the module just before a rule changes or replaces a VP call. What was made for the call stands just above it.
+pub type Watcher = Rc<dyn Fn(&Module, InstId, &'static str)>;
+
 /// What a pass gets and leaves besides the module. After an error the module is not to be used.
 #[derive(Default)]
 pub struct Context {
     pub options: Options,
     /// The N of `predicate<vf=N>`.
     pub lanes: Option<u32>,
-    /// Follows the VP expanders from rule to rule.
     pub watcher: Option<Watcher>,
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
@@ -48,6 +52,13 @@ pub struct Context {
 }
 
 impl Context {
+    /// Tells the watcher that the builder's rule is about to change its anchor.
+    pub(crate) fn announce(&self, b: &Builder) {
+        if let Some(watcher) = &self.watcher {
+            watcher(b, b.anchor(), b.rule);
+        }
+    }
+
     /// The functions that a function pass runs on: as in `opt`, those with a body and without `optnone`.
     /// Leaves a remark on the ones that it skips.
     pub(crate) fn functions_to_optimize(&mut self, module: &Module) -> Vec<GlobalId> {

@@ -26,7 +26,7 @@ mod structurize;
 mod target;
 mod vp;
 
-pub use context::{Context, Options, Remark, Remedy};
+pub use context::{Context, Options, Remark, Remedy, Watcher};
 pub use pipeline::{Pipeline, PipelineError, Stage};
 pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 pub use predicate::{Mask, masks};

@@ -42,7 +42,7 @@ export class AfterPane {
     const after = await consult<After | null>(this.ask, "after", { after: style }).catch(() => null);
     if (after === undefined || (after && after.reading.length !== this.output.length())) return;
     // Without an answer, a stale output keeps its marks but not its links.
-    if (after) draw(this.output.view, after.reading);
+    if (after) draw(this.output, after.reading);
     const [summary] = after ? tally(after.reading) : [];
     const method = after?.links ? "by the instructions' origins" : "as text";
     const title = `Compared with the input ${method}. New numbers alone are no change.`;

@@ -45,7 +45,3 @@ export interface Page {
 }
 
 export type Steps = Page | { why: string };
-
-export function* pairs(flat: number[]): Iterable<[number, number]> {
-  for (let i = 0; i < flat.length; i += 2) yield [flat[i]!, flat[i + 1]!];
-}

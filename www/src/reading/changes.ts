@@ -1,8 +1,9 @@
 // Draws a reading: the tint of changed lines and, for a diff, the removed lines and the differences within lines.
 
-import { type Extension, type Range, RangeSetBuilder, type Text } from "@codemirror/state";
+import type { Extension, Range, Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import { type Reading, pairs } from "./answers";
+import type { Editor } from "../editor";
+import type { Reading } from "./answers";
 import { counted, html } from "../dom";
 import { hide, hiding } from "./hidden";
 import { slot } from "./slot";
@@ -10,20 +11,9 @@ import { slot } from "./slot";
 /** The editor draws a run of removed lines whole, even where it is out of sight. */
 const MAX_REMOVED_IN_A_ROW = 300;
 
-const CHANGED = Decoration.line({ class: "line-changed" });
-const DIFFERENCE = Decoration.mark({ class: "gained" });
-
-const [tints, setTints] = slot();
-const [differences, setDifferences] = slot();
 const [removals, setRemovals] = slot();
 
-export const readable: Extension = [
-  hiding,
-  [tints, differences, removals],
-  EditorView.decorations.from(tints),
-  EditorView.decorations.from(removals),
-  EditorView.outerDecorations.from(differences),
-];
+export const readable: Extension = [hiding, removals, EditorView.decorations.from(removals)];
 
 class Removed extends WidgetType {
   constructor(readonly lines: string[][]) {
@@ -48,16 +38,18 @@ class Removed extends WidgetType {
   }
 }
 
-export function draw(view: EditorView, reading: Reading): void {
-  const { doc } = view.state;
-  const [lines, words] = [new RangeSetBuilder<Decoration>(), new RangeSetBuilder<Decoration>()];
-  for (const number of reading.changed) {
-    const { from } = doc.line(number);
-    lines.add(from, from, CHANGED);
-  }
-  for (const [from, to] of pairs(reading.differences)) words.add(from, to, DIFFERENCE);
-  const effects = [setTints.of(lines.finish()), setDifferences.of(words.finish()), setRemovals.of(removed(doc, reading))];
-  view.dispatch({ effects: [...effects, ...hide(doc, reading)] });
+export function draw(editor: Editor, reading: Reading): void {
+  editor.markLines("changed", inOneClass(reading.changed, 1), ["line-changed"]);
+  editor.markRanges("gained", inOneClass(reading.differences, 2), ["gained"]);
+  const { doc } = editor.view.state;
+  editor.view.dispatch({ effects: [setRemovals.of(removed(doc, reading)), ...hide(doc, reading)] });
+}
+
+/** A layer's marks, from `size` numbers for each. */
+function inOneClass(numbers: number[], size: number): Uint32Array {
+  const marks = new Uint32Array(numbers.length + numbers.length / size);
+  numbers.forEach((number, index) => (marks[index + Math.floor(index / size)] = number));
+  return marks;
 }
 
 function removed(doc: Text, reading: Reading): DecorationSet {

@@ -3,7 +3,7 @@
 import { type EditorState, type Extension, type Range, RangeSetBuilder, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { type Effects, decorations as layers } from "../layers";
-import { type Reading, pairs } from "./answers";
+import type { Reading } from "./answers";
 import { counted, html } from "../dom";
 import { slot } from "./slot";
 
@@ -44,6 +44,10 @@ export function hide(doc: Text, { hidden, folded }: Reading): Effects {
   for (const [from, to] of pairs(hidden)) builder.add(from, to, GONE);
   const folds = Array.from(pairs(folded), ([first, last]) => fold(doc, first, last));
   return [setParts.of(builder.finish()), setRuns.of(Decoration.set(folds))];
+}
+
+function* pairs(flat: number[]): Iterable<[number, number]> {
+  for (let i = 0; i < flat.length; i += 2) yield [flat[i]!, flat[i + 1]!];
 }
 
 /** Definitions leave a note. Debug records and comments, which stand among the code, leave only a gap in the numbers. */

@@ -104,7 +104,7 @@ export class StepsView {
     const changes = index === 0 ? [] : [html("span", { class: "tag" }, tally(reading).join(", ") || "no change")];
     this.caption.replaceChildren(html("strong", {}, title), " ", why, " ", ...changes);
     this.editor.show(text);
-    draw(this.editor.view, reading);
+    draw(this.editor, reading);
     if (hasStepped) this.reveal(Math.min(reading.changed[0] ?? Infinity, reading.removed[0]?.[0] ?? Infinity));
   }
 

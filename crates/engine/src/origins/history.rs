@@ -1,15 +1,14 @@
 //! A whole run of the passes, and which of them made, changed and removed each value.
 
-use std::cell::RefCell;
 use std::hash::BuildHasher;
-use std::rc::Rc;
 
-use irpad_ir::{BlockId, Flags, InstId, Module, Name, Op, Value};
+use irpad_ir::{BlockId, Flags, Module, Name, Op, Value};
 use irpad_passes::Stage;
 use irpad_tools::Replay;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::compare::lineage;
+use super::rules::{self, Application};
 
 pub struct History<'a> {
     pub input: &'a Module,
@@ -42,9 +41,6 @@ impl PassRun {
     }
 }
 
-/// A rule, and the call that it works on.
-pub type Application = (InstId, &'static str);
-
 /// Enough of a value to tell what a pass did to it.
 #[derive(Default)]
 struct State {
@@ -61,7 +57,7 @@ impl<'a> History<'a> {
         let mut history = Self { input, output: input.clone(), passes: Vec::new(), made, edited, removed };
         let mut old = census(input);
         for &stage in &replay.stages {
-            let rules = run_watched(replay, stage, &mut history.output, |_, _| {});
+            let rules = rules::follow(replay, stage, &mut history.output, 0..0).applied;
             let new = census(&history.output);
             history.record(PassRun { stage, rules, added: 0, removed: 0 }, &old, &new);
             old = new;
@@ -87,26 +83,6 @@ impl<'a> History<'a> {
         self.edited.extend(survivors.map(|&(call, rule)| (call.into(), (pass, rule))));
         self.passes.push(run);
     }
-}
-
-/// Runs a pass, and gives the rules that it applied. `starting` sees the module before each, with the rule's index.
-pub fn run_watched(
-    replay: &Replay,
-    stage: Stage,
-    module: &mut Module,
-    starting: impl Fn(usize, &Module) + 'static,
-) -> Vec<Application> {
-    let applied = Rc::new(RefCell::new(Vec::new()));
-    let so_far = Rc::clone(&applied);
-    let watcher = move |module: &Module, call, rule| {
-        let mut so_far = so_far.borrow_mut();
-        if so_far.last() != Some(&(call, rule)) {
-            starting(so_far.len(), module);
-            so_far.push((call, rule));
-        }
-    };
-    replay.run(stage, module, Rc::new(watcher));
-    applied.take()
 }
 
 fn census(module: &Module) -> FxHashMap<Value, State> {

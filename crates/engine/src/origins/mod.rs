@@ -9,6 +9,7 @@ mod links;
 mod listing;
 mod reading;
 mod reasons;
+mod rules;
 mod steps;
 mod tokens;
 

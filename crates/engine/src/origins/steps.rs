@@ -2,19 +2,15 @@
 //!
 //! No module is kept for a step. One run of the passes lists the steps, and a second prints the two that are asked for.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use irpad_ir::Module;
 use irpad_syntax::{Printed, print_with_map};
 use irpad_tools::Replay;
 use serde::Serialize;
 
 use super::compare::Comparison;
-use super::history::{History, PassRun, run_watched};
+use super::history::{History, PassRun};
 use super::listing::Listing;
 use super::reading::{Reading, Style};
-use super::{excerpt, last_opt, reasons, replay};
+use super::{excerpt, last_opt, reasons, replay, rules};
 use crate::places::Excerpt;
 use crate::test::Test;
 
@@ -96,18 +92,13 @@ pub fn at(test: &Test, index: usize, terse: bool) -> Steps {
 fn around(replay: &Replay, Step { pass, rule }: Step) -> [Printed; 2] {
     let mut module = replay.input.clone();
     for &stage in &replay.stages[..pass] {
-        run_watched(replay, stage, &mut module, |_, _| {});
+        rules::follow(replay, stage, &mut module, 0..0);
     }
-    let printed = Rc::new(RefCell::new(Vec::from_iter(rule.is_none().then(|| print_with_map(&module)))));
-    let so_far = Rc::clone(&printed);
-    let starting = move |index, module: &Module| {
-        if rule.is_some_and(|rule| index == rule || index == rule + 1) {
-            so_far.borrow_mut().push(print_with_map(module));
-        }
-    };
-    run_watched(replay, replay.stages[pass], &mut module, starting);
+    let start = rule.is_none().then(|| print_with_map(&module));
+    let wanted = rule.map_or(0..0, |rule| rule..rule + 2);
+    let mut printed =
+        start.into_iter().chain(rules::follow(replay, replay.stages[pass], &mut module, wanted).printed);
     // What has not ended with the start of the next rule ends with the pass.
-    let mut printed = printed.take().into_iter();
     [(); 2].map(|()| printed.next().unwrap_or_else(|| print_with_map(&module)))
 }
 

@@ -30,11 +30,12 @@ pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
         let strategy = targets.strategy(b, &call, context).made_safe(lanewise::may_speculate(b, &call));
         faults.check(b, &call, strategy);
         if strategy.evl != Transform::Legal && !length::covers_all_lanes(b, &call) {
-            remove_evl(b, &mut call, strategy.evl);
+            remove_evl(b, &mut call, strategy.evl, context);
         }
         if strategy.operation == Transform::Convert
             && let Some(result) = remove_mask(b, &call)
         {
+            context.announce(b);
             b.replace_anchor(result);
         }
     }
@@ -43,16 +44,18 @@ pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
 }
 
 /// Makes the EVL the number of lanes. To convert it, first clears the mask past it.
-fn remove_evl(b: &mut Builder, call: &mut VpCall, transform: Transform) {
+fn remove_evl(b: &mut Builder, call: &mut VpCall, transform: Transform, context: &Context) {
     if transform == Transform::Convert {
         b.rule = rule::LENGTH_TO_MASK;
         let within = length::lanes_below(b, call.lanes, call.evl());
         b.rule = rule::JOIN_MASKS;
         let mask = b.binary(BinaryOp::And, within, call.mask());
+        context.announce(b);
         set_argument(b, call, call.intrinsic.mask_or_condition(), mask);
     }
     b.rule = rule::FULL_LENGTH;
     let all = length::lane_count(b, call.lanes);
+    context.announce(b);
     set_argument(b, call, call.intrinsic.evl, all);
 }
 

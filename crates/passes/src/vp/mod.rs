@@ -17,7 +17,7 @@ use crate::Context;
 
 /// The names that new instructions carry in their origins.
 pub mod rule {
-    pub const LENGTH_TO_MASK: &str = "EVL as a mask";
+    pub const LENGTH_TO_MASK: &str = "EVL turned into a mask";
     pub const JOIN_MASKS: &str = "EVL folded into the mask";
     pub const FULL_LENGTH: &str = "EVL set to all lanes";
     pub const UNPREDICATED: &str = "operation on all lanes";
@@ -49,6 +49,7 @@ pub(crate) fn expand_vp(module: &mut Module, context: &mut Context) {
         b.strict_fp = is_strict;
         let result = if is_strict { strict::expand(b, &mut call) } else { None };
         let result = result.unwrap_or_else(|| expand(b, &mut call));
+        context.announce(b);
         b.replace_anchor(result);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use irpad_ir::{Module, Watcher};
-use irpad_passes::{Context, Options, Stage};
+use irpad_ir::Module;
+use irpad_passes::{Context, Options, Stage, Watcher};
 
 use super::{Optimized, Request, Run};
 use crate::ir_file::IrFile;
