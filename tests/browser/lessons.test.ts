@@ -58,7 +58,7 @@ test("the course opens from the menu, and goes on with Next", async ({ pad, page
   await pad.button("SSA and phi").click();
   await expect(state(page)).toContainText("Not solved yet");
   await expect.poll(() => pad.linked().text).toContain("; COM: ## Start\n; COM: ; RUN:");
-  await expect(page.getByRole("tab", { name: "Graph" })).toHaveAttribute("aria-selected", "true");
+  await expect(page.getByRole("tabpanel")).toBeHidden();
   await pad.replace("%sum.next = add i32 0", "%s = phi i32 [0, %entry], [%sum.next, %loop]\n  %sum.next = add i32 %s");
   await expect(state(page)).toContainText("Solved.");
   await press(page, "Next");

@@ -23,7 +23,7 @@ exit:
 
 ; END.
 ; COM: # Lesson: SSA and phi
-; COM: Tab: Graph
+; COM: Tab: None
 ; COM:
 ; COM: LLVM IR is in *static single assignment* form, or SSA: exactly one instruction
 ; COM: defines each `%name`. There is no `i = i + 1`. There is a new value, `%i.next`.
@@ -40,7 +40,8 @@ exit:
 ; COM: %i = phi i32 [ 1, %entry ], [ %i.next, %loop ]
 ; COM: ```
 ; COM:
-; COM: Phis stand first in their block, with one pair for each edge into it.
+; COM: Phis stand first in their block, with one pair for each edge into it. The
+; COM: Graph tab, at the foot of the page, draws the blocks and their edges.
 ; COM:
 ; COM: ## Task
 ; COM:

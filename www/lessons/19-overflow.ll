@@ -35,8 +35,9 @@ define i1 @wraps(i64 noundef %a, i64 noundef %b) {
 ; COM: says whether it overflowed. They come from checked arithmetic, such as C's
 ; COM: `__builtin_add_overflow`.
 ; COM:
-; COM: Core SPIR-V has no instruction that reports a signed sum's overflow, and no integer wider
-; COM: than 64 bits to do the sum in. So the bit has to be worked out from the wrapped result.
+; COM: Core SPIR-V has no instruction that reports a signed sum's overflow, and no
+; COM: integer wider than 64 bits to do the sum in. So the bit has to be worked out from
+; COM: the wrapped result.
 ; COM:
 ; COM: ## The unsigned case
 ; COM:

@@ -165,5 +165,6 @@ export function replaceTest(view: EditorView, test: string): void {
   from = old.slice(0, from).lastIndexOf("\n") + 1;
   const below = block.hiddenTo < view.state.doc.length ? [{ from: block.to + 1, to: view.state.doc.length }] : [];
   const changes = [{ from, to: block.from, insert: text.slice(from) }, ...below];
-  view.dispatch({ changes, selection: { anchor: from }, scrollIntoView: true, annotations: isolateHistory.of("full") });
+  const effects = EditorView.scrollIntoView(from, { y: "center" });
+  view.dispatch({ changes, selection: { anchor: from }, effects, annotations: isolateHistory.of("full") });
 }
