@@ -42,8 +42,8 @@ define i32 @f(i32 %a, i32 %b) {
 ; COM:
 ; COM: ## Task
 ; COM:
-; COM: These directives pass even if `dce` does nothing. Keep all three, and add what it
-; COM: takes to reject a `mul` that survives in either input.
+; COM: These directives pass even if `dce` does nothing. Keep all three, and add
+; COM: directives that reject a `mul` that survives in either input.
 ; COM:
 ; COM: ## Hint
 ; COM:

@@ -59,7 +59,7 @@ define i32 @half_up(i32 %x) {
 ; COM: ## Task
 ; COM:
 ; COM: These checks seem to cover every instruction, yet they accept three wrong outputs.
-; COM: Mend them so that each is rejected.
+; COM: Mend the directives, and not the RUN lines, so that each is rejected.
 ; COM:
 ; COM: ## Hint
 ; COM:
