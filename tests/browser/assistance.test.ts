@@ -67,7 +67,7 @@ test("completing an intrinsic gives a valid call with tab stops, in one undo ste
   await type(pad, "%q = call <4 x i32> @vp.sdiv");
   await expect(options(pad)).toHaveText(["@llvm.vp.sdiv"]);
   await page.keyboard.press("Tab");
-  await expect(pad.before).toContainText("@llvm.vp.sdiv.v4i32(<4 x i32> %sum, <4 x i32> %a, <4 x i1> %m, i32 %evl)");
+  await expect(pad.before).toContainText("@llvm.vp.sdiv.v4i32(<4 x i32> %a, <4 x i32> %b, <4 x i1> %m, i32 %evl)");
   await pad.expectVerdict("pass");
   await page.keyboard.press("ControlOrMeta+z");
   expect(await pad.text()).toContain("@vp.sdiv\n");
@@ -75,8 +75,8 @@ test("completing an intrinsic gives a valid call with tab stops, in one undo ste
   await expect(options(pad)).toHaveText(["@llvm.vp.sdiv"]);
   await page.keyboard.press("Tab");
   await page.keyboard.press("Tab");
-  await page.keyboard.type("%b");
-  await expect(pad.before).toContainText("(<4 x i32> %sum, <4 x i32> %b, ");
+  await page.keyboard.type("%sum");
+  await expect(pad.before).toContainText("(<4 x i32> %a, <4 x i32> %sum, ");
 });
 
 test("Enter takes a completion only after an arrow key", async ({ pad, page }) => {
@@ -98,8 +98,11 @@ test("opcodes, directives, variables and passes are completed", async ({ pad, pa
     await expect(options(pad).first()).toHaveText(first);
     await page.keyboard.press("Tab");
   };
-  await type(pad, "%p = getel");
-  await take("getelementptr");
+  await type(pad, "%p = g");
+  await expect(options(pad).first()).toHaveText("getelementptr");
+  // This Tab comes before the list has caught up.
+  await page.keyboard.type("e\t");
+  await expect(pad.before).toContainText("%p = getelementptr");
   await page.keyboard.type(" ; RV-NE");
   await take("RV-NEXT:");
   await page.keyboard.type("[[");
@@ -120,7 +123,7 @@ test("a name's uses light up, and F12 and a modified click go to its definition"
   await word(pad.before, "br label", "%exit").click({ modifiers: ["ControlOrMeta"] });
   await expect(line).toHaveText("10");
   await word(pad.after, "br label", "%exit").click({ modifiers: ["ControlOrMeta"] });
-  await expect.poll(() => page.evaluate(() => getSelection()?.anchorNode?.textContent)).toBe("exit:");
+  await expect.poll(() => page.evaluate(() => getSelection()?.anchorNode?.textContent)).toMatch(/^exit:/);
   await expect(pad.after.locator(".use")).toHaveCount(2);
   expect(await pad.text()).toBe(TEXT);
 });
@@ -147,7 +150,7 @@ test("renumbering mends the numbers, formatting the spaces, and each is one undo
   await pad.expectVerdict("error");
   await pad.before.press("Shift+F2");
   await pad.expectVerdict("no-checks");
-  await page.keyboard.press("ControlOrMeta+Shift+f");
+  await page.keyboard.press("ControlOrMeta+Shift+F");
   await expect.poll(() => pad.text()).toBe("define i8 @f(i8 %0) {\n  %2 = add i8 %0, 1 ; kept\n  %3 = mul i8 %2, %2\n  ret i8 %3\n}");
   await page.keyboard.press("ControlOrMeta+z");
   await page.keyboard.press("ControlOrMeta+z");

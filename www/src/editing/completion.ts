@@ -6,13 +6,15 @@ import {
   type CompletionResult,
   acceptCompletion,
   autocompletion,
+  completionStatus,
   moveCompletionSelection,
   selectedCompletion,
   snippet,
 } from "@codemirror/autocomplete";
-import { type Extension, Prec } from "@codemirror/state";
-import { type EditorView, keymap } from "@codemirror/view";
-import { element, prose } from "./notes";
+import { type Extension, Prec, type Text } from "@codemirror/state";
+import { EditorView, type ViewUpdate, keymap } from "@codemirror/view";
+import { html } from "../dom";
+import { prose } from "./notes";
 import { type Item, ask, pauseMs } from "./service";
 
 export { startCompletion as suggest } from "@codemirror/autocomplete";
@@ -34,7 +36,7 @@ function option({ label, detail, text, pieces, fits }: Item, rank: number): Comp
     apply: inserter(pieces),
     boost: fits ? FITTING_BOOST : 0,
     sortText: String(rank).padStart(4, "0"),
-    info: text ? () => element("div", "explained", ...prose(text)) : undefined,
+    info: text ? () => html("div", { class: "explained" }, ...prose(text)) : undefined,
   };
 }
 
@@ -56,11 +58,25 @@ async function source(context: CompletionContext): Promise<CompletionResult | nu
   return { from: found.from, options: found.items.map(option), validFor };
 }
 
+/** The text for which Tab was pressed while the list in sight was still catching up. */
+let tabbed: Text | undefined;
+
 function acceptBest(view: EditorView): boolean {
-  return (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+  const isBehind = view.dom.querySelector(".cm-tooltip-autocomplete-disabled") !== null;
+  tabbed = isBehind ? view.state.doc : undefined;
+  if (selectedCompletion(view.state) === null) moveCompletionSelection(true)(view);
+  return isBehind || acceptCompletion(view);
+}
+
+function catchUp({ state, view }: ViewUpdate): void {
+  const status = completionStatus(state);
+  if (tabbed !== state.doc || status === "pending") return;
+  tabbed = undefined;
+  if (status === "active") queueMicrotask(() => acceptBest(view));
 }
 
 export const completion: Extension = [
   Prec.highest(keymap.of([{ key: "Tab", run: acceptBest }])),
+  EditorView.updateListener.of(catchUp),
   autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
 ];

@@ -2,7 +2,8 @@
 
 import { isolateHistory } from "@codemirror/commands";
 import type { EditorView } from "@codemirror/view";
-import { counted, note, noteFailure } from "./notes";
+import { counted } from "../dom";
+import { note, noteFailure } from "./notes";
 import { type Edit, ask } from "./service";
 
 /** As one undo step. */

@@ -13,7 +13,8 @@ import {
   WidgetType,
   gutter,
 } from "@codemirror/view";
-import { counted, element, note, noteFailure } from "./notes";
+import { counted, html } from "../dom";
+import { note, noteFailure } from "./notes";
 import { type FoldKind, type Range, ask } from "./service";
 
 type Fold = [Range, FoldKind];
@@ -34,7 +35,7 @@ const foldable = StateField.define<Map<number, Fold> | undefined>({
 
 class Ellipsis extends WidgetType {
   toDOM(view: EditorView): HTMLElement {
-    const dom = Object.assign(element("span", "folded", "…"), { title: "Unfold" });
+    const dom = html("span", { class: "folded", title: "Unfold" }, "…");
     dom.addEventListener("click", (event) => {
       // In After, a click on a line adds a check.
       event.stopPropagation();

@@ -10,18 +10,17 @@ import {
   hoverTooltip,
   keymap,
 } from "@codemirror/view";
-import { element, note, noteFailure, prose } from "./notes";
+import { html } from "../dom";
+import { note, noteFailure, prose } from "./notes";
 import { type Hover, ask } from "./service";
 
 /** The answer that `explain` has fetched, while it opens the tooltips. */
 let fetched: Hover | null | undefined;
 
 function card({ title, about, definition, text, link }: Hover): HTMLElement {
-  const head = element("header", "", element("code", "", title), element("span", "about", about));
-  const dom = element("div", "explained", head, ...prose(text ?? ""));
-  if (definition) head.after(element("pre", "", definition));
-  if (link) head.append(Object.assign(element("a", "", link.manual), { href: link.url, target: "_blank", rel: "noreferrer" }));
-  return dom;
+  const manual = link && html("a", { href: link.url, target: "_blank", rel: "noreferrer" }, link.manual);
+  const head = html("header", {}, html("code", {}, title), html("span", { class: "about" }, about), manual);
+  return html("div", { class: "explained" }, head, definition && html("pre", {}, definition), ...(text ? prose(text) : []));
 }
 
 function tooltip(found: Hover | null | undefined): Tooltip | null {

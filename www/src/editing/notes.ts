@@ -2,25 +2,12 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, type Tooltip, keymap, showTooltip } from "@codemirror/view";
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+import { html } from "../dom";
 
 /** Backquotes mark code, and a line break starts a paragraph. */
 export function prose(text: string): HTMLElement[] {
-  const spans = (line: string) => line.split("`").map((piece, i) => (i % 2 ? element("code", "", piece) : piece));
-  return text.split("\n").map((line) => element("p", "", ...spans(line)));
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const spans = (line: string) => line.split("`").map((piece, i) => (i % 2 ? html("code", {}, piece) : piece));
+  return text.split("\n").map((line) => html("p", {}, ...spans(line)));
 }
 
 const setNote = StateEffect.define<Tooltip | null>();
@@ -47,7 +34,7 @@ export const notes: Extension = [
 
 /** It stays until the cursor moves, and a screen reader says it. */
 export function note(view: EditorView, text: string): void {
-  const tooltip = { pos: view.state.selection.main.head, create: () => ({ dom: element("div", "note", text) }) };
+  const tooltip = { pos: view.state.selection.main.head, create: () => ({ dom: html("div", { class: "note" }, text) }) };
   view.dispatch({ effects: [setNote.of(tooltip), EditorView.announce.of(text)] });
 }
 

@@ -2,8 +2,9 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, type Tooltip, showTooltip } from "@codemirror/view";
+import { counted, html } from "../dom";
 import { apply } from "./edits";
-import { counted, element, note, noteFailure } from "./notes";
+import { note, noteFailure } from "./notes";
 import { type Range, ask } from "./service";
 
 const setBox = StateEffect.define<Tooltip | null>();
@@ -25,10 +26,9 @@ export async function rename(view: EditorView): Promise<void> {
 }
 
 function box(view: EditorView, range: Range): { dom: HTMLElement; mount(): void } {
-  const input = Object.assign(element("input", ""), { value: view.state.sliceDoc(...range), spellcheck: false });
-  const message = element("p", "", "Enter renames, Escape cancels.");
-  Object.assign(input, { ariaLabel: "New name", autocapitalize: "off" });
-  message.ariaLive = "assertive";
+  const value = view.state.sliceDoc(...range);
+  const input = html("input", { value, "aria-label": "New name", spellcheck: "false", autocapitalize: "off" });
+  const message = html("p", { "aria-live": "assertive" }, "Enter renames, Escape cancels.");
 
   const submit = async () => {
     const answer = await ask(view, "rename", { at: range[0], name: input.value }).catch(noteFailure(view));
@@ -54,5 +54,5 @@ function box(view: EditorView, range: Range): { dom: HTMLElement; mount(): void 
     input.focus({ preventScroll: true });
     input.select();
   };
-  return { dom: element("div", "rename", input, message), mount };
+  return { dom: html("div", { class: "rename" }, input, message), mount };
 }
