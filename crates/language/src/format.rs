@@ -132,7 +132,7 @@ fn is_spaced(outline: &Outline, index: usize, is_padded: bool, opcode: &str) -> 
         _ if opens && closes => false,
         _ if opens || closes => is_padded,
         (_, Kind::Punct(b',' | b'*')) => false,
-        (Kind::Punct(b','), _) => true,
+        (Kind::Punct(b','), _) => !matches!(outline.before(index, 4), "vscale_range" | "allocsize"),
         (Kind::String, Kind::Punct(b'=')) => false,
         (Kind::Punct(b'='), _) if index > 1 && outline.kind(index - 2) == Kind::String => false,
         // `alignstack=16` in a group.

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use irpad_ir::intrinsics::Catalog;
@@ -73,10 +73,14 @@ fn every_link_leads_to_an_anchor() {
     let mut pages = HashMap::new();
     let is_broken = |link: &String| {
         let (page, anchor) = link.split_once('#').unwrap();
-        let html = pages
-            .entry(page.to_owned())
-            .or_insert_with(|| std::fs::read_to_string(manuals.join(page)).unwrap());
-        !html.contains(&format!(" id=\"{anchor}\""))
+        let anchors = pages.entry(page.to_owned()).or_insert_with(|| {
+            let html = std::fs::read_to_string(manuals.join(page)).unwrap();
+            html.split(" id=\"")
+                .filter_map(|rest| rest.split('"').next())
+                .map(String::from)
+                .collect::<HashSet<_>>()
+        });
+        !anchors.contains(anchor)
     };
     assert_eq!(of_words.chain(of_intrinsics).filter(is_broken).collect::<Vec<_>>(), [""; 0]);
 }
