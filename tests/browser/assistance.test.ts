@@ -101,7 +101,8 @@ test("opcodes, directives, variables and passes are completed", async ({ pad, pa
   await type(pad, "%p = g");
   await expect(options(pad).first()).toHaveText("getelementptr");
   // This Tab comes before the list has caught up.
-  await page.keyboard.type("e\t");
+  await page.keyboard.type("e");
+  await page.keyboard.press("Tab");
   await expect(pad.before).toContainText("%p = getelementptr");
   await page.keyboard.type(" ; RV-NE");
   await take("RV-NEXT:");

@@ -180,7 +180,7 @@ impl<'a> Owners<'a> {
     fn named_in(&self, pattern: &'a str) -> Option<usize> {
         pattern.match_indices('@').find_map(|(at, _)| {
             let token = Lexer::new(&pattern.as_bytes()[at..]).next();
-            let name = Name::Text(unescape(pattern[at..][token.span.range()][1..].as_bytes()));
+            let name = Name::Text(unescape(&pattern.as_bytes()[at..][token.span.range()][1..]));
             self.by_name.get(&name).copied()
         })
     }

@@ -12,15 +12,16 @@ import {
   snippet,
 } from "@codemirror/autocomplete";
 import { type Extension, Prec, type Text } from "@codemirror/state";
-import { EditorView, type ViewUpdate, keymap } from "@codemirror/view";
+import { EditorView, type Rect, type ViewUpdate, keymap } from "@codemirror/view";
 import { html } from "../dom";
 import { prose } from "./notes";
 import { type Item, ask, pauseMs } from "./service";
 
 export { startCompletion as suggest } from "@codemirror/autocomplete";
 
-/** Outweighs no more than how well the label matches. */
+/** CodeMirror adds these to its score for the match: the first only breaks ties, and the second always wins. */
 const FITTING_BOOST = 50;
+const UNBROKEN_BOOST = 5000;
 
 function inserter(pieces: string[]): Completion["apply"] {
   if (pieces.length <= 1) return pieces[0];
@@ -29,12 +30,12 @@ function inserter(pieces: string[]): Completion["apply"] {
   return (...target) => snippet(`${pieces.map(field).join("")}\${}`)(...target);
 }
 
-function option({ label, detail, text, pieces, fits }: Item, rank: number): Completion {
+function option({ label, detail, text, pieces, fits }: Item, rank: number, word: string): Completion {
   return {
     label,
     detail,
     apply: inserter(pieces),
-    boost: fits ? FITTING_BOOST : 0,
+    boost: (fits ? FITTING_BOOST : 0) + (label.includes(word.replace(/^[%@]/, "")) ? UNBROKEN_BOOST : 0),
     sortText: String(rank).padStart(4, "0"),
     info: text ? () => html("div", { class: "explained" }, ...prose(text)) : undefined,
   };
@@ -49,13 +50,21 @@ async function source(context: CompletionContext): Promise<CompletionResult | nu
   if (!found) return null;
   const typed = state.sliceDoc(found.from, pos);
   // A sigil or a dot can bring in more, and a finished word may close the list.
-  const validFor = (word: string) =>
+  const narrows = (word: string) =>
     found.isWhole &&
     typed.length > 1 &&
     word.startsWith(typed) &&
     /^[-\w]*$/.test(word.slice(typed.length)) &&
     !found.items.some(({ label }) => label === word);
-  return { from: found.from, options: found.items.map(option), validFor };
+  const result = (word: string): CompletionResult => ({
+    from: found.from,
+    options: found.items.map((item, rank) => option(item, rank, word)),
+    update(_old, from, to, later) {
+      const longer = later.state.sliceDoc(from, to);
+      return narrows(longer) ? result(longer) : null;
+    },
+  });
+  return result(typed);
 }
 
 /** The text for which Tab was pressed while the list in sight was still catching up. */
@@ -75,8 +84,13 @@ function catchUp({ state, view }: ViewUpdate): void {
   if (status === "active") queueMicrotask(() => acceptBest(view));
 }
 
+/** A pane is too narrow to have the explanation beside the list, and it must not cover it. */
+function positionInfo(_view: EditorView, list: Rect, _option: Rect, info: Rect, space: Rect): { class: string } {
+  return { class: space.bottom - list.bottom >= info.bottom - info.top ? "under-list" : "over-list" };
+}
+
 export const completion: Extension = [
   Prec.highest(keymap.of([{ key: "Tab", run: acceptBest }])),
   EditorView.updateListener.of(catchUp),
-  autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+  autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0, positionInfo }),
 ];

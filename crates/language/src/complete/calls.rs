@@ -4,7 +4,7 @@
 //! A call is offered only once the parser and the verifier have accepted it.
 
 use irpad_ir::intrinsics::{Catalog, Lookup};
-use irpad_ir::{AttrKind, FunctionType, Intrinsic, Lanes, Module, Type, TypeId, VpIntrinsic, VpOp};
+use irpad_ir::{AttrKind, Intrinsic, Lanes, Module, Type, TypeId, Types, VpIntrinsic, VpOp};
 use irpad_syntax::{ParseOptions, parse};
 
 use super::names::Usable;
@@ -127,7 +127,7 @@ impl<'a> Caller<'a> {
     fn signatures(&mut self, intrinsic: Intrinsic) -> Vec<(Vec<TypeId>, TypeId)> {
         let (types, candidates) = (&mut self.module.types, &self.candidates);
         let needs_result = self.place.outline.result(&self.place.so_far).is_some();
-        let cast = VpIntrinsic::named(intrinsic.name().as_bytes()).map(|vp| vp.op);
+        let vp = VpIntrinsic::named(intrinsic.name().as_bytes());
         // Any vector shows how many overloads there are, if its length divides by all that one is split by.
         let probe = [types.vector(TypeId::I64, Lanes { min: 840, scalable: false }); MAX_OVERLOADS as usize];
         let count =
@@ -137,10 +137,11 @@ impl<'a> Caller<'a> {
             let digit = |place| candidates[number / candidates.len().pow(place) % candidates.len()];
             let overloads: Vec<_> = (0..count).rev().map(digit).collect();
             let signature = intrinsic.signature(types, &overloads)?;
-            let FunctionType { ret, params, .. } = types.signature(signature);
-            let returns = self.written.is_none_or(|ty| ty == *ret) && !(needs_result && *ret == TypeId::VOID);
-            let converts = !matches!(cast, Some(VpOp::Cast(op)) if !op.is_valid(types, params[0], *ret));
-            let fits = returns && converts && intrinsic.match_signature(types, signature).is_ok();
+            let ret = types.signature(signature).ret;
+            let returns = self.written.is_none_or(|ty| ty == ret) && !(needs_result && ret == TypeId::VOID);
+            let fits = returns
+                && intrinsic.match_signature(types, signature).is_ok()
+                && vp.is_none_or(|vp| applies(vp.op, types, &overloads));
             fits.then_some((overloads, signature))
         };
         (0..candidates.len().pow(count)).filter_map(suits).take(MAX_SIGNATURES).collect()
@@ -212,8 +213,25 @@ impl<'a> Caller<'a> {
     }
 }
 
+/// Whether the operation is one for lanes of this kind. The verifier lets `llvm.vp.sqrt` take integers.
+fn applies(op: VpOp, types: &mut Types, overloads: &[TypeId]) -> bool {
+    let is_float = types.is_float_or_vector(overloads[0]);
+    match op {
+        VpOp::Binary(op) if !op.is_float() => types.is_int_or_vector(overloads[0]),
+        VpOp::Binary(_) | VpOp::FNeg | VpOp::FCmp => is_float,
+        VpOp::ICmp => !is_float,
+        VpOp::Cast(op) => op.is_valid(types, overloads[1], overloads[0]),
+        VpOp::Reduce(reduction) => applies(reduction.step(), types, overloads),
+        VpOp::Call(name) => Catalog::default().lookup(name).found().is_some_and(|plain| {
+            let signature = plain.signature(types, overloads);
+            signature.is_some_and(|signature| plain.match_signature(types, signature).is_ok())
+        }),
+        _ => true,
+    }
+}
+
 /// A constrained intrinsic ends with how it treats exceptions, and before that has a rounding mode or a predicate.
-fn metadata<'a>(intrinsic: Intrinsic, from_end: usize, predicate: &'a str) -> &'a str {
+fn metadata(intrinsic: Intrinsic, from_end: usize, predicate: &str) -> &str {
     match intrinsic.name() {
         name if name.contains("constrained") && from_end == 1 => "fpexcept.strict",
         name if name.contains("cmp") => predicate,

@@ -132,6 +132,7 @@ fn a_call_is_filled_in() {
         taken("%r = call @llvm.amdgcn.workitem‸", "@llvm.amdgcn.workitem.id.x"),
         "%r = call i32 @llvm.amdgcn.workitem.id.x()"
     );
+    assert_eq!(labels(&in_function("%r = call <4 x i32> @llvm.vp.sqrt‸")), [""; 0]);
     assert!(!labels(&in_function("%r = call float @llvm.sm‸")).contains(&"@llvm.smax".into()));
 }
 

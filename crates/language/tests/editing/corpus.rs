@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use irpad_ir::intrinsics::Catalog;
+use irpad_language::glossary::Topic;
 use irpad_language::{Outline, complete, folds, format, hover, occurrences, rename, renumber};
+use irpad_syntax::{ParseOptions, parse};
 
 use crate::{apply, printed};
 
@@ -53,6 +55,16 @@ fn formatting_and_renumbering_keep_the_module_and_leave_llvms_own_text_alone() {
             .or_else(|| keeps("renumbered", &renumbered(text)))
             .or_else(|| difference("printed and formatted", &tidy, &formatted(&tidy)))
             .or_else(|| difference("printed and renumbered", &module, &renumbered(&module)))
+    });
+}
+
+#[test]
+fn every_opcode_that_the_parser_meets_is_explained() {
+    check_each(|text| {
+        let module = parse(text.as_bytes(), &ParseOptions::new("", &Catalog::default())).module;
+        let insts = module.definitions().flat_map(|function| module.function_insts(function));
+        let mut opcodes = insts.map(|inst| module[inst].op.keyword());
+        opcodes.find(|opcode| !Topic::Instruction.has(opcode)).map(String::from)
     });
 }
 
