@@ -155,6 +155,12 @@ fn a_pipeline_says_which_pass_did_what() {
 }
 
 #[test]
+fn a_block_without_a_label_belongs_to_its_header() {
+    let after = After::of(&test("-passes=dce,instnamer", SLOT), false);
+    assert_eq!([after.link("define"), after.link("bb:")], [(3, "renamed (instnamer)"); 2]);
+}
+
+#[test]
 fn a_line_whose_heirs_are_all_removed_is_removed() {
     let ir = DIVIDE.replace("%1, %a", "%a, %a");
     let after = After::of(&test("-passes=expand-vp,dce", &ir), false);

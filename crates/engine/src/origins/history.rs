@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use irpad_ir::{BlockId, Flags, Module, Name, Op, Value};
+use irpad_ir::{BlockId, Module, Op, Value};
 use irpad_passes::Stage;
 use irpad_tools::Replay;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -41,12 +41,14 @@ impl PassRun {
     }
 }
 
-/// Enough of a value to tell what a pass did to it.
+/// Enough of a value to tell what a pass did to it. The numbers are hashes.
 #[derive(Default)]
 struct State {
-    name: Option<Name>,
+    /// With a function's arguments.
+    names: u64,
     operands: u64,
-    flags: Option<Flags>,
+    /// With its flags.
+    operation: u64,
     block: Option<BlockId>,
 }
 
@@ -86,19 +88,23 @@ impl<'a> History<'a> {
 }
 
 fn census(module: &Module) -> FxHashMap<Value, State> {
-    let named = |value| (value, State { name: module.name(value), ..State::default() });
-    let mut census = FxHashMap::from_iter(module.globals().map(|global| named(global.into())));
-    for &block in module.definitions().flat_map(|function| &module.function(function).blocks) {
-        census.extend([named(block.into())]);
-        for inst in module.block_insts(block) {
-            let (name, operands) = (module.name(inst.into()), FxBuildHasher.hash_one(module.operands(inst)));
-            census.insert(
-                inst.into(),
-                State { name, operands, flags: Some(module[inst].flags), block: Some(block) },
-            );
-        }
+    let blocks = module.definitions().flat_map(|function| &module.function(function).blocks);
+    let locals = blocks.flat_map(|&block| module.block_insts(block).map(Value::Inst).chain([block.into()]));
+    module.globals().map(Value::Global).chain(locals).map(|value| (value, state(module, value))).collect()
+}
+
+fn state(module: &Module, value: Value) -> State {
+    let function = value.as_global().and_then(|global| module[global].as_function());
+    let arguments = function.iter().flat_map(|function| &function.arguments);
+    let argument_names = Vec::from_iter(arguments.map(|&argument| module.name(argument.into())));
+    let names = FxBuildHasher.hash_one((module.name(value), argument_names));
+    let Some(inst) = value.as_inst() else { return State { names, ..State::default() } };
+    State {
+        names,
+        operands: FxBuildHasher.hash_one(module.operands(inst)),
+        operation: FxBuildHasher.hash_one((&module[inst].op, module[inst].flags.bits())),
+        block: module[inst].block(),
     }
-    census
 }
 
 fn edit(module: &Module, value: Value, old: &State, new: &State) -> Option<&'static str> {
@@ -106,9 +112,10 @@ fn edit(module: &Module, value: Value, old: &State, new: &State) -> Option<&'sta
         Some(Op::Phi) if old.operands != new.operands => "incoming values changed",
         Some(Op::Br | Op::Switch) if old.operands != new.operands => "condition or target changed",
         _ if old.operands != new.operands => "operand replaced",
-        _ if old.flags != new.flags => "flags changed",
+        Some(Op::ICmp(_) | Op::FCmp(_)) if old.operation != new.operation => "predicate or flags changed",
+        _ if old.operation != new.operation => "flags or attributes changed",
         _ if old.block != new.block => "moved to another block",
-        _ if old.name != new.name => "renamed",
+        _ if old.names != new.names => "renamed",
         _ => return None,
     })
 }

@@ -57,6 +57,11 @@ impl Links {
 
 /// Where the text has a value, or what it was made for.
 fn span(history: &History, value: Value) -> Option<Span> {
+    let value = match value {
+        // A block without a label has no line of its own.
+        Value::Block(block) if history.output[block].span.is_empty() => history.output[block].function.into(),
+        _ => value,
+    };
     let span = history.output.span_of(value).filter(|&span| span != Span::default())?;
     let is_global = value.as_global().is_some() && !history.made.contains_key(&value);
     (!(is_global && is_implicit(history.input, value, span))).then_some(span)
