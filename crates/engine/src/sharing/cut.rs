@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use irpad_language::{Outline, TopLevel, top_level};
 use irpad_protocol::permalink::{Viewpoint, Work};
 use irpad_protocol::report::Status;
 
-use super::outline::{self, Item};
 use crate::Missing;
 use crate::test::Test;
 
@@ -21,7 +21,7 @@ enum Fate {
 }
 
 pub fn functions(text: &str) -> Vec<String> {
-    let items = outline::items(&text.lines().collect::<Vec<_>>());
+    let items = top_level(&Outline::new(text));
     items.iter().filter(|item| item.is_definition).filter_map(|item| item.name.map(String::from)).collect()
 }
 
@@ -29,7 +29,7 @@ pub fn cut(work: &Work, whole: &Test, function: &str) -> Result<Work, Missing> {
     let lines: Vec<_> = work.text.lines().collect();
     let checks: BTreeMap<_, _> =
         whole.directives().iter().map(|check| (check.line as usize - 1, check.status)).collect();
-    let mut fates = fates(&lines, &checks, function);
+    let mut fates = fates(whole, &lines, &checks, function);
     let (run, idle_prefixes) = keep_runs(whole, &lines, &checks, &mut fates);
     let mut cut = Work {
         run,
@@ -59,8 +59,8 @@ pub fn cut(work: &Work, whole: &Test, function: &str) -> Result<Work, Missing> {
 }
 
 /// A comment goes with the item below it, unless a `LABEL` above it in the same gap names a function.
-fn fates(lines: &[&str], checks: &BTreeMap<usize, Status>, function: &str) -> Vec<Fate> {
-    let items = outline::items(lines);
+fn fates(whole: &Test, lines: &[&str], checks: &BTreeMap<usize, Status>, function: &str) -> Vec<Fate> {
+    let items = top_level(&Outline::new(whole.text));
     let needed = needed(&items, function);
     let fate_of = |index: usize| if needed.contains(&index) { Fate::Kept } else { Fate::Dropped };
     let definitions = items.iter().enumerate().filter(|(_, item)| item.is_definition);
@@ -71,17 +71,17 @@ fn fates(lines: &[&str], checks: &BTreeMap<usize, Status>, function: &str) -> Ve
     for next in 0..=items.len() {
         let item = items.get(next);
         let mut labelled = None;
-        for (index, line) in
-            lines.iter().enumerate().take(item.map_or(lines.len(), |item| item.lines.start)).skip(fates.len())
-        {
+        let place = item.map(|item| whole.places.lines(item.span));
+        let (start, end) =
+            place.map_or((lines.len(), lines.len()), |at| (at.first as usize - 1, at.last as usize));
+        for (index, line) in lines.iter().enumerate().take(start).skip(fates.len()) {
             let is_check = checks.contains_key(&index);
             if let Some((_, pattern)) = line.split_once("-LABEL:").filter(|_| is_check) {
-                labelled = pattern
-                    .split(|c| !outline::is_in_name(c))
-                    .find_map(|word| by_name.get(word).copied())
-                    .or(labelled);
+                let mut words = pattern.split(|c: char| !c.is_ascii_alphanumeric() && !"-$._".contains(c));
+                labelled = words.find_map(|word| by_name.get(word).copied()).or(labelled);
             }
             fates.push(match (labelled, item) {
+                _ if line.starts_with(";--- ") => Fate::Kept,
                 (Some(owner), _) if is_check => fate_of(owner),
                 (_, Some(item)) if item.is_definition => fate_of(next),
                 _ if is_check => Fate::Loose,
@@ -89,13 +89,13 @@ fn fates(lines: &[&str], checks: &BTreeMap<usize, Status>, function: &str) -> Ve
                 _ => Fate::Dropped,
             });
         }
-        fates.resize(item.map_or(lines.len(), |item| item.lines.end), fate_of(next));
+        fates.resize(end, fate_of(next));
     }
     fates
 }
 
 /// The function, what concerns the whole module, and all that those mention.
-fn needed(items: &[Item], function: &str) -> BTreeSet<usize> {
+fn needed(items: &[TopLevel], function: &str) -> BTreeSet<usize> {
     let by_name: BTreeMap<_, _> =
         items.iter().enumerate().filter_map(|(index, item)| Some((item.name?, index))).collect();
     let mut waiting: Vec<_> =
@@ -103,7 +103,7 @@ fn needed(items: &[Item], function: &str) -> BTreeSet<usize> {
     let mut needed = BTreeSet::new();
     while let Some(index) = waiting.pop() {
         if needed.insert(index) {
-            let Item { name, mentions, .. } = &items[index];
+            let TopLevel { name, mentions, .. } = &items[index];
             // A bare `comdat` means the one that has the global's name.
             let comdat = name.and_then(|name| name.strip_prefix('@')).map(|name| format!("${name}"));
             waiting.extend(
@@ -125,12 +125,7 @@ fn keep_runs(
     if whole.implied_passes.is_some() {
         return (None, BTreeSet::new());
     }
-    let kept_checks = checks.keys().filter(|&&index| fates[index] != Fate::Dropped);
-    let heads: BTreeSet<_> = kept_checks
-        .filter_map(|&index| lines[index].split(':').next()?.rsplit([' ', ';', '\t']).next())
-        .collect();
-    let is_used =
-        |prefix: &&String| heads.iter().any(|head| head.strip_prefix(*prefix).is_some_and(is_suffix));
+    let used = used_prefixes(whole, fates);
     let first = whole.lines[0].run.line as usize - 1;
     let comments = lines[first..].iter().take_while(|line| line.trim_start().starts_with(';'));
     let head = first + comments.zip(first..).take_while(|(_, index)| !checks.contains_key(index)).count();
@@ -141,7 +136,7 @@ fn keep_runs(
     let (mut selected, mut count, mut idle) = (None, 0, BTreeSet::new());
     for (index, line) in whole.lines.iter().enumerate() {
         let prefixes = || line.filechecks.iter().flat_map(|run| &run.prefixes);
-        let stays = line.filechecks.is_empty() || prefixes().any(|prefix| is_used(&prefix));
+        let stays = line.filechecks.is_empty() || prefixes().any(|prefix| used.contains(prefix.as_str()));
         let place = whole.places.lines(line.run.span);
         fates[place.first as usize - 1..place.last as usize].fill(if stays {
             Fate::Kept
@@ -151,16 +146,28 @@ fn keep_runs(
         if stays {
             selected = selected.or((index == whole.selected).then_some(count));
             count += 1;
-            idle.extend(prefixes().filter(|prefix| !is_used(prefix)).cloned());
+            idle.extend(prefixes().filter(|prefix| !used.contains(prefix.as_str())).cloned());
         }
     }
     (selected, idle)
 }
 
-/// Whether a prefix and this make a directive, and not a longer prefix.
-fn is_suffix(rest: &str) -> bool {
-    let kind = rest.trim_end_matches("{LITERAL}");
-    kind.starts_with("-COUNT-") || ["", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY"].contains(&kind)
+/// Those that still have a directive.
+fn used_prefixes<'a>(whole: &'a Test, fates: &[Fate]) -> BTreeSet<&'a str> {
+    let mut used = BTreeSet::new();
+    for run in whole.lines.iter().flat_map(|line| &line.filechecks) {
+        for directive in &run.report.directives {
+            let line = run
+                .excerpt
+                .zip(directive.span)
+                .map(|(excerpt, span)| whole.places.line(excerpt.span(span).start));
+            if line.is_none_or(|line| fates[line as usize - 1] != Fate::Dropped) {
+                let prefixes = run.prefixes.iter().filter(|prefix| directive.name.starts_with(*prefix));
+                used.extend(prefixes.map(String::as_str).max_by_key(|prefix| prefix.len()));
+            }
+        }
+    }
+    used
 }
 
 /// With one blank line wherever the test had some between two kept lines.

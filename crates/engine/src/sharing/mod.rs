@@ -1,7 +1,6 @@
 //! Ways to hand a test to somebody else.
 
 mod cut;
-mod outline;
 mod reproduce;
 
 use irpad_protocol::permalink::Work;
