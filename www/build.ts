@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 
 /** Comments, and the link that Trunk leaves behind when it injects no script. */
@@ -13,11 +13,12 @@ const site = process.env.TRUNK_STAGING_DIR!;
 const options: BuildOptions = { bundle: true, minify: true, outdir: site, logLevel: "warning" };
 
 // Each `import()` becomes a file of its own, which the first verdict does not wait for.
-await build({
+const { metafile } = await build({
   ...options,
   entryPoints: { main: "www/src/main.ts", style: "www/styles/index.css" },
   format: "esm",
   splitting: true,
+  metafile: true,
   loader: { ".svg": "dataurl" },
 });
 await build({ ...options, entryPoints: { worker: "www/src/worker.ts", "layout-worker": "www/src/graph/layout-worker.ts" } });
@@ -27,7 +28,13 @@ const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSort
 const hash = files.reduce((sum, file) => sum.update(file).update(readFileSync(join(site, file))), createHash("sha256"));
 const folder = `build-${hash.digest("hex").slice(0, 12)}`;
 
-const page = readFileSync(join(site, "index.html"), "utf8").replace(LEFTOVERS, "").replaceAll("BUILD/", `${folder}/`);
+// Otherwise a browser would learn of the main script's parts only once it has that script.
+const main = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint?.endsWith("src/main.ts"))!;
+const parts = main.imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => basename(path));
+const preloads = parts.map((part) => `<link rel="modulepreload" href="BUILD/${part}" />`).join("");
+
+const template = readFileSync(join(site, "index.html"), "utf8").replace("<script", `${preloads}<script`);
+const page = template.replace(LEFTOVERS, "").replaceAll("BUILD/", `${folder}/`);
 const entries = readdirSync(site);
 mkdirSync(join(site, folder));
 for (const entry of entries) renameSync(join(site, entry), join(site, folder, entry));

@@ -19,7 +19,7 @@ test("in Firefox, an edit changes the verdict, is kept, and reaches the full eng
     await page.click(".before .cm-line:last-child");
     await page.keyboard.type("; CHECK: absent");
     await page.waitForSelector("[data-verdict=fail]");
-    await expect.poll(() => text(".explanation")).toContain("absent");
+    await expect.poll(() => text(".check.is-fail")).toContain("absent");
     await expect.poll(() => page.evaluate(() => location.hash)).not.toBe(fragment(PASSING));
 
     await page.goto(site);

@@ -46,6 +46,7 @@ pub fn Panel(props: &Props) -> Html {
     let size = open.map_or("folded", |page| if is_tall(page) { "tall" } else { "" });
     html! {
         <section class={classes!("panel", size)} aria-label="Details">
+            <h2 class="unseen">{ "Details" }</h2>
             <div class="panel-head">
                 <Tabs {tabs} selected={open.map(|page| page as usize)} {onselect} />
                 { props.badge.clone() }
