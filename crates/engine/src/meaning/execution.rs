@@ -6,12 +6,11 @@ use irpad_protocol::meaning::{Cell, CellState, Execution, Step};
 use irpad_source::Span;
 use rustc_hash::FxHashMap;
 
-use super::Side;
+use super::{MAX_CELLS, Side};
 
 /// About a tenth of a second.
 const FUEL: u64 = 2_000_000;
 const MAX_STEPS: usize = 500;
-const MAX_CELLS: usize = 64;
 const MAX_PRINTED_BYTES: usize = 10_000;
 
 pub struct Run<'a> {

@@ -5,12 +5,10 @@ use irpad_ir::{GlobalId, Module, TypeId};
 use irpad_protocol::meaning::{Control, Input, Lanes};
 use irpad_protocol::permalink::Work;
 
-use super::Sides;
 use super::execution::Run;
+use super::{MAX_CELLS, Sides};
 use crate::test::Test;
 
-/// More cells than this are edited as one text.
-const MAX_CELLS: usize = 64;
 const MAX_VSCALE: u32 = 16;
 
 pub fn lanes(test: &Test, work: &Work) -> Result<Lanes, String> {

@@ -18,6 +18,9 @@ use crate::places::Excerpt;
 use crate::test::Test;
 use crate::{opt, view};
 
+/// How many lanes of a value, or elements of a buffer, the Lanes view shows.
+const MAX_CELLS: usize = 64;
+
 /// A verified module, and each instruction as it stands in the text that the page shows for it.
 pub struct Side<'a> {
     pub text: &'a [u8],
