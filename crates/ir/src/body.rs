@@ -1,9 +1,10 @@
 //! Function bodies: arguments, blocks, and the order of instructions.
 
 use irpad_source::Span;
+use thin_vec::ThinVec;
 
 use crate::{
-    ArgId, Attachments, BlockId, Flags, GlobalId, Inst, InstId, Module, Name, Op, Origin, TypeId, Value,
+    ArgId, Attachments, BlockId, Flags, GlobalId, Inst, InstId, Module, Name, Op, Origin, TypeId, Use, Value,
 };
 
 #[derive(Clone, Debug)]
@@ -55,42 +56,42 @@ impl Module {
             flags: Flags::empty(),
             origin,
             attachments: Attachments::default(),
-            records: Vec::new(),
-            name: None,
+            records: ThinVec::new(),
+            name: None.into(),
             operands,
-            block: None,
-            previous: None,
-            next: None,
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
         })
     }
 
     pub fn append_inst(&mut self, block: BlockId, inst: InstId) {
-        self[inst].block = Some(block);
+        self[inst].block = block.into();
         self.join(block, self[block].last, Some(inst));
         self.join(block, Some(inst), None);
     }
 
     /// Inserts before all else in a block, debug records included.
     pub fn prepend_inst(&mut self, block: BlockId, inst: InstId) {
-        self[inst].block = Some(block);
+        self[inst].block = block.into();
         self.join(block, Some(inst), self[block].first);
         self.join(block, None, Some(inst));
     }
 
     /// Inserts between `next` and the debug records before it, as LLVM does.
     pub fn insert_before(&mut self, next: InstId, inst: InstId) {
-        let block = self[next].block.expect("an instruction in a block");
-        self[inst].block = Some(block);
-        self.join(block, self[next].previous, Some(inst));
+        let block = self[next].block().expect("an instruction in a block");
+        self[inst].block = block.into();
+        self.join(block, self[next].previous(), Some(inst));
         self.join(block, Some(inst), Some(next));
         self.move_records(next, inst);
     }
 
     /// Inserts before the debug records of what follows `previous`.
     pub fn insert_after(&mut self, previous: InstId, inst: InstId) {
-        let block = self[previous].block.expect("an instruction in a block");
-        self[inst].block = Some(block);
-        self.join(block, Some(inst), self[previous].next);
+        let block = self[previous].block().expect("an instruction in a block");
+        self[inst].block = block.into();
+        self.join(block, Some(inst), self[previous].next());
         self.join(block, Some(previous), Some(inst));
     }
 
@@ -101,9 +102,8 @@ impl Module {
     }
 
     fn unlink(&mut self, inst: InstId) {
-        let Inst { block: Some(block), previous, next, .. } = self[inst] else { return };
-        self.join(block, previous, next);
-        self[inst].block = None;
+        let next = self[inst].block().and(self[inst].next());
+        self.detach_inst(inst);
         if let Some(next) = next {
             self.move_records(inst, next);
         }
@@ -111,7 +111,10 @@ impl Module {
 
     /// Takes an instruction out for good. Its id stays readable, for the origins that name it.
     pub fn erase_inst(&mut self, inst: InstId) {
-        let Inst { block: Some(_), operands, ty, .. } = self[inst] else { return };
+        if self[inst].block.is_none() {
+            return;
+        }
+        let Inst { operands, ty, .. } = self[inst];
         self.clear_name(inst.into());
         self.uses.release(operands);
         self.unlink(inst);
@@ -124,17 +127,17 @@ impl Module {
     /// Takes an instruction out, with its name, uses and debug records, to be put elsewhere in its function.
     pub fn detach_inst(&mut self, inst: InstId) {
         if let Some(block) = self[inst].block.take() {
-            self.join(block, self[inst].previous, self[inst].next);
+            self.join(block, self[inst].previous(), self[inst].next());
         }
     }
 
     fn join(&mut self, block: BlockId, first: Option<InstId>, second: Option<InstId>) {
         match first {
-            Some(first) => self[first].next = second,
+            Some(first) => self[first].next = second.into(),
             None => self[block].first = second,
         }
         match second {
-            Some(second) => self[second].previous = first,
+            Some(second) => self[second].previous = first.into(),
             None => self[block].last = first,
         }
     }
@@ -149,17 +152,29 @@ impl Module {
     }
 
     pub fn block_insts(&self, block: BlockId) -> impl Iterator<Item = InstId> {
-        std::iter::successors(self[block].first, |&inst| self[inst].next)
+        std::iter::successors(self[block].first, |&inst| self[inst].next())
     }
 
     pub fn function_insts(&self, function: GlobalId) -> impl Iterator<Item = InstId> {
         self.function(function).blocks.iter().flat_map(|&block| self.block_insts(block))
     }
 
+    /// Arguments, then each block and its instructions: the order in which they are numbered.
+    pub fn locals(&self, function: GlobalId) -> impl Iterator<Item = Value> {
+        let function = self.function(function);
+        let with_insts =
+            |&block| std::iter::once(Value::Block(block)).chain(self.block_insts(block).map(Value::Inst));
+        function
+            .arguments
+            .iter()
+            .map(|&argument| argument.into())
+            .chain(function.blocks.iter().flat_map(with_insts))
+    }
+
     /// The function that holds an instruction, an argument or a block.
     pub fn function_of(&self, value: Value) -> Option<GlobalId> {
         match value {
-            Value::Inst(inst) => self[inst].block.map(|block| self[block].function),
+            Value::Inst(inst) => self[inst].block().map(|block| self[block].function),
             Value::Arg(argument) => Some(self[argument].function),
             Value::Block(block) => Some(self[block].function),
             _ => None,
@@ -181,7 +196,7 @@ impl Module {
     /// One for each edge, in use-list order.
     pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let users = self.uses(block.into()).map(|edge| &self[edge.user]);
-        users.filter(|user| user.op.is_terminator()).filter_map(|user| user.block)
+        users.filter(|user| user.op.is_terminator()).filter_map(Inst::block)
     }
 
     /// Leads all edges from `from` to `old` to `new` instead. Phis are not told.
@@ -211,6 +226,11 @@ impl Module {
 
     pub fn callee(&self, inst: InstId) -> Option<Value> {
         self[inst].op.as_call().and(self.operands(inst).last().copied())
+    }
+
+    /// Whether it is the use by which a call names its callee.
+    pub fn is_callee(&self, Use { user, index }: Use) -> bool {
+        self[user].op.as_call().is_some() && index + 1 == self.operands(user).len()
     }
 
     /// The function that is called directly, and with its own signature.

@@ -221,7 +221,8 @@ impl<'m> Builder<'m> {
 
     pub fn call(&mut self, function: GlobalId, args: &[Value]) -> Value {
         let signature = self[function].value_type;
-        let operands: SmallVec<[Value; 8]> = args.iter().copied().chain([function.into()]).collect();
+        let mut operands = SmallVec::<[Value; 8]>::from_slice(args);
+        operands.push(function.into());
         let mut call = Call::new(signature, args.len());
         if self.strict_fp {
             call.attributes.function = self.attributes.intern([Attribute::Flag(AttrKind::StrictFp)]);
@@ -232,7 +233,7 @@ impl<'m> Builder<'m> {
 
     /// Calls a target-independent intrinsic such as `llvm.smax`, and declares it if it is new.
     pub fn intrinsic(&mut self, name: &'static str, overloads: &[TypeId], args: &[Value]) -> Value {
-        let known = self.intrinsics.entry((name, overloads.into()));
+        let known = self.intrinsics.entry((name, Overloads::from_slice(overloads)));
         let function = *known.or_insert_with(|| self.module.declare_intrinsic(name, overloads));
         self.call(function, args)
     }

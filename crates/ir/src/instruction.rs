@@ -1,5 +1,7 @@
+use cranelift_entity::packed_option::PackedOption;
 use irpad_source::Span;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::uses::Operands;
 use crate::{
@@ -17,26 +19,29 @@ pub struct Inst {
     pub origin: Origin,
     pub attachments: Attachments,
     /// The `#dbg_` lines just before it.
-    pub records: Vec<DebugRecord>,
-    pub(crate) name: Option<Name>,
+    pub records: ThinVec<DebugRecord>,
+    pub(crate) name: PackedOption<Name>,
     pub(crate) operands: Operands,
-    pub(crate) block: Option<BlockId>,
-    pub(crate) previous: Option<InstId>,
-    pub(crate) next: Option<InstId>,
+    pub(crate) block: PackedOption<BlockId>,
+    pub(crate) previous: PackedOption<InstId>,
+    pub(crate) next: PackedOption<InstId>,
 }
+
+// Instructions are most of a module, and touching new memory is much of the time that a run takes.
+const _: () = assert!(size_of::<Inst>() <= 88);
 
 impl Inst {
     /// Absent before it is inserted and after it is erased.
     pub fn block(&self) -> Option<BlockId> {
-        self.block
+        self.block.expand()
     }
 
     pub fn previous(&self) -> Option<InstId> {
-        self.previous
+        self.previous.expand()
     }
 
     pub fn next(&self) -> Option<InstId> {
-        self.next
+        self.next.expand()
     }
 }
 
@@ -134,10 +139,13 @@ pub enum Op {
     InsertElement,
     /// Two vectors and the mask, a constant whose lanes are integers or poison.
     ShuffleVector,
-    ExtractValue(Box<[u32]>),
+    ExtractValue(MemberPath),
     /// The aggregate and the member.
-    InsertValue(Box<[u32]>),
+    InsertValue(MemberPath),
 }
+
+/// The indices that lead to a member of an aggregate.
+pub type MemberPath = ThinVec<u32>;
 
 impl Op {
     pub fn keyword(&self) -> &'static str {

@@ -1,8 +1,8 @@
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 use std::ops::Index;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 id! {
     /// An interned string. LLVM's names and strings are bytes, not always UTF-8.
@@ -18,19 +18,20 @@ pub struct Names {
 
 impl Names {
     pub fn intern(&mut self, text: impl AsRef<[u8]>) -> Name {
-        let text = text.as_ref();
-        let hash = FxBuildHasher.hash_one(text) as u32;
-        self.find(text, hash).unwrap_or_else(|| {
-            let name = Name(self.spans.len() as u32);
-            self.spans.push((self.bytes.len() as u32, text.len() as u32));
-            self.bytes.extend_from_slice(text);
-            self.table.insert_unique(widen(hash), (name, hash), |&(_, hash)| widen(hash));
-            name
-        })
+        let (text, hash) = (text.as_ref(), hash(text.as_ref()));
+        self.find(text, hash).unwrap_or_else(|| self.add(text, hash))
+    }
+
+    fn add(&mut self, text: &[u8], hash: u32) -> Name {
+        let name = Name(self.spans.len() as u32);
+        self.spans.push((self.bytes.len() as u32, text.len() as u32));
+        self.bytes.extend_from_slice(text);
+        self.table.insert_unique(widen(hash), (name, hash), |&(_, hash)| widen(hash));
+        name
     }
 
     pub fn get(&self, text: impl AsRef<[u8]>) -> Option<Name> {
-        self.find(text.as_ref(), FxBuildHasher.hash_one(text.as_ref()) as u32)
+        self.find(text.as_ref(), hash(text.as_ref()))
     }
 
     /// The name for a message.
@@ -39,8 +40,16 @@ impl Names {
     }
 
     fn find(&self, text: &[u8], hash: u32) -> Option<Name> {
-        self.table.find(widen(hash), |&(name, _)| &self[name] == text).map(|&(name, _)| name)
+        self.table
+            .find(widen(hash), |&(name, other)| other == hash && &self[name] == text)
+            .map(|&(name, _)| name)
     }
+}
+
+fn hash(text: &[u8]) -> u32 {
+    let mut hasher = FxHasher::default();
+    hasher.write(text);
+    hasher.finish() as u32
 }
 
 /// The table reads both ends of a hash. Keeping 32 bits of it saves hashing every name again on growth.

@@ -1,8 +1,7 @@
 //! Names of values. A name that is taken gets a number, from one counter for each function, as in LLVM.
 
-use std::io::Write;
-
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{GlobalId, Module, Name, Value};
 
@@ -15,7 +14,7 @@ pub(crate) struct Symbols {
 impl Module {
     pub fn name(&self, value: Value) -> Option<Name> {
         match value {
-            Value::Inst(id) => self[id].name,
+            Value::Inst(id) => self[id].name.expand(),
             Value::Arg(id) => self[id].name,
             Value::Block(id) => self[id].name,
             Value::Global(id) => self[id].name,
@@ -60,15 +59,17 @@ impl Module {
             return;
         }
         // PTX allows no dot in a name.
-        let dot =
-            if matches!(value, Value::Global(_)) && !self.triple.starts_with("nvptx") { "." } else { "" };
+        let has_dot = matches!(value, Value::Global(_)) && !self.triple.starts_with("nvptx");
         let mut name = self.names.intern(base);
         while self.claim_name(value, name).is_err() {
             let symbols = self.symbols_of(value).expect("the table that refused the name");
             symbols.last_suffix += 1;
-            let mut numbered = smallvec::SmallVec::<[u8; 64]>::from_slice(base);
-            _ = write!(numbered, "{dot}{}", symbols.last_suffix);
-            name = self.names.intern(numbered);
+            let mut numbered = SmallVec::<[u8; 64]>::from_slice(base);
+            if has_dot {
+                numbered.push(b'.');
+            }
+            itoa::Buffer::new().format(symbols.last_suffix).bytes().for_each(|digit| numbered.push(digit));
+            name = self.names.intern(&numbered[..]);
         }
     }
 
@@ -82,10 +83,15 @@ impl Module {
     /// Moves the name of `from` to `to`, in the same function or both global.
     pub fn take_name(&mut self, to: Value, from: Value) {
         let name = self.name(from);
-        self.clear_name(from);
+        self.store_name(from, None);
         self.clear_name(to);
-        if let Some(name) = name {
-            _ = self.claim_name(to, name);
+        let Some(name) = name else { return };
+        match self.symbols_of(to) {
+            Some(symbols) => {
+                symbols.values.insert(name, to);
+                self.store_name(to, Some(name));
+            }
+            None => _ = self.symbols_of(from).map(|symbols| symbols.values.remove(&name)),
         }
     }
 
@@ -98,7 +104,7 @@ impl Module {
 
     fn store_name(&mut self, value: Value, name: Option<Name>) {
         match value {
-            Value::Inst(id) => self[id].name = name,
+            Value::Inst(id) => self[id].name = name.into(),
             Value::Arg(id) => self[id].name = name,
             Value::Block(id) => self[id].name = name,
             Value::Global(id) => self[id].name = name,

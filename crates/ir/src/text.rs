@@ -5,19 +5,39 @@ use std::io::Write;
 use crate::{Module, NamedStructId, Type, TypeId, Value};
 
 /// Whether a byte may stand in a name without quotes.
+#[inline]
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_')
+    NAME_BYTES[usize::from(byte)]
 }
+
+static NAME_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
+        byte += 1;
+    }
+    table
+};
 
 /// The inside of a quoted string.
 pub fn write_escaped(out: &mut Vec<u8>, text: &[u8]) {
+    let is_plain = |byte| (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\');
+    // Without an early exit, the compiler tests many bytes at once.
+    if text.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+        return out.extend_from_slice(text);
+    }
     for &byte in text {
         match byte {
             b'\\' => out.extend_from_slice(b"\\\\"),
-            b' '..=b'~' if byte != b'"' => out.push(byte),
-            _ => _ = write!(out, "\\{byte:02X}"),
+            _ if is_plain(byte) => out.push(byte),
+            _ => out.extend([b'\\', hex_digit(byte >> 4), hex_digit(byte & 15)]),
         }
     }
+}
+
+fn hex_digit(value: u8) -> u8 {
+    b"0123456789ABCDEF"[usize::from(value)]
 }
 
 pub fn write_quoted(out: &mut Vec<u8>, text: &[u8]) {

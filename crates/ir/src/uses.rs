@@ -71,30 +71,34 @@ impl Uses {
         }
     }
 
-    fn set_head(&mut self, value: Value, slot: u32) {
-        match value {
-            Value::Inst(id) => self.inst_heads[id] = slot,
-            Value::Arg(id) => self.arg_heads[id] = slot,
-            Value::Block(id) => self.block_heads[id] = slot,
-            Value::Global(id) => self.global_heads[id] = slot,
-            Value::Const(_) | Value::Metadata(_) => {}
-        }
+    /// Returns the old head.
+    #[inline]
+    fn replace_head(&mut self, value: Value, slot: u32) -> u32 {
+        let head = match value {
+            Value::Inst(id) => &mut self.inst_heads[id],
+            Value::Arg(id) => &mut self.arg_heads[id],
+            Value::Block(id) => &mut self.block_heads[id],
+            Value::Global(id) => &mut self.global_heads[id],
+            Value::Const(_) | Value::Metadata(_) => return END,
+        };
+        std::mem::replace(head, slot)
     }
 
-    fn link(&mut self, slot: usize) {
-        let value = self.values[slot];
-        let next = self.head(value);
-        (self.links[slot].previous, self.links[slot].next) = (END, next);
+    /// Puts `slot` at the front of the list of `value`, and returns its link.
+    #[inline]
+    fn link(&mut self, slot: usize, user: InstId, value: Value) -> Link {
+        let next = self.replace_head(value, slot as u32);
         if next != END {
             self.links[next as usize].previous = slot as u32;
         }
-        self.set_head(value, slot as u32);
+        Link { user, previous: END, next }
     }
 
+    #[inline]
     fn unlink(&mut self, slot: usize) {
         let Link { previous, next, .. } = self.links[slot];
         match previous {
-            END => self.set_head(self.values[slot], next),
+            END => _ = self.replace_head(self.values[slot], next),
             _ => self.links[previous as usize].next = next,
         }
         if next != END {
@@ -105,14 +109,16 @@ impl Uses {
     fn set(&mut self, slot: usize, value: Value) {
         self.unlink(slot);
         self.values[slot] = value;
-        self.link(slot);
+        self.links[slot] = self.link(slot, self.links[slot].user, value);
     }
 
     pub(crate) fn add(&mut self, user: InstId, values: &[Value]) -> Operands {
         let operands = Operands { start: self.values.len() as u32, len: values.len() as u32 };
-        self.values.extend_from_slice(values);
-        self.links.resize(self.values.len(), Link { user, previous: END, next: END });
-        operands.slots().for_each(|slot| self.link(slot));
+        for &value in values {
+            let link = self.link(self.values.len(), user, value);
+            self.values.push(value);
+            self.links.push(link);
+        }
         operands
     }
 

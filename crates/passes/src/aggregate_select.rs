@@ -1,6 +1,6 @@
 //! `split-aggregate-select`: a `select` of structs or arrays becomes a `select` of each member.
 
-use irpad_ir::{Builder, Flags, InstId, Module, Op, TypeId};
+use irpad_ir::{Builder, Flags, InstId, MemberPath, Module, Op, TypeId};
 use irpad_source::Diagnostic;
 
 use crate::Context;
@@ -31,11 +31,11 @@ pub(crate) fn split_selects(module: &mut Module, context: &mut Context) {
 }
 
 /// A member that is no aggregate: the indices that lead to it, and its type.
-type Leaf = (Box<[u32]>, TypeId);
+type Leaf = (MemberPath, TypeId);
 
 /// In order. Absent past the limit.
 fn leaves(module: &Module, ty: TypeId) -> Option<Vec<Leaf>> {
-    let (mut leaves, mut pending, mut seen) = (Vec::new(), vec![(Box::<[u32]>::default(), ty)], 0u64);
+    let (mut leaves, mut pending, mut seen) = (Vec::new(), vec![(MemberPath::new(), ty)], 0u64);
     while let Some((path, ty)) = pending.pop() {
         if !module.types.is_aggregate(ty) {
             leaves.push((path, ty));

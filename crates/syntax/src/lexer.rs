@@ -51,18 +51,30 @@ pub struct Lexer<'a> {
     at: usize,
 }
 
-static NAME_BYTES: [bool; 256] = {
-    let mut table = [false; 256];
+/// Classes of bytes, as bits of [`CLASSES`].
+const BLANK: u8 = 1;
+const DIGIT: u8 = 1 << 1;
+const WORD: u8 = 1 << 2;
+const NAME: u8 = 1 << 3;
+
+static CLASSES: [u8; 256] = {
+    let mut table = [0; 256];
     let mut byte = 0u8;
     while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+        table[byte as usize] = match byte {
+            b' ' | b'\n' | b'\t' | b'\r' | 0 => BLANK,
+            b'0'..=b'9' => DIGIT | WORD | NAME,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => WORD | NAME,
+            b'-' | b'$' | b'.' => NAME,
+            _ => 0,
+        };
         byte += 1;
     }
     table
 };
 
-fn is_name_byte(byte: u8) -> bool {
-    NAME_BYTES[byte as usize]
+fn is(class: u8, byte: u8) -> bool {
+    CLASSES[usize::from(byte)] & class != 0
 }
 
 /// Each place where `keyword` is a token of its own.
@@ -81,37 +93,48 @@ impl<'a> Lexer<'a> {
         self.at = offset as usize;
     }
 
+    #[inline]
     pub fn next(&mut self) -> Token {
         loop {
-            self.skip(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r' | 0));
+            self.skip_class(BLANK);
             let start = self.at;
             let Some(&first) = self.text.get(start) else {
                 return Token { kind: Kind::End, span: Span::at(start) };
             };
             self.at += 1;
             let kind = match first {
-                b';' => {
-                    let rest = &self.text[start..];
-                    self.at = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-                    continue;
-                }
-                b'/' if self.peek() == b'*' => match memchr::memmem::find(&self.text[start + 2..], b"*/") {
-                    Some(length) => {
-                        self.at = start + length + 4;
-                        continue;
-                    }
-                    None => self.give_up(Flaw::OpenComment),
+                b'=' | b',' | b'*' | b'|' | b':' => Kind::Punct(first),
+                b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => Kind::Punct(first),
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
+                b'%' if self.digits() => Kind::LocalNumber,
+                b'%' if self.skip_class(NAME) => Kind::Local,
+                b'0'..=b'9' if self.is_plain_integer() => Kind::Int,
+                b'!' if is(DIGIT, self.peek()) => Kind::Punct(first),
+                _ => match self.uncommon(first, start) {
+                    Some(kind) => kind,
+                    None => continue,
                 },
-                _ => self.token(first, start),
             };
             return Token { kind, span: Span::new(start, self.at) };
         }
     }
 
-    #[inline]
-    fn token(&mut self, first: u8, start: usize) -> Kind {
-        match first {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
+    /// Nothing for a comment. Out of line, so that the common tokens do not pay for its registers.
+    #[inline(never)]
+    fn uncommon(&mut self, first: u8, start: usize) -> Option<Kind> {
+        Some(match first {
+            b';' => {
+                let rest = &self.text[self.at..];
+                self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+                return None;
+            }
+            b'/' if self.eat(b'*') => match self.text[self.at..].windows(2).position(|pair| pair == b"*/") {
+                Some(length) => {
+                    self.at += length + 2;
+                    return None;
+                }
+                None => self.give_up(Flaw::OpenComment),
+            },
             b'%' => self.variable(Kind::Local, Kind::LocalNumber),
             b'@' => self.variable(Kind::Global, Kind::GlobalNumber),
             b'$' | b'.' | b'-' if self.label() => Kind::Label,
@@ -121,28 +144,29 @@ impl<'a> Lexer<'a> {
                 Kind::String if self.eat(b':') => Kind::Label,
                 kind => kind,
             },
-            b'!' if !self.peek().is_ascii_digit()
-                && self.skip(|byte| is_name_byte(byte) || byte == b'\\') =>
-            {
-                Kind::MetadataName
-            }
+            b'!' if self.skip(|byte| is(NAME, byte) || byte == b'\\') => Kind::MetadataName,
             b'#' if self.digits() => Kind::AttributeGroup,
             b'^' if self.digits() => Kind::SummaryNumber,
             b'.' if self.text[start..].starts_with(b"...") => {
                 self.at += 2;
                 Kind::Ellipsis
             }
-            b'=' | b',' | b'*' | b'|' | b':' | b'!' | b'#' => Kind::Punct(first),
-            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => Kind::Punct(first),
+            b'!' | b'#' => Kind::Punct(first),
             _ => {
                 self.skip(|byte| byte & 0xc0 == 0x80);
                 Kind::Invalid(Flaw::Stray)
             }
-        }
+        })
+    }
+
+    /// Takes digits. Returns whether they are a token, and not the start of a label or a float.
+    fn is_plain_integer(&mut self) -> bool {
+        self.digits();
+        !is(NAME, self.peek()) && self.peek() != b':'
     }
 
     fn word(&mut self, start: usize) -> Kind {
-        self.skip(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        self.skip_class(WORD);
         if self.label() {
             return Kind::Label;
         }
@@ -158,7 +182,7 @@ impl<'a> Lexer<'a> {
     /// Takes the rest of a name and a colon, if that is what follows.
     fn label(&mut self) -> bool {
         let start = self.at;
-        self.skip(is_name_byte);
+        self.skip_class(NAME);
         self.eat(b':') || {
             self.at = start;
             false
@@ -170,7 +194,7 @@ impl<'a> Lexer<'a> {
             self.quoted(named)
         } else if self.digits() {
             numbered
-        } else if self.skip(is_name_byte) {
+        } else if self.skip_class(NAME) {
             named
         } else {
             Kind::Invalid(Flaw::Stray)
@@ -250,16 +274,21 @@ impl<'a> Lexer<'a> {
     }
 
     fn digits(&mut self) -> bool {
-        self.skip(|byte| byte.is_ascii_digit())
+        self.skip_class(DIGIT)
+    }
+
+    fn skip_class(&mut self, class: u8) -> bool {
+        self.skip(|byte| is(class, byte))
     }
 
     /// Returns whether there was anything to skip.
     #[inline]
     fn skip(&mut self, test: impl Fn(u8) -> bool) -> bool {
-        let rest = &self.text[self.at..];
-        let length = rest.iter().position(|&byte| !test(byte)).unwrap_or(rest.len());
-        self.at += length;
-        length > 0
+        let mut end = self.at;
+        while self.text.get(end).is_some_and(|&byte| test(byte)) {
+            end += 1;
+        }
+        end > std::mem::replace(&mut self.at, end)
     }
 }
 
@@ -267,7 +296,7 @@ impl<'a> Lexer<'a> {
 /// in it is one `\n`, however the file ends its lines.
 pub fn unescape(written: &[u8]) -> Cow<'_, [u8]> {
     let mut rest = if let [b'"', inner @ .., b'"'] = written { inner } else { written };
-    if !rest.iter().any(|&byte| byte == b'\\' || byte == b'\r') {
+    if memchr::memchr2(b'\\', b'\r', rest).is_none() {
         return rest.into();
     }
     let digit = |byte: u8| char::from(byte).to_digit(16);

@@ -63,11 +63,26 @@ pub fn of_characters(text: &[u8], error: Span) -> Option<Diagnostic> {
     if count > 0 {
         error = error.with_note(format!("the text has {count} more of such characters"));
     }
-    Some(
-        String::from_utf8(mended)
-            .into_iter()
-            .fold(error, |error, mended| error.with_fix(first.to(last), mended)),
-    )
+    Some(with_mended(error, first.to(last), mended))
+}
+
+/// For an error at an escape character. The fix takes out all the sequences that follow.
+pub fn of_colours(text: &[u8], error: Span) -> Option<Diagnostic> {
+    const ESCAPE: u8 = 0x1b;
+    let coloured = text[error.start as usize..].strip_prefix(&[ESCAPE])?;
+    let mut mended = Vec::new();
+    for piece in coloured.split(|&byte| byte == ESCAPE) {
+        let parameters = piece.iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'?')).count();
+        let is_sequence = piece.starts_with(b"[") && matches!(piece.get(1 + parameters), Some(b'@'..=b'~'));
+        mended.extend_from_slice(&piece[if is_sequence { parameters + 2 } else { 0 }..]);
+    }
+    let message =
+        "a terminal colour code (ESC) is not valid in IR: remove the codes, or copy the text without colours";
+    Some(with_mended(Diagnostic::error(error, message), error.to(Span::at(text.len())), mended))
+}
+
+fn with_mended(error: Diagnostic, span: Span, mended: Vec<u8>) -> Diagnostic {
+    String::from_utf8(mended).into_iter().fold(error, |error, mended| error.with_fix(span, mended))
 }
 
 fn line_around(text: &[u8], span: Span) -> Span {

@@ -205,6 +205,30 @@ fn one_fix_mends_every_look_alike_outside_strings_and_comments() {
 }
 
 #[test]
+fn terminal_colours_are_named_and_one_fix_removes_them_all() {
+    let text = "@g = \x1b[0;1;32mglobal\x1b[m\x1b[K i8 \x1b[35m1\x1b[0m\n";
+    let [Diagnostic { message, fix: Some(fix), .. }] = &diagnostics(text.as_bytes())[..] else { panic!() };
+    assert!(message.starts_with("a terminal colour code (ESC)"), "{message}");
+    let mut mended = text.to_owned();
+    mended.replace_range(fix.span.range(), &fix.replacement);
+    assert_eq!(mended, "@g = global i8 1\n");
+}
+
+#[test]
+fn a_vector_type_is_read_alike_the_second_time() {
+    let globals = "@a = external global <2 x i8>\n@b = external global <2 x i8>*\n\
+                   @c = external global <2 x /* > */ i8>\n@d = external global <2 x /* > */ i16>\n";
+    expect![[r#"
+
+        @a = external global <2 x i8>
+        @b = external global ptr
+        @c = external global <2 x i8>
+        @d = external global <2 x i16>
+    "#]]
+    .assert_eq(&printed(globals.as_bytes()));
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let clean = "@s = constant [3 x i8] c\"a\nb\"\n\ndefine void @f() { ; note\nentry:\n  ret void\n}\n";
     for saved in [

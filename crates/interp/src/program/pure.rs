@@ -28,8 +28,8 @@ impl Loader<'_> {
             Op::ExtractElement => return Ok(Pure::Vector(VectorOp::ExtractElement)),
             Op::InsertElement => return Ok(Pure::Vector(VectorOp::InsertElement)),
             Op::ShuffleVector => return Ok(Pure::Vector(VectorOp::Shuffle)),
-            Op::ExtractValue(ref path) => return Ok(Pure::ExtractValue(path.clone())),
-            Op::InsertValue(ref path) => return Ok(Pure::InsertValue(path.clone())),
+            Op::ExtractValue(ref path) => return Ok(Pure::ExtractValue(path[..].into())),
+            Op::InsertValue(ref path) => return Ok(Pure::InsertValue(path[..].into())),
             _ => return unsupported(op.keyword()),
         };
         self.lanewise(lane_op, flags, ty, operands).map(Pure::Lanewise)

@@ -117,10 +117,11 @@ impl Index<AttrSet> for AttributeSets {
 impl AttributeSets {
     /// Of two attributes of one kind, the later wins.
     pub fn intern(&mut self, attributes: impl IntoIterator<Item = Attribute>) -> AttrSet {
-        let mut sorted: SmallVec<[Attribute; 8]> = attributes.into_iter().collect();
-        if sorted.is_empty() {
-            return AttrSet::EMPTY;
-        }
+        let mut attributes = attributes.into_iter().peekable();
+        if attributes.peek().is_none() { AttrSet::EMPTY } else { self.intern_some(attributes.collect()) }
+    }
+
+    fn intern_some(&mut self, mut sorted: SmallVec<[Attribute; 8]>) -> AttrSet {
         sorted.reverse();
         sorted.sort_by(|a, b| a.key().cmp(&b.key()));
         sorted.dedup_by(|a, b| a.key() == b.key());

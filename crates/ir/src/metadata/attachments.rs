@@ -1,4 +1,4 @@
-use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::{MetadataId, MetadataStore};
 
@@ -53,7 +53,7 @@ impl MetadataStore {
 
 /// The nodes attached to an instruction or a global, sorted by kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Attachments(SmallVec<[(MdKind, MetadataId); 2]>);
+pub struct Attachments(ThinVec<(MdKind, MetadataId)>);
 
 impl Attachments {
     pub fn iter(&self) -> impl Iterator<Item = (MdKind, MetadataId)> {

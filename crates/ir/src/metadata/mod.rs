@@ -80,6 +80,11 @@ impl Node {
         self.fields[self.kind.position(key).expect("a field of this kind of node")] = field;
     }
 
+    /// Whether a subprogram's `spFlags:` has `DISPFlagDefinition`.
+    pub fn is_subprogram_definition(&self) -> bool {
+        self.int(Key::SpFlags) & 1 << 3 != 0
+    }
+
     /// The list of a tuple, a `DIExpression`, a `DIArgList` or a `GenericDINode`.
     pub fn operands(&self) -> &[Field] {
         &self.fields[self.kind.fields().len()..]
@@ -124,6 +129,10 @@ impl Index<MetadataId> for MetadataStore {
 }
 
 impl MetadataStore {
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     pub fn add_string(&mut self, text: Name) -> MetadataId {
         *self.strings.entry(text).or_insert_with(|| self.items.push(Metadata::String(text)))
     }
@@ -183,7 +192,9 @@ impl MetadataStore {
     }
 
     pub(crate) fn replace_value(&mut self, old: Value, new: Value) {
-        if let Some(ids) = self.values.remove(&old) {
+        if self.refers_to(old)
+            && let Some(ids) = self.values.remove(&old)
+        {
             ids.iter().for_each(|&id| self.items[id] = Metadata::Value(new));
             self.values.entry(new).or_default().extend(ids);
         }

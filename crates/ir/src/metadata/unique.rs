@@ -10,7 +10,6 @@ use super::{Field, Key, Metadata, MetadataId, MetadataStore, Node, NodeKind};
 use crate::Module;
 
 const TAG_MEMBER: u64 = 0x0d;
-const SUBPROGRAM_DEFINITION: u64 = 1 << 3;
 
 /// For each node that was merged away, the one that took its place.
 #[derive(Clone, Default)]
@@ -80,7 +79,8 @@ impl MetadataStore {
                 } else if let Some(node) = self.mergeable(id).filter(|_| !seen.contains(id)) {
                     seen.insert(id);
                     pending.push((id, true));
-                    pending.extend(node.references().map(|operand| (operand, false)));
+                    let unseen = node.references().filter(|&operand| !seen.contains(operand));
+                    unseen.for_each(|operand| pending.push((operand, false)));
                 }
             }
         }
@@ -127,9 +127,7 @@ impl MetadataStore {
         let node = self.mergeable(id)?;
         let name = match node.kind {
             NodeKind::DerivedType if node.int(Key::Tag) == TAG_MEMBER => node.reference(Key::Name),
-            NodeKind::Subprogram if node.int(Key::SpFlags) & SUBPROGRAM_DEFINITION == 0 => {
-                node.reference(Key::LinkageName)
-            }
+            NodeKind::Subprogram if !node.is_subprogram_definition() => node.reference(Key::LinkageName),
             _ => None,
         };
         let has_identifier =

@@ -41,7 +41,7 @@ impl Verifier<'_> {
                 Value::Const(id) => {
                     let is_assembly = matches!(module[id], Constant::InlineAsm(_));
                     ensure!(
-                        !is_assembly || self.is_callee(edge),
+                        !is_assembly || self.module.is_callee(edge),
                         "Cannot take the address of an inline asm!"
                     );
                     let is_first_class = self.types.is_first_class(module.type_of(operand));

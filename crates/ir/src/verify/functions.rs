@@ -45,10 +45,7 @@ impl<'m> Verifier<'m> {
     pub(super) fn local_name(&self, value: impl Into<Value>) -> String {
         let (module, value) = (self.module, value.into());
         let number_all = || {
-            let with_contents =
-                |&block| [Value::Block(block)].into_iter().chain(module.block_insts(block).map(Value::Inst));
-            let arguments = self.caller().arguments.iter().map(|&argument| argument.into());
-            let all = arguments.chain(self.caller().blocks.iter().flat_map(with_contents));
+            let all = module.locals(self.current());
             all.filter(|&v| module.name(v).is_none() && module.type_of(v) != TypeId::VOID).zip(0..).collect()
         };
         module.name_text(value).unwrap_or_else(|| {

@@ -95,7 +95,7 @@ impl<'m> Verifier<'m> {
             held_globals: EntitySet::new(),
             aliases: Default::default(),
             sound_attributes: FxHashSet::default(),
-            intrinsics: Default::default(),
+            intrinsics: intrinsics::Memory::new(module),
             metadata: Default::default(),
             debug_info: Default::default(),
         };

@@ -46,14 +46,8 @@ impl<'m> Verifier<'m> {
         self.module.called_intrinsic(value.into().as_inst()?)?.name().strip_prefix("llvm.")
     }
 
-    pub(super) fn is_undefined(&self, value: Value) -> bool {
-        matches!(self.module.constant(value), Some(Constant::Undef | Constant::Poison))
-    }
-
     pub(super) fn argument_has(&self, value: Value, kind: AttrKind) -> bool {
-        value.as_arg().map(|id| &self.module[id]).is_some_and(|argument| {
-            self.has(self.module.function(argument.function).attributes.param(argument.index as usize), kind)
-        })
+        value.as_arg().is_some_and(|argument| self.module.argument_has(argument, kind))
     }
 
     /// Whether the linker or the loader may put another definition in its place.

@@ -26,7 +26,7 @@ impl<'a> Removal<'a> {
         let mut this =
             Self { layout, records: Vec::new(), order: Vec::new(), mentions: FxHashMap::default() };
         for inst in Vec::from_iter(module.function_insts(function)) {
-            this.records.append(&mut module[inst].records);
+            this.records.extend(std::mem::take(&mut module[inst].records));
             this.order.push((inst, this.records.len()));
         }
         (0..this.records.len()).for_each(|index| this.note_mentions(module, index));

@@ -1,8 +1,9 @@
 //! The calls that LLVM 22's expander gets wrong. `docs/llvm-faults.md` has the evidence for each kind.
 
+use cranelift_entity::EntitySet;
 use irpad_ir::{Builder, Constant, InstId, Module, Op, Use, Value, VpIntrinsic, VpOp};
 use irpad_source::{ColdSort, Diagnostic};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Strategy, Transform, has_rule};
 use crate::DEFAULT_PASS;
@@ -21,7 +22,7 @@ impl Faults {
         let loads = loads.flat_map(|callee| module.uses(callee.function.into()));
         let mut pending: Vec<_> = loads.map(|load| (load.user, load.user)).collect();
         let intrinsics: FxHashMap<_, _> = callees.iter().map(|it| (it.function, it.intrinsic)).collect();
-        let (mut seen, mut tainted) = (FxHashSet::default(), FxHashMap::default());
+        let (mut seen, mut tainted) = (EntitySet::new(), FxHashMap::default());
         while let Some((value, load)) = pending.pop() {
             for Use { user, index } in module.uses(value.into()) {
                 let intrinsic =

@@ -110,7 +110,7 @@ impl<'a> VpCall<'a> {
             _ => None,
         };
         let (ty, fast_math) = (module[inst].ty, module[inst].flags & Flags::FAST);
-        let args = module.call_args(inst).into();
+        let args = SmallVec::from_slice(module.call_args(inst));
         Some(Self { inst, intrinsic, ty, lanes, fast_math, args, overloads, comparison })
     }
 

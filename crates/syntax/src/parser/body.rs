@@ -34,17 +34,14 @@ impl Parser<'_> {
         let result = self.blocks(function);
         let locals = std::mem::take(&mut self.body).locals;
         if result.is_ok() && !locals.ahead.is_empty() {
-            let body = self.module.function(function);
-            let mut defined: Vec<Value> = body.arguments.iter().map(|&argument| argument.into()).collect();
-            defined.extend(body.blocks.iter().map(|&block| Value::from(block)));
-            defined.extend(self.module.function_insts(function).map(Value::from));
+            let defined: Vec<Value> = self.module.locals(function).collect();
             self.report_undefined(locals, '%', &defined);
         }
         result
     }
 
     fn blocks(&mut self, function: GlobalId) -> Result {
-        let is_empty = self.at(b'}') || self.word() == "uselistorder";
+        let is_empty = self.at(b'}') || self.at_word("uselistorder");
         self.require(!is_empty, self.token.span, "function body requires at least one basic block")?;
         let mut progress = Progress::Closed;
         loop {
@@ -60,7 +57,7 @@ impl Parser<'_> {
             if self.eat(b'}') {
                 return Ok(());
             }
-            if self.word() == "uselistorder" && progress == Progress::Closed {
+            if self.at_word("uselistorder") && progress == Progress::Closed {
                 self.use_list_order()?;
                 continue;
             }
@@ -154,7 +151,9 @@ impl Parser<'_> {
         let inst = self.module.new_inst(read.op, read.ty, &read.operands, Origin::Source(start));
         self.module.append_inst(block, inst);
         self.module[inst].flags = read.flags;
-        self.module[inst].records = std::mem::take(&mut self.body.records);
+        if !self.body.records.is_empty() {
+            self.module[inst].records.extend(self.body.records.drain(..));
+        }
         self.groups.refer(Holder::Call(inst), read.groups);
         while self.eat(b',') {
             self.require(
@@ -171,7 +170,8 @@ impl Parser<'_> {
 
     fn bind_result(&mut self, id: Id, inst: InstId, span: Span) -> Result {
         self.check_number(id, span, "instruction", "%")?;
-        let used_ahead = self.body.locals.ahead.remove(&id);
+        let ahead = &mut self.body.locals.ahead;
+        let used_ahead = if ahead.is_empty() { None } else { ahead.remove(&id) };
         self.bind_local(id, inst.into(), span, "multiple definition of local value named '{}'")?;
         let Some((stand_in, first_use)) = used_ahead else { return Ok(()) };
         let (used, defined) = (self.module.type_of(stand_in), self.module[inst].ty);

@@ -1,7 +1,7 @@
 //! `call`, `invoke` and `callbr`.
 
 use irpad_ir::attributes::Places;
-use irpad_ir::{AttrList, AttrSet, Bundle, Call, Flags, Op, TailKind, TypeId, Value};
+use irpad_ir::{AttrList, AttrSet, Bundle, Call, Flags, FunctionType, Op, TailKind, Type, TypeId, Value};
 use irpad_source::Span;
 use smallvec::SmallVec;
 
@@ -60,7 +60,12 @@ impl Parser<'_> {
         let callee = self.callee(address_space)?;
         let arguments = self.arguments(tail == Some(TailKind::MustTail))?;
         let attributes = self.function_attributes(false)?;
-        let mut operands: Operands = arguments.iter().map(|(argument, _)| argument.value).collect();
+        let mut operands = Operands::new();
+        let mut list = AttrList { function: attributes.set, ret: ret_attributes, ..AttrList::default() };
+        for (index, &(argument, set)) in arguments.iter().enumerate() {
+            operands.push(argument.value);
+            list.set_param(index, set);
+        }
         let bundles = self.bundles(&mut operands)?;
         destinations(self, &mut operands)?;
 
@@ -70,20 +75,14 @@ impl Parser<'_> {
             Callee::Asm(text) => self.inline_asm(text, signature)?,
         });
         self.check_arguments(signature, &arguments, start)?;
-        let params = arguments.iter().map(|&(_, attributes)| attributes).collect();
-        let call = Call {
-            convention,
-            tail,
-            attributes: AttrList { function: attributes.set, ret: ret_attributes, params },
-            bundles,
-            ..Call::new(signature, arguments.len())
-        };
+        let call =
+            Call { convention, tail, attributes: list, bundles, ..Call::new(signature, arguments.len()) };
         let ty = self.module.types.signature(signature).ret;
         Ok(Read { op: op(Box::new(call)), ty, operands, flags: Flags::empty(), groups: attributes.groups })
     }
 
     fn callee(&mut self, address_space: u32) -> Result<Callee> {
-        if self.word() == "asm" {
+        if self.at_word("asm") {
             return self.asm_text().map(Callee::Asm);
         }
         if self.token_text().starts_with("@llvm.dbg.") {
@@ -174,8 +173,8 @@ impl Parser<'_> {
             return Ok(written);
         }
         self.require(self.is_result_type(written), span, "Invalid result type for LLVM function")?;
-        let params: SmallVec<[_; 8]> = arguments.iter().map(|(argument, _)| argument.ty).collect();
-        Ok(self.module.types.function(written, &params, false))
+        let params = arguments.iter().map(|(argument, _)| argument.ty).collect();
+        Ok(self.module.types.intern(Type::Function(FunctionType { ret: written, params, variadic: false })))
     }
 
     fn check_arguments(&mut self, signature: TypeId, arguments: &Arguments, call: Span) -> Result {

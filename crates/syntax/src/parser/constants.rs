@@ -1,9 +1,8 @@
 //! Operands: names, and constants other than expressions.
 
-use irpad_ir::{Constant, Int, Lanes, Type, TypeId, Value};
+use irpad_ir::{Constant, Int, Lanes, MAX_WRITTEN_LANES, Type, TypeId, Value};
 use irpad_source::Span;
 
-use super::typing::MAX_WRITTEN_LANES;
 use super::{Parser, Result};
 use crate::float::{self, Misfit};
 use crate::lexer::Kind;

@@ -34,7 +34,7 @@ impl Parser<'_> {
             let error = irpad_source::Diagnostic::error(self.since(start), message);
             return Err(self.report(error.with_note_at(function.span, "the function is defined here")));
         }
-        Ok(Read::new(Op::Ret, TypeId::VOID, value))
+        Ok(Read::new(Op::Ret, TypeId::VOID, value.as_slice()))
     }
 
     pub(super) fn branch(&mut self) -> Result<Read> {
@@ -106,7 +106,7 @@ impl Parser<'_> {
         self.expect_word("from", "expected 'from' after cleanupret")?;
         let pad = self.value(TypeId::TOKEN)?;
         self.expect_word("unwind", "expected 'unwind' in cleanupret")?;
-        Ok(Read::new(Op::CleanupRet, TypeId::VOID, [pad].into_iter().chain(self.unwind_destination()?)))
+        Ok(Read::new(Op::CleanupRet, TypeId::VOID, [&[pad], self.unwind_destination()?.as_slice()].concat()))
     }
 
     pub(super) fn catch_return(&mut self) -> Result<Read> {
@@ -122,7 +122,7 @@ impl Parser<'_> {
         self.require(!handlers.is_empty(), self.previous, "expected a basic block")?;
         self.expect_word("unwind", "expected 'unwind' after catchswitch scope")?;
         let unwind = self.unwind_destination()?;
-        let operands = [parent].into_iter().chain(unwind).chain(handlers);
+        let operands = [&[parent], unwind.as_slice(), &handlers].concat();
         Ok(Read::new(Op::CatchSwitch { has_unwind: unwind.is_some() }, TypeId::TOKEN, operands))
     }
 
@@ -140,7 +140,7 @@ impl Parser<'_> {
     fn parent_pad(&mut self, opcode: &str) -> Result<Value> {
         self.expect_word("within", &format!("expected 'within' after {opcode}"))?;
         let is_local = matches!(self.token.kind, Kind::Local | Kind::LocalNumber);
-        if !is_local && (self.word() != "none" || opcode == "catchpad") {
+        if !is_local && (!self.at_word("none") || opcode == "catchpad") {
             return self.fail(format!("expected scope value for {opcode}"));
         }
         self.value(TypeId::TOKEN)

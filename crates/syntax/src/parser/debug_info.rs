@@ -10,7 +10,6 @@ use super::{Parser, Result};
 use crate::lexer::Kind;
 
 const VIRTUALITY: u64 = 3;
-const DEFINITION: u64 = 1 << 3;
 const RATIONAL: u64 = 2;
 const SIGNED_FIXED: u64 = 0x0d;
 const OP_CONSTS: u64 = 0x11;
@@ -53,7 +52,7 @@ impl Parser<'_> {
     fn named_fields(&mut self, kind: NodeKind) -> Result<Vec<Field>> {
         let specs = kind.fields();
         let mut fields: Vec<Field> = specs.iter().map(|(_, spec)| spec.default).collect();
-        let mut given = 0u64;
+        let (mut given, mut next) = (0u64, 0);
         self.list(b')', "expected ')' here", |parser| {
             parser.require(
                 parser.token.kind == Kind::Label,
@@ -65,9 +64,12 @@ impl Parser<'_> {
             if kind == NodeKind::Generic && name == "operands" {
                 parser.bump();
                 parser.expect(b'{', "expected '{' here")?;
-                return parser.operand_list().map(|operands| fields.extend(operands));
+                return parser.operand_list().map(|operands| fields.extend_from_slice(&operands));
             }
-            let Some(position) = specs.iter().position(|(key, _)| key.keyword() == name) else {
+            // Fields mostly come in the order that they print.
+            let is_named = |&position: &usize| specs[position].0.keyword() == name;
+            let Some(position) = (next..specs.len()).find(is_named).or_else(|| (0..next).find(is_named))
+            else {
                 return parser.fail_suggesting(
                     &format!("invalid field '{name}'"),
                     specs.iter().map(|(key, _)| key.keyword()),
@@ -76,7 +78,7 @@ impl Parser<'_> {
             if given & 1 << position != 0 {
                 return parser.fail(format!("field '{name}' cannot be specified more than once"));
             }
-            given |= 1 << position;
+            (given, next) = (given | 1 << position, position + 1);
             parser.bump();
             parser.field(name, specs[position].1.ty).map(|field| fields[position] = field)
         })?;
@@ -95,7 +97,7 @@ impl Parser<'_> {
     fn field(&mut self, name: &str, ty: FieldType) -> Result<Field> {
         let is_int = self.token.kind == Kind::Int;
         Ok(Field::Int(match ty {
-            FieldType::Node { nullable: false } if self.word() == "null" => {
+            FieldType::Node { nullable: false } if self.at_word("null") => {
                 return self.fail(format!("'{name}' cannot be null"));
             }
             FieldType::Node { .. } if self.eat_word("null") => return Ok(Field::Null),
@@ -183,7 +185,7 @@ impl Parser<'_> {
         match node.kind {
             NodeKind::Subprogram => {
                 settle_subprogram(node);
-                let valid = node.distinct || node.int(Key::SpFlags) & DEFINITION == 0;
+                let valid = node.distinct || !node.is_subprogram_definition();
                 return self.require(
                     valid,
                     span,

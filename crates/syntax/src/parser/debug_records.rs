@@ -82,7 +82,7 @@ impl Parser<'_> {
                         waiting.extend(record);
                         self.module.erase_inst(inst);
                     }
-                    None => self.module[inst].records.append(&mut waiting),
+                    None => self.module[inst].records.extend(waiting.drain(..)),
                 }
             }
         }

@@ -22,7 +22,7 @@ pub struct Parameter {
 
 impl Parser<'_> {
     pub(super) fn function(&mut self) -> Result {
-        let (is_definition, start) = (self.word() == "define", self.bump());
+        let (is_definition, start) = (self.at_word("define"), self.bump());
         self.body = Body::default();
         let leading = if is_definition { Attachments::default() } else { self.function_attachments()? };
         let function =

@@ -1,7 +1,7 @@
 //! Global variables, aliases and ifuncs, and what functions share with them.
 
 use irpad_ir::{
-    CodeModel, DllStorage, Global, GlobalId, GlobalKind, Linkage, Name, Sanitizer, TlsModel, Type, TypeId,
+    CodeModel, DllStorage, Global, GlobalId, GlobalKind, Linkage, Name, Sanitizer, TlsModel, TypeId,
     UnnamedAddr, Value, Variable, Visibility,
 };
 use irpad_source::{ColdSort, Diagnostic, Span};
@@ -131,11 +131,7 @@ impl Parser<'_> {
         let (type_span, ty) = (self.token.span, self.ty()?);
         global.value_type = ty;
         variable.initializer = if is_declaration { None } else { Some(self.constant(ty)?) };
-        let invalid = matches!(
-            self.module.types[ty],
-            Type::Function(_) | Type::Label | Type::Metadata | Type::Token | Type::X86Amx
-        );
-        self.require(!invalid, type_span, "invalid type for global variable")?;
+        self.require(self.is_storage_type(ty), type_span, "invalid type for global variable")?;
         while self.eat(b',') {
             self.variable_property(id, &mut global, &mut variable)?;
         }
@@ -160,7 +156,7 @@ impl Parser<'_> {
         } else if self.eat_word("code_model") {
             variable.code_model = CodeModel::from_keyword(&String::from_utf8_lossy(&self.string()?));
             self.require(variable.code_model.is_some(), self.previous, "expected global code model string")?;
-        } else if self.word() == "comdat" {
+        } else if self.at_word("comdat") {
             global.comdat = self.comdat_use(id)?;
         } else if let Some(sanitizer) = self.eat_keyword(Sanitizer::from_keyword) {
             variable.sanitizers.push(sanitizer);
@@ -195,7 +191,7 @@ impl Parser<'_> {
     }
 
     fn alias_or_ifunc(&mut self, id: Id, mut global: Global) -> Result {
-        let is_alias = self.word() == "alias";
+        let is_alias = self.at_word("alias");
         self.bump();
         self.require(
             !is_alias || global.linkage.suits_alias(),

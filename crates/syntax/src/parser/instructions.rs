@@ -1,6 +1,8 @@
 //! The table of opcodes, and the instructions that only compute.
 
-use irpad_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, TailKind, Type, TypeId, Value};
+use irpad_ir::{
+    BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, MemberPath, Op, TailKind, Type, TypeId, Value,
+};
 use irpad_source::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -21,11 +23,11 @@ pub struct Read {
 }
 
 impl Read {
-    pub fn new(op: Op, ty: TypeId, operands: impl IntoIterator<Item = Value>) -> Self {
+    pub fn new(op: Op, ty: TypeId, operands: impl AsRef<[Value]>) -> Self {
         Self {
             op,
             ty,
-            operands: operands.into_iter().collect(),
+            operands: Operands::from_slice(operands.as_ref()),
             flags: Flags::empty(),
             groups: GroupNumbers::new(),
         }
@@ -121,7 +123,11 @@ impl Parser<'_> {
     /// Any of the `allowed` flags, in any order.
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let lookup = |word: &str| Flags::KEYWORDS.iter().find(|row| allowed.contains(row.1) && row.0 == word);
-        std::iter::from_fn(|| self.eat_keyword(lookup)).map(|row| row.1).collect()
+        let mut flags = Flags::empty();
+        while let Some(&(_, flag)) = self.eat_keyword(lookup) {
+            flags |= flag;
+        }
+        flags
     }
 
     /// `N` operands, each with its type.
@@ -322,7 +328,7 @@ impl Parser<'_> {
     }
 
     /// `, 0, 1`, and the type that it leads to.
-    fn member_path(&mut self, aggregate: Operand, opcode: &str) -> Result<(Box<[u32]>, TypeId)> {
+    fn member_path(&mut self, aggregate: Operand, opcode: &str) -> Result<(MemberPath, TypeId)> {
         self.expect(b',', "expected ',' as start of index list")?;
         let mut path = vec![self.u32()?];
         while self.eat_operand_comma() {

@@ -1,7 +1,7 @@
 //! Instructions that allocate, address, read and write memory.
 
 use irpad_ir::AtomicOrdering::{self, AcqRel, Acquire, Monotonic, Release, Unordered};
-use irpad_ir::{Align, Atomic, Flags, Op, RmwOp, Type, TypeId};
+use irpad_ir::{Align, Atomic, Flags, Op, RmwOp, TypeId};
 use irpad_source::{Diagnostic, Span};
 
 use super::instructions::{Operands, Read};
@@ -35,11 +35,7 @@ impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Read> {
         let flags = self.flags(Flags::INALLOCA | Flags::SWIFTERROR);
         let (span, allocated) = (self.token.span, self.ty()?);
-        let invalid = matches!(
-            self.module.types[allocated],
-            Type::Function(_) | Type::Label | Type::Metadata | Type::Token | Type::X86Amx
-        );
-        self.require(!invalid, span, "invalid type for alloca")?;
+        self.require(self.is_storage_type(allocated), span, "invalid type for alloca")?;
         let mut more = self.eat_operand_comma();
         let mut count = self.module.int(TypeId::I32, 1);
         if more && !matches!(self.word(), "align" | "addrspace") {
@@ -56,7 +52,7 @@ impl Parser<'_> {
             (align, more) = (Some(self.alignment()?), self.eat_operand_comma());
         }
         self.require(
-            !more || self.word() == "addrspace",
+            !more || self.at_word("addrspace"),
             self.token.span,
             "expected metadata or 'addrspace'",
         )?;

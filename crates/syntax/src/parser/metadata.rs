@@ -4,6 +4,7 @@ use irpad_ir::metadata::{Field, Key, Node, NodeKind};
 use irpad_ir::{MdKind, MetadataId, TypeId};
 use irpad_source::{ColdSort, Diagnostic, Span};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Parser, Result, retired};
 use crate::lexer::Kind;
@@ -46,7 +47,7 @@ impl Parser<'_> {
         };
         self.nodes.numbered.entry(number).or_insert((id, None));
         self.expect(b'=', "expected '=' here")?;
-        if self.word() == "metadata" {
+        if self.at_word("metadata") {
             let error = Diagnostic::error(self.token.span, "unexpected type in metadata definition");
             return Err(self.report(error.with_note(retired::TYPED_METADATA)));
         }
@@ -136,12 +137,12 @@ impl Parser<'_> {
 
     fn tuple(&mut self) -> Result<Node> {
         self.expect(b'{', "expected '{' here")?;
-        Ok(Node { kind: NodeKind::Tuple, distinct: false, fields: self.operand_list()?.into() })
+        Ok(Node { kind: NodeKind::Tuple, distinct: false, fields: self.operand_list()?[..].into() })
     }
 
     /// What stands after the `{` of a tuple.
-    pub(super) fn operand_list(&mut self) -> Result<Vec<Field>> {
-        let mut fields = Vec::new();
+    pub(super) fn operand_list(&mut self) -> Result<SmallVec<[Field; 8]>> {
+        let mut fields = SmallVec::new();
         self.list(b'}', "expected end of metadata node", |parser| {
             fields.push(if parser.eat_word("null") { Field::Null } else { Field::Ref(parser.metadata()?) });
             Ok(())
@@ -149,10 +150,15 @@ impl Parser<'_> {
         Ok(fields)
     }
 
+    /// After a `!`, a cheaper look than [`Self::peek`].
+    fn at_node_number(&self) -> bool {
+        self.text.get(self.token.span.end as usize).is_some_and(u8::is_ascii_digit)
+    }
+
     /// A node, a string or a constant.
     pub(super) fn metadata(&mut self) -> Result<MetadataId> {
         match self.token.kind {
-            Kind::Punct(b'!') if self.peek().kind == Kind::String => {
+            Kind::Punct(b'!') if !self.at_node_number() && self.peek().kind == Kind::String => {
                 self.bump();
                 let text = self.string()?;
                 Ok(self.module.add_metadata_string(text))

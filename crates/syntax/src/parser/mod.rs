@@ -19,6 +19,7 @@ mod instructions;
 mod memory;
 mod metadata;
 mod module;
+mod named_types;
 mod retired;
 mod scope;
 mod tokens;
@@ -30,7 +31,7 @@ mod use_order;
 use std::borrow::Cow;
 
 use irpad_ir::intrinsics::Catalog;
-use irpad_ir::{DataLayout, Module, Name};
+use irpad_ir::{DataLayout, Module, Name, TypeId};
 use irpad_source::{ColdSort, Diagnostic, Severity, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -97,7 +98,8 @@ pub fn parse(text: &[u8], options: &ParseOptions) -> Parsed {
         diagnostics: Vec::new(),
         error_count: 0,
         newer_forms: FxHashSet::default(),
-        types: types::TypeScope::default(),
+        types: named_types::TypeScope::default(),
+        spelled_types: FxHashMap::default(),
         globals: scope::Scope::default(),
         body: body::Body::default(),
         addressed_blocks: FxHashMap::default(),
@@ -138,7 +140,9 @@ struct Parser<'a> {
     diagnostics: Vec<Diagnostic>,
     error_count: usize,
     newer_forms: FxHashSet<&'static str>,
-    types: types::TypeScope,
+    types: named_types::TypeScope,
+    /// The text of each vector type so far.
+    spelled_types: FxHashMap<&'a [u8], TypeId>,
     globals: scope::Scope,
     body: body::Body,
     /// Blocks that a `blockaddress` named before their function's body.
@@ -185,7 +189,8 @@ impl Parser<'_> {
                 Some(Diagnostic::error(opening, "end of file in string constant"))
             }
             Kind::Invalid(Flaw::OpenComment) => Some(Diagnostic::error(opening, "unterminated comment")),
-            _ => mishaps::of_characters(self.text, error.span)
+            _ => mishaps::of_colours(self.text, error.span)
+                .or_else(|| mishaps::of_characters(self.text, error.span))
                 .or_else(|| mishaps::of_line(self.text, error, self.body.function.is_some())),
         }
     }

@@ -105,7 +105,7 @@ impl Parser<'_> {
 
     fn module_assembly(&mut self) -> Result {
         self.bump();
-        if self.at(b'{') || self.word() == "attributes" {
+        if self.at(b'{') || self.at_word("attributes") {
             return self.fail(
                 "expected 'module asm'; this looks like MLIR, which mlir-translate turns into LLVM IR",
             );

@@ -12,9 +12,15 @@ use crate::lexer::{Kind, Token, unescape};
 /// Converting decimal digits takes quadratic time.
 const MAX_DIGITS: usize = 100_000;
 
+fn decimal(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0u64, |value, &digit| {
+        value.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
+    })
+}
+
 impl<'a> Parser<'a> {
     /// Moves on, and returns the span of the token that was current.
-    #[inline]
+    #[inline(never)]
     pub(super) fn bump(&mut self) -> Span {
         self.previous = self.token.span;
         self.token = self.lexer.next();
@@ -29,6 +35,11 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn token_text(&self) -> &'a str {
         &self.words[self.token.span.range()]
+    }
+
+    #[inline]
+    fn token_bytes(&self) -> &'a [u8] {
+        &self.text[self.token.span.range()]
     }
 
     /// The current keyword; empty at any other token.
@@ -48,6 +59,11 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
+    pub(super) fn at_word(&self, word: &str) -> bool {
+        self.token.kind == Kind::Word && self.token_bytes() == word.as_bytes()
+    }
+
+    #[inline]
     pub(super) fn eat_kind(&mut self, kind: Kind) -> bool {
         self.token.kind == kind && {
             self.bump();
@@ -62,7 +78,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        self.word() == word && self.eat_kind(Kind::Word)
+        self.at_word(word) && self.eat_kind(Kind::Word)
     }
 
     /// Takes a keyword that `lookup` knows.
@@ -97,6 +113,7 @@ impl<'a> Parser<'a> {
         if self.eat(punct) { Ok(()) } else { self.fail(message) }
     }
 
+    #[inline]
     pub(super) fn expect_word(&mut self, word: &str, message: &str) -> Result {
         if self.eat_word(word) { Ok(()) } else { self.fail(message) }
     }
@@ -137,28 +154,47 @@ impl<'a> Parser<'a> {
         Ok((!text.is_empty()).then(|| self.module.names.intern(text)))
     }
 
-    /// The current token without its sigil or colon, unescaped.
-    pub(super) fn token_name(&self) -> Cow<'a, [u8]> {
-        let text = &self.text[self.token.span.range()];
+    /// The current token without its sigil or colon.
+    fn written_name(&self) -> &'a [u8] {
+        let text = self.token_bytes();
         let is_label = matches!(self.token.kind, Kind::Label | Kind::LabelNumber);
-        unescape(if is_label { &text[..text.len() - 1] } else { &text[1..] })
+        if is_label { &text[..text.len() - 1] } else { &text[1..] }
+    }
+
+    /// The same, unescaped.
+    pub(super) fn token_name(&self) -> Cow<'a, [u8]> {
+        unescape(self.written_name())
     }
 
     /// Takes a token that names or numbers something.
     pub(super) fn id(&mut self) -> Result<Id> {
+        let written = self.written_name();
         let id = match self.token.kind {
-            Kind::Local | Kind::Global | Kind::Label | Kind::Comdat => {
-                let name = self.token_name();
-                self.require(!name.contains(&0), self.token.span, "NUL character is not allowed in names")?;
-                Id::Name(self.module.names.intern(name))
-            }
-            _ => match self.token_text().trim_matches(|c: char| !c.is_ascii_digit()).parse() {
-                Ok(number) => Id::Number(number),
-                Err(_) => return self.fail("invalid value number (too large)"),
+            Kind::Local | Kind::Global | Kind::Label | Kind::Comdat => Id::Name(match written {
+                [b'"', ..] => self.quoted_name()?,
+                _ => self.module.names.intern(written),
+            }),
+            _ => match decimal(written).map(u32::try_from) {
+                Some(Ok(number)) => Id::Number(number),
+                _ => return self.fail("invalid value number (too large)"),
             },
         };
         self.bump();
         Ok(id)
+    }
+
+    fn quoted_name(&mut self) -> Result<Name> {
+        let name = self.token_name();
+        self.require(!name.contains(&0), self.token.span, "NUL character is not allowed in names")?;
+        Ok(self.module.names.intern(name))
+    }
+
+    /// Takes an integer that is in plain digits and fits, as nearly all are.
+    #[inline]
+    pub(super) fn eat_decimal(&mut self) -> Option<u64> {
+        let value = (self.token.kind == Kind::Int).then(|| decimal(self.token_bytes()))??;
+        self.bump();
+        Some(value)
     }
 
     /// Takes an integer of any size.
@@ -186,8 +222,7 @@ impl<'a> Parser<'a> {
 
     /// Takes an integer. One that is too large for 128 bits is cut down to a value that still fails any check.
     pub(super) fn int(&mut self) -> Result<i128> {
-        if let (Kind::Int, Ok(value)) = (self.token.kind, self.token_text().parse::<i64>()) {
-            self.bump();
+        if let Some(value) = self.eat_decimal() {
             return Ok(value.into());
         }
         let value = self.big_int()?;
@@ -195,10 +230,13 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn at_unsigned(&self) -> bool {
-        self.token.kind == Kind::Int && !self.token_text().starts_with(['-', 's'])
+        self.token.kind == Kind::Int && !matches!(self.token_bytes(), [b'-' | b's', ..])
     }
 
     pub(super) fn u64(&mut self) -> Result<u64> {
+        if let Some(value) = self.eat_decimal() {
+            return Ok(value);
+        }
         if !self.at_unsigned() {
             return self.fail("expected integer");
         }

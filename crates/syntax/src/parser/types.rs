@@ -1,36 +1,20 @@
-//! Types, and their definitions at the top level.
+//! Types as they are written out.
 
 use irpad_ir::{FloatKind, Lanes, StructType, TargetType, Type, TypeId, Types};
-use irpad_source::{ColdSort, Diagnostic, Span};
-use rustc_hash::FxHashMap;
+use irpad_source::Span;
 use smallvec::SmallVec;
 
-use super::{Failed, Id, Parser, Result, suggest};
+use super::{Parser, Result};
 use crate::lexer::Kind;
 
-/// A name for a type that is no struct stands for its text. This bounds what a chain of them adds up to.
-const MAX_ALIAS_BYTES: usize = 2048;
+/// Room for `<vscale x 16 x ptr addrspace(1)>`.
+const LONGEST_SPELLING: usize = 40;
 
 #[rustfmt::skip]
 const KEYWORDS: [&str; 16] = [
     "void", "ptr", "label", "metadata", "token", "half", "bfloat", "float", "double", "fp128", "x86_fp80",
     "i1", "i8", "i16", "i32", "i64",
 ];
-
-#[derive(Default)]
-pub struct TypeScope {
-    entries: FxHashMap<Id, (TypeId, State)>,
-    /// The length of the aliases used so far in the current definition, written out.
-    alias_bytes: usize,
-}
-
-#[derive(Clone, Copy)]
-enum State {
-    UsedAt(Span),
-    Struct,
-    Alias { bytes: usize },
-    Broken,
-}
 
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Result<TypeId> {
@@ -47,7 +31,7 @@ impl Parser<'_> {
             return if self.at(b'(') { self.type_suffixes(ty) } else { Ok(ty) };
         }
         let ty = self.base_type()?;
-        self.type_suffixes(ty)
+        if self.at_type_suffix() { self.type_suffixes(ty) } else { Ok(ty) }
     }
 
     fn base_type(&mut self) -> Result<TypeId> {
@@ -55,11 +39,34 @@ impl Parser<'_> {
         match kind {
             Kind::Local | Kind::LocalNumber => self.type_use(),
             Kind::Punct(b'{') => self.literal_struct(),
-            Kind::Punct(b'<') if self.peek().kind == Kind::Punct(b'{') => self.literal_struct(),
-            Kind::Punct(b'<' | b'[') => self.nested(Self::sequence_type),
+            Kind::Punct(b'<') => self.angled_type(),
+            Kind::Punct(b'[') => self.nested(Self::sequence_type),
             _ if self.eat_word("target") => self.nested(Self::target_type),
             _ => self.keyword_type(),
         }
+    }
+
+    /// A vector or a packed struct. Vector code is mostly the same few types, so each spelling is parsed once.
+    fn angled_type(&mut self) -> Result<TypeId> {
+        let start = self.token.span.start as usize;
+        let ahead = self.text[start..].iter().take(LONGEST_SPELLING);
+        let end = start + ahead.copied().position(|byte| byte == b'>').unwrap_or(0) + 1;
+        let spelling = &self.text[start..end];
+        if let Some(&ty) = self.spelled_types.get(spelling) {
+            self.token.span = Span::new(end - 1, end);
+            self.lexer.seek(end as u32);
+            self.bump();
+            return Ok(ty);
+        }
+        if self.peek().kind == Kind::Punct(b'{') {
+            return self.literal_struct();
+        }
+        let ty = self.nested(Self::sequence_type)?;
+        // The uses of a type's name have to be counted.
+        if self.previous.end as usize == end && !spelling.contains(&b'%') {
+            self.spelled_types.insert(spelling, ty);
+        }
+        Ok(ty)
     }
 
     fn keyword_type(&mut self) -> Result<TypeId> {
@@ -67,6 +74,7 @@ impl Parser<'_> {
             "i32" => TypeId::I32,
             "i64" => TypeId::I64,
             "i1" => TypeId::I1,
+            "i8" => TypeId::I8,
             "void" => TypeId::VOID,
             "label" => TypeId::LABEL,
             "metadata" => TypeId::METADATA,
@@ -99,15 +107,16 @@ impl Parser<'_> {
         }
     }
 
+    fn at_type_suffix(&self) -> bool {
+        self.at(b'(') || self.at(b'*') || self.at_word("addrspace")
+    }
+
     /// Parameter lists, and the `*` of typed pointers, which all become `ptr`.
     fn type_suffixes(&mut self, mut ty: TypeId) -> Result<TypeId> {
-        loop {
+        while self.at_type_suffix() {
             if self.at(b'(') {
                 ty = self.nested(|parser| parser.function_type(ty))?;
                 continue;
-            }
-            if !self.at(b'*') && self.word() != "addrspace" {
-                return Ok(ty);
             }
             match self.module.types[ty] {
                 Type::Label => return self.fail("basic block pointers are invalid"),
@@ -121,6 +130,7 @@ impl Parser<'_> {
             self.expect(b'*', "expected '*' in address space")?;
             ty = self.module.types.pointer(address_space);
         }
+        Ok(ty)
     }
 
     /// An optional `addrspace(…)`.
@@ -164,6 +174,11 @@ impl Parser<'_> {
         Ok(self.module.types.function(ret, &params, variadic))
     }
 
+    /// Whether a global variable, an `alloca` or an array may hold it.
+    pub(super) fn is_storage_type(&self, ty: TypeId) -> bool {
+        self.is_member_type(ty) && self.module.types[ty] != Type::X86Amx
+    }
+
     fn is_member_type(&self, ty: TypeId) -> bool {
         !matches!(
             self.module.types[ty],
@@ -185,8 +200,7 @@ impl Parser<'_> {
         let (element_span, element) = (self.token.span, self.ty()?);
         self.expect(if is_vector { b'>' } else { b']' }, "expected end of sequential type")?;
         if !is_vector {
-            let valid = self.is_member_type(element) && self.module.types[element] != Type::X86Amx;
-            self.require(valid, element_span, "invalid array element type")?;
+            self.require(self.is_storage_type(element), element_span, "invalid array element type")?;
             return Ok(self.module.types.array(element, len));
         }
         self.require(len != 0, len_span, "zero element vector is illegal")?;
@@ -206,7 +220,7 @@ impl Parser<'_> {
         Ok(self.module.types.intern(Type::Struct(body)))
     }
 
-    fn struct_body(&mut self) -> Result<StructType> {
+    pub(super) fn struct_body(&mut self) -> Result<StructType> {
         let packed = self.eat(b'<');
         self.bump();
         let mut fields = Vec::new();
@@ -249,95 +263,5 @@ impl Parser<'_> {
         }
         let target = TargetType { name: name.into(), types: types.into(), ints: ints.into() };
         Ok(self.module.types.intern(Type::Target(Box::new(target))))
-    }
-
-    fn type_entry(&mut self, id: Id, span: Span) -> (TypeId, State) {
-        *self.types.entries.entry(id).or_insert_with(|| match id {
-            Id::Name(name) => (self.module.types.new_named(Some(name), 0), State::UsedAt(span)),
-            Id::Number(number) => (self.module.types.new_named(None, number), State::UsedAt(span)),
-        })
-    }
-
-    fn type_use(&mut self) -> Result<TypeId> {
-        let (span, id) = (self.token.span, self.id()?);
-        let (ty, state) = self.type_entry(id, span);
-        match state {
-            State::Broken => return Err(Failed),
-            State::Alias { bytes } => self.types.alias_bytes = self.types.alias_bytes.saturating_add(bytes),
-            State::UsedAt(_) | State::Struct => {}
-        }
-        Ok(ty)
-    }
-
-    /// `%name = type …`.
-    pub(super) fn type_definition(&mut self) -> Result {
-        let (span, id) = (self.token.span, self.id()?);
-        self.expect(b'=', "expected '=' after name")?;
-        if self.word() != "type" && self.at_opcode() {
-            return self.fail("expected 'type' after name; an instruction must be inside a 'define … { }'");
-        }
-        self.expect_word("type", "expected 'type' after name")?;
-        let earlier = self.types.entries.get(&id).map(|entry| entry.1);
-        self.require(matches!(earlier, None | Some(State::UsedAt(_))), span, "redefinition of type")?;
-        let is_struct = self.at(b'{') || self.at(b'<') && self.peek().kind == Kind::Punct(b'{');
-        let defined = if is_struct || self.word() == "opaque" {
-            self.define_struct(id, span)
-        } else {
-            self.alias(id, span)
-        };
-        self.types.entries.insert(id, defined.unwrap_or((TypeId::VOID, State::Broken)));
-        defined.map(drop)
-    }
-
-    fn define_struct(&mut self, id: Id, span: Span) -> Result<(TypeId, State)> {
-        let body = if self.eat_word("opaque") { None } else { Some(self.struct_body()?) };
-        let is_mentioned = self.types.entries.contains_key(&id);
-        let ((ty, _), types) = (self.type_entry(id, span), &self.module.types);
-        let holds_it = |&field: &TypeId| types.contains(field, |part| part == ty);
-        if is_mentioned && body.iter().flat_map(|body| &body.fields).any(holds_it) {
-            let name = if let Id::Name(name) = id { self.module.names.text(name) } else { "".into() };
-            return self.fail(format!("identified structure type '{name}' is recursive"));
-        }
-        if let Type::Named(named) = types[ty] {
-            self.module.types.named[named].body = body;
-        }
-        Ok((ty, State::Struct))
-    }
-
-    fn alias(&mut self, id: Id, span: Span) -> Result<(TypeId, State)> {
-        self.require(!self.types.entries.contains_key(&id), span, "forward references to non-struct type")?;
-        self.types.alias_bytes = 0;
-        let (start, ty) = (self.token.span, self.ty()?);
-        self.require(!self.types.entries.contains_key(&id), span, "non-struct types may not be recursive")?;
-        if self.types.alias_bytes > MAX_ALIAS_BYTES {
-            return self.fail_at(
-                span,
-                format!("the type aliases in this one exceed the limit of {MAX_ALIAS_BYTES} bytes"),
-            );
-        }
-        Ok((ty, State::Alias { bytes: self.types.alias_bytes + self.since(start).range().len() }))
-    }
-
-    pub(super) fn report_undefined_types(&mut self) {
-        let (mut undefined, mut defined) = (Vec::new(), Vec::new());
-        for (&id, &(_, state)) in &self.types.entries {
-            match state {
-                State::UsedAt(span) => undefined.push((id, span)),
-                _ => defined.push(id),
-            }
-        }
-        let mut undefined = self.in_reporting_order(undefined);
-        undefined.cold_sort_by_key(|(id, _)| matches!(id, Id::Name(_)));
-        for (id, span) in undefined.into_iter().take(super::MAX_ERRORS) {
-            let written = self.id_text('%', id);
-            let Id::Name(_) = id else {
-                _ = self.fail_at::<()>(span, format!("use of undefined type '{written}'"));
-                continue;
-            };
-            let error = Diagnostic::error(span, format!("use of undefined type named '{}'", &written[1..]));
-            let known = if self.may_suggest_among(defined.len()) { &defined[..] } else { &[] };
-            let nearest = irpad_source::nearest(&written, known.iter().map(|&id| self.id_text('%', id)));
-            self.report(nearest.into_iter().fold(error, |error, nearest| suggest(error, span, &nearest)));
-        }
     }
 }

@@ -1,9 +1,6 @@
 //! The type rules of the operations that are both instructions and constant expressions.
 
-use irpad_ir::{Constant, Lanes, Module, Op, Type, TypeId, Value};
-
-/// For a splat whose text is short and whose printed form names every lane.
-pub const MAX_WRITTEN_LANES: u32 = 65_536;
+use irpad_ir::{Constant, Lanes, MAX_WRITTEN_LANES, Module, Op, Type, TypeId, Value};
 
 type Typed = Result<TypeId, &'static str>;
 

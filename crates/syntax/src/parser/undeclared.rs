@@ -33,10 +33,7 @@ impl Parser<'_> {
 
     fn declare_used(&mut self, name: &str, stand_in: Value, span: Span) -> Result {
         let calls: Vec<Use> = self.module.uses(stand_in).collect();
-        let is_callee = |at: &Use| {
-            self.module.callee(at.user).is_some() && at.index + 1 == self.module.operands(at.user).len()
-        };
-        let only_called = calls.iter().all(is_callee);
+        let only_called = calls.iter().all(|&at| self.module.is_callee(at));
         self.require(only_called, span, NOT_CALLED)?;
         let is_newer =
             NEWER.iter().any(|base| name.strip_prefix(base).is_some_and(|rest| rest.starts_with('.')));

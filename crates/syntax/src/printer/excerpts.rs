@@ -13,7 +13,7 @@ pub struct Excerpts<'a> {
 
 impl<'a> Excerpts<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let slots = Slots::outside_functions(module, &type_order::named_structs(module));
+        let slots = Slots::new(module, &type_order::named_structs(module));
         Self { outside_functions: slots.watermark(), printer: Printer::new(module, slots) }
     }
 
@@ -38,7 +38,7 @@ impl<'a> Excerpts<'a> {
         self.excerpt(|printer| printer.instruction(inst))
     }
 
-    /// The output is kept, as the printer copies types from it.
+    /// The output is kept, as the printer copies types and constants from it.
     fn excerpt(&mut self, write: impl FnOnce(&mut Printer)) -> String {
         let start = self.printer.out.len();
         write(&mut self.printer);

@@ -134,6 +134,7 @@ impl Printer<'_> {
 
     fn function(&mut self, id: GlobalId) {
         let function = self.module.function(id);
+        self.slots.add_function(self.module, id);
         self.text("\n");
         let attributes = &self.module.attributes[function.attributes.function];
         let mut named = attributes.iter().filter(|attribute| attribute.kind().is_some()).peekable();

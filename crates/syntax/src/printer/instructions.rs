@@ -64,7 +64,8 @@ impl Printer<'_> {
         match inst.op {
             Op::Ret if operands.is_empty() => self.text("void"),
             Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) => {
-                self.enclosed("", &operands[..1], ", ");
+                self.operand(operands[0]);
+                self.text(", ");
                 self.value(operands[1]);
             }
             Op::Cast(_) | Op::VaArg => {

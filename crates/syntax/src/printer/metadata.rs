@@ -47,11 +47,13 @@ impl Printer<'_> {
 
     /// Metadata where it is used.
     pub(super) fn metadata(&mut self, id: MetadataId) {
-        match (&self.module.metadata[id], self.slots.of_node(id)) {
-            (_, Some(number)) => self.numbered("!", number),
-            (&Metadata::String(text), _) => self.quoted("!", &self.module.names[text]),
-            (&Metadata::Value(value), _) => self.operand(value),
-            (Metadata::Node(node), _) => self.node(node),
+        if let Some(number) = self.slots.of_node(id) {
+            return self.numbered("!", number);
+        }
+        match &self.module.metadata[id] {
+            &Metadata::String(text) => self.quoted("!", &self.module.names[text]),
+            &Metadata::Value(value) => self.operand(value),
+            Metadata::Node(node) => self.node(node),
         }
     }
 

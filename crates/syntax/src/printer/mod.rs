@@ -9,10 +9,12 @@ mod slots;
 mod type_order;
 mod values;
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 pub use excerpts::Excerpts;
 use irpad_ir::text::write_quoted;
-use irpad_ir::{Module, Type, TypeId, Value};
+use irpad_ir::{ConstId, Module, Type, TypeId, Value};
 use irpad_source::Span;
 
 pub struct Printed {
@@ -22,28 +24,34 @@ pub struct Printed {
 }
 
 pub fn print(module: &Module) -> String {
-    print_with_map(module).text
+    print_module(module, None).text
 }
 
 pub fn print_with_map(module: &Module) -> Printed {
+    print_module(module, Some(Vec::new()))
+}
+
+fn print_module(module: &Module, map: Option<Vec<(Span, Value)>>) -> Printed {
     let structs = type_order::named_structs(module);
-    let mut printer = Printer::new(module, slots::Slots::new(module, &structs));
+    let mut printer = Printer { map, ..Printer::new(module, slots::Slots::new(module, &structs)) };
+    printer.slots.add_addressed_blocks(module);
     printer.header();
     printer.struct_definitions(&structs);
     printer.globals();
     printer.attribute_groups();
     printer.metadata_definitions();
     let text = String::from_utf8(printer.out).expect("every byte from the input is escaped");
-    Printed { text, map: printer.map }
+    Printed { text, map: printer.map.unwrap_or_default() }
 }
 
 struct Printer<'a> {
     module: &'a Module,
     out: Vec<u8>,
-    map: Vec<(Span, Value)>,
+    map: Option<Vec<(Span, Value)>>,
     slots: slots::Slots,
-    /// Where in the output each type was first written, to copy it from there.
-    type_texts: SecondaryMap<TypeId, (usize, usize)>,
+    /// Where in the output each type and constant was first written, to copy it from there.
+    type_texts: SecondaryMap<TypeId, Range<usize>>,
+    constant_texts: SecondaryMap<ConstId, Range<usize>>,
     program_address_space: u32,
 }
 
@@ -53,9 +61,10 @@ impl<'a> Printer<'a> {
         Self {
             module,
             out: Vec::new(),
-            map: Vec::new(),
+            map: None,
             slots,
             type_texts: SecondaryMap::new(),
+            constant_texts: SecondaryMap::new(),
             program_address_space,
         }
     }
@@ -76,6 +85,7 @@ impl<'a> Printer<'a> {
     }
 
     /// `before` and a number.
+    #[inline]
     fn numbered(&mut self, before: &str, number: impl itoa::Integer) {
         self.text(before);
         self.number(number);
@@ -87,6 +97,7 @@ impl<'a> Printer<'a> {
         write_quoted(&mut self.out, text);
     }
 
+    #[inline]
     fn separated<T>(
         &mut self,
         separator: &str,
@@ -116,17 +127,23 @@ impl<'a> Printer<'a> {
     fn mapped(&mut self, value: impl Into<Value>, write: impl FnOnce(&mut Self)) {
         let start = self.out.len();
         write(self);
-        self.map.push((Span::new(start, self.out.len()), value.into()));
+        if let Some(map) = &mut self.map {
+            map.push((Span::new(start, self.out.len()), value.into()));
+        }
     }
 
     fn ty(&mut self, ty: TypeId) {
-        let (start, end) = self.type_texts[ty];
-        if end > 0 {
-            return self.out.extend_from_within(start..end);
+        match self.type_texts[ty].clone() {
+            written if written.is_empty() => self.new_type(ty),
+            written => self.out.extend_from_within(written),
         }
+    }
+
+    #[cold]
+    fn new_type(&mut self, ty: TypeId) {
         let start = self.out.len();
         self.module.write_type(&mut self.out, ty, &|id| self.slots.structs[id]);
-        self.type_texts[ty] = (start, self.out.len());
+        self.type_texts[ty] = start..self.out.len();
     }
 
     fn header(&mut self) {

@@ -1,9 +1,10 @@
 //! The numbers that LLVM gives to whatever has no name.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use indexmap::IndexSet;
 use irpad_ir::{
-    ArgId, AttrSet, BlockId, GlobalId, InstId, MetadataId, Module, NamedStructId, Type, TypeId, Value,
+    ArgId, Attachments, AttrSet, BlockId, Constant, GlobalId, InstId, MetadataId, Module, NamedStructId,
+    Type, TypeId, Value,
 };
 
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct Slots {
     /// In the order of their numbers.
     pub nodes: Vec<MetadataId>,
     node_numbers: SecondaryMap<MetadataId, Option<u32>>,
+    /// The work list of [`Self::add_node`], kept for its memory.
+    pending: Vec<MetadataId>,
     globals: SecondaryMap<GlobalId, Option<u32>>,
     arguments: SecondaryMap<ArgId, Option<u32>>,
     blocks: SecondaryMap<BlockId, Option<u32>>,
@@ -25,13 +28,8 @@ pub struct Slots {
 pub struct Watermark(usize, usize);
 
 impl Slots {
+    /// For all that is outside functions. Each function is added as it is printed, while it is in the cache.
     pub fn new(module: &Module, structs: &[TypeId]) -> Self {
-        let mut slots = Self::outside_functions(module, structs);
-        module.functions().for_each(|function| slots.add_function(module, function));
-        slots
-    }
-
-    pub fn outside_functions(module: &Module, structs: &[TypeId]) -> Self {
         let mut slots = Self::default();
         // Those without a name come first.
         for (number, &ty) in structs.iter().enumerate() {
@@ -40,14 +38,17 @@ impl Slots {
             }
         }
         let data = module.variables().chain(module.aliases()).chain(module.ifuncs());
-        slots.number(module, data.clone().chain(module.functions()).map(Value::from));
+        let mut next = 0;
+        data.clone().chain(module.functions()).for_each(|id| slots.number(module, id.into(), &mut next));
         for global in data {
-            slots.add_nodes(module, module[global].attachments.iter().map(|(_, node)| node));
+            slots.add_attachments(module, &module[global].attachments);
             slots.add_group(
                 module[global].as_variable().map_or(AttrSet::EMPTY, |variable| variable.attributes),
             );
         }
-        slots.add_nodes(module, module.metadata.named.values().flat_map(|named| named.nodes.iter().copied()));
+        for named in module.metadata.named.values() {
+            named.nodes.iter().for_each(|&node| slots.add_node(module, node));
+        }
         module
             .functions()
             .for_each(|function| slots.add_group(module.function(function).attributes.function));
@@ -78,39 +79,59 @@ impl Slots {
         self.node_numbers[id]
     }
 
-    fn number(&mut self, module: &Module, values: impl Iterator<Item = Value>) {
-        let unnamed =
-            values.filter(|&value| module.name(value).is_none() && module.type_of(value) != TypeId::VOID);
-        for (number, value) in (0..).map(Some).zip(unnamed) {
-            match value {
-                Value::Inst(id) => self.insts[id] = number,
-                Value::Arg(id) => self.arguments[id] = number,
-                Value::Block(id) => self.blocks[id] = number,
-                Value::Global(id) => self.globals[id] = number,
-                Value::Const(_) | Value::Metadata(_) => {}
+    fn number(&mut self, module: &Module, value: Value, next: &mut u32) {
+        if module.name(value).is_some() || module.type_of(value) == TypeId::VOID {
+            return;
+        }
+        match value {
+            Value::Inst(id) => self.insts[id] = Some(*next),
+            Value::Arg(id) => self.arguments[id] = Some(*next),
+            Value::Block(id) => self.blocks[id] = Some(*next),
+            Value::Global(id) => self.globals[id] = Some(*next),
+            Value::Const(_) | Value::Metadata(_) => {}
+        }
+        *next += 1;
+    }
+
+    /// A `blockaddress` may be printed before its function.
+    pub fn add_addressed_blocks(&mut self, module: &Module) {
+        let mut numbered = EntitySet::new();
+        for id in module.constant_ids() {
+            if let Constant::BlockAddress(block) = module[id]
+                && module[module[block].function].as_function().is_some()
+                && numbered.insert(module[block].function)
+            {
+                self.number_locals(module, module[block].function);
             }
         }
     }
 
-    pub fn add_function(&mut self, module: &Module, id: GlobalId) {
-        let function = module.function(id);
-        let with_insts =
-            |&block: &BlockId| [block.into()].into_iter().chain(module.block_insts(block).map(Value::from));
-        let arguments = function.arguments.iter().map(|&argument| argument.into());
-        self.number(module, arguments.chain(function.blocks.iter().flat_map(with_insts)));
+    fn number_locals(&mut self, module: &Module, function: GlobalId) {
+        let mut next = 0;
+        module.locals(function).for_each(|value| self.number(module, value, &mut next));
+    }
 
-        self.add_nodes(module, module[id].attachments.iter().map(|(_, node)| node));
-        for id in module.function_insts(id) {
-            let inst = &module[id];
-            for record in &inst.records {
-                self.add_nodes(module, record.operands.iter().copied().chain(record.location));
-            }
-            if let Some(call) = inst.op.as_call() {
-                self.add_group(call.attributes.function);
-            }
-            self.add_nodes(module, module.operands(id).iter().filter_map(|operand| operand.as_metadata()));
-            self.add_nodes(module, inst.attachments.iter().map(|(_, node)| node));
+    pub fn add_function(&mut self, module: &Module, function: GlobalId) {
+        self.number_locals(module, function);
+        self.add_attachments(module, &module[function].attachments);
+        module.function_insts(function).for_each(|inst| self.add_inst(module, inst));
+    }
+
+    fn add_inst(&mut self, module: &Module, id: InstId) {
+        let inst = &module[id];
+        for record in &inst.records {
+            record.operands.iter().chain(&record.location).for_each(|&node| self.add_node(module, node));
         }
+        if let Some(call) = inst.op.as_call() {
+            self.add_group(call.attributes.function);
+        }
+        let nodes = module.operands(id).iter().filter_map(|operand| operand.as_metadata());
+        nodes.for_each(|node| self.add_node(module, node));
+        self.add_attachments(module, &inst.attachments);
+    }
+
+    fn add_attachments(&mut self, module: &Module, attachments: &Attachments) {
+        attachments.iter().for_each(|(_, node)| self.add_node(module, node));
     }
 
     fn add_group(&mut self, set: AttrSet) {
@@ -120,17 +141,15 @@ impl Slots {
     }
 
     /// Depth first, each node before those that it refers to.
-    fn add_nodes(&mut self, module: &Module, roots: impl Iterator<Item = MetadataId>) {
-        let mut pending = smallvec::SmallVec::<[MetadataId; 16]>::new();
-        for root in roots {
-            pending.push(root);
-            while let Some(id) = pending.pop() {
-                let node = module.metadata.node(id).filter(|node| !node.kind.is_inline());
-                if let (Some(node), None) = (node, self.node_numbers[id]) {
-                    self.node_numbers[id] = Some(self.nodes.len() as u32);
-                    self.nodes.push(id);
-                    pending.extend(node.references().rev());
-                }
+    fn add_node(&mut self, module: &Module, root: MetadataId) {
+        self.pending.push(root);
+        while let Some(id) = self.pending.pop() {
+            if self.node_numbers[id].is_none()
+                && let Some(node) = module.metadata.node(id).filter(|node| !node.kind.is_inline())
+            {
+                self.node_numbers[id] = Some(self.nodes.len() as u32);
+                self.nodes.push(id);
+                node.references().rev().for_each(|reference| self.pending.push(reference));
             }
         }
     }

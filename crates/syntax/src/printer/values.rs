@@ -1,7 +1,7 @@
 //! Operands: names, numbers and constants.
 
 use irpad_ir::text::write_name;
-use irpad_ir::{ConstExpr, Constant, Flags, InlineAsm, Int, Op, Type, TypeId, Value};
+use irpad_ir::{ConstExpr, ConstId, Constant, Flags, InlineAsm, Int, Op, Type, TypeId, Value};
 
 use super::Printer;
 use crate::float;
@@ -20,7 +20,10 @@ impl Printer<'_> {
 
     pub(super) fn value(&mut self, value: Value) {
         match value {
-            Value::Const(id) => self.constant(self.module.type_of(value), &self.module[id]),
+            Value::Const(id) => match self.constant_texts[id].clone() {
+                written if written.is_empty() => self.new_constant(id),
+                written => self.out.extend_from_within(written),
+            },
             Value::Metadata(id) => self.metadata(id),
             _ => {
                 self.out.push(if value.is_local() { b'%' } else { b'@' });
@@ -30,10 +33,10 @@ impl Printer<'_> {
     }
 
     pub(super) fn name_or_number(&mut self, value: Value) {
-        match (self.module.name(value), self.slots.of_value(value)) {
-            (Some(name), _) => write_name(&mut self.out, &self.module.names[name]),
-            (None, Some(number)) => self.number(number),
-            (None, None) => self.text("<badref>"),
+        match self.module.name(value) {
+            Some(name) => write_name(&mut self.out, &self.module.names[name]),
+            None if let Some(number) = self.slots.of_value(value) => self.number(number),
+            None => self.text("<badref>"),
         }
     }
 
@@ -56,6 +59,13 @@ impl Printer<'_> {
                 self.text(keyword);
             }
         }
+    }
+
+    #[cold]
+    fn new_constant(&mut self, id: ConstId) {
+        let start = self.out.len();
+        self.constant(self.module.type_of(id.into()), &self.module[id]);
+        self.constant_texts[id] = start..self.out.len();
     }
 
     fn constant(&mut self, ty: TypeId, constant: &Constant) {
@@ -106,6 +116,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn enclosed(&mut self, open: &str, operands: &[Value], close: &str) {
         self.text(open);
         self.operands(operands);

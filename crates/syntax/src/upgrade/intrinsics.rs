@@ -70,8 +70,7 @@ fn name_of(module: &Module, function: GlobalId) -> String {
 }
 
 fn calls_of(module: &Module, function: GlobalId) -> Vec<InstId> {
-    let is_callee = |user, index| module.callee(user).is_some() && index + 1 == module.operands(user).len();
-    module.uses(function.into()).filter(|at| is_callee(at.user, at.index)).map(|at| at.user).collect()
+    module.uses(function.into()).filter(|&at| module.is_callee(at)).map(|at| at.user).collect()
 }
 
 /// Use lists leave these out.

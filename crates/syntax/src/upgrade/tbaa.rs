@@ -6,6 +6,9 @@ use irpad_ir::{MdKind, MetadataId, Module, TypeId};
 use super::fields::int_field;
 
 pub fn upgrade(module: &mut Module) {
+    if module.metadata.is_empty() {
+        return;
+    }
     let insts = module.functions().flat_map(|function| module.function_insts(function));
     let tagged = insts.filter_map(|inst| Some((inst, module[inst].attachments.get(MdKind::TBAA)?)));
     for (inst, tag) in tagged.filter(|&(_, tag)| is_old(module, tag)).collect::<Vec<_>>() {

@@ -47,7 +47,7 @@ impl<'m> Verifier<'m> {
         let Some(ret) = module[last].next().filter(|&next| module[next].op == Op::Ret) else {
             return Err(fault!("musttail call must precede a ret with an optional bitcast"));
         };
-        let is_result = |&value: &Value| value == last.into() || self.is_undefined(value);
+        let is_result = |&value: &Value| value == last.into() || self.module.is_undef_or_poison(value);
         ensure!(module.operands(ret).iter().all(is_result), "musttail call result must be returned");
         Ok(())
     }

@@ -43,7 +43,8 @@ impl Verifier<'_> {
     pub(super) fn entry_value(&self, location: MetadataId, operations: &[Operation]) -> Check {
         let is_entry_value = operations.iter().any(|operation| operation.name == "LLVM_entry_value")
             && operations.iter().skip(1).all(|operation| operation.name != "LLVM_arg");
-        let is_exempt = |value| self.is_undefined(value) || self.argument_has(value, AttrKind::SwiftAsync);
+        let is_exempt =
+            |value| self.module.is_undef_or_poison(value) || self.argument_has(value, AttrKind::SwiftAsync);
         ensure!(
             !is_entry_value || self.module.metadata.value(location).is_some_and(is_exempt),
             "Entry values are only allowed in MIR unless they target a swiftasync Argument"

@@ -87,7 +87,7 @@ impl<'m> Verifier<'m> {
                 .map_err(|fault| fault.note_at(span, "the retained node is here"))?;
         }
         it.reference_flags()?;
-        if it.is_definition() {
+        if it.node.is_subprogram_definition() {
             it.defined_subprogram()?;
         } else {
             ensure!(!it.has(Key::Unit), "subprogram declarations must not have a compile unit");
@@ -99,7 +99,7 @@ impl<'m> Verifier<'m> {
             ["invalid thrown types list", "invalid thrown type"],
         )?;
         ensure!(
-            it.is_definition() || !it.has_flag("DIFlagAllCallsDescribed"),
+            it.node.is_subprogram_definition() || !it.has_flag("DIFlagAllCallsDescribed"),
             "DIFlagAllCallsDescribed must be attached to a definition"
         );
         Ok(())
@@ -125,7 +125,7 @@ impl<'m> Verifier<'m> {
 
 impl Subject<'_> {
     fn is_declared_subprogram(self) -> bool {
-        self.kind() == NodeKind::Subprogram && !self.is_definition()
+        self.kind() == NodeKind::Subprogram && !self.node.is_subprogram_definition()
     }
 
     fn defined_subprogram(self) -> Check {

@@ -21,6 +21,9 @@ pub fn strip(module: &mut Module) -> Option<Span> {
         found = found.or(module[id].attachments.get(MdKind::DBG).map(|_| module[id].span));
         module[id].attachments.remove(MdKind::DBG);
     }
+    if module.metadata.is_empty() {
+        return found;
+    }
     let is_annotated =
         |&inst: &InstId| !module[inst].attachments.is_empty() || !module[inst].records.is_empty();
     let annotated: Vec<Vec<_>> =

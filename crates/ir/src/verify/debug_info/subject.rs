@@ -81,12 +81,6 @@ impl<'m> Subject<'m> {
         flags != 0 && vocabulary::FLAGS.number(name).is_some_and(|flag| flags & flag == flag)
     }
 
-    pub fn is_definition(self) -> bool {
-        vocabulary::SUBPROGRAM_FLAGS
-            .number("DISPFlagDefinition")
-            .is_some_and(|flag| self.node.int(Key::SpFlags) & flag != 0)
-    }
-
     pub fn is_constant(self, field: Field) -> bool {
         field.as_int().is_some() || field.as_ref().is_some_and(|id| self.module.metadata.value(id).is_some())
     }

@@ -117,7 +117,7 @@ impl<'m> Verifier<'m> {
 
     fn statepoint_result(&self, site: CallSite) -> Check {
         self.uses_collector()?;
-        if self.is_undefined(site.args[0]) {
+        if self.module.is_undef_or_poison(site.args[0]) {
             return Ok(());
         }
         let statepoint =
@@ -133,7 +133,7 @@ impl<'m> Verifier<'m> {
         let is_pointer = types.is_pointer_or_vector(site.signature.ret);
         ensure!(is_pointer, "gc.relocate must return a pointer or a vector of pointers");
         let statepoint = match token {
-            _ if self.is_undefined(token) => return Ok(()),
+            _ if self.module.is_undef_or_poison(token) => return Ok(()),
             Value::Inst(pad) if matches!(self.module[pad].op, Op::LandingPad { .. }) => {
                 let source = self.module[pad].block().and_then(|block| self.unique_predecessor(block));
                 let invoke =

@@ -11,13 +11,13 @@ mod stack;
 mod targets;
 mod vectors;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::calls::CallSite;
 use super::{Check, Verifier};
 use crate::intrinsics::Mismatch;
-use crate::{GlobalId, InstId, Intrinsic, Op, Type, Use, Value, VpIntrinsic};
+use crate::{GlobalId, InstId, Intrinsic, Module, Op, Type, Use, Value, VpIntrinsic};
 
 #[derive(Default)]
 pub struct Memory {
@@ -27,6 +27,28 @@ pub struct Memory {
     escaped: FxHashMap<GlobalId, usize>,
     /// Each `llvm.localrecover`, with its function and its index.
     recovered: Vec<(InstId, GlobalId, u64)>,
+    not_only_called: EntitySet<GlobalId>,
+}
+
+impl Memory {
+    /// Reading all instructions in order is much faster than following each intrinsic's use list.
+    pub fn new(module: &Module) -> Self {
+        let mut not_only_called = EntitySet::new();
+        for user in module.insts.keys() {
+            for (index, &operand) in module.operands(user).iter().enumerate() {
+                if let Value::Global(global) = operand
+                    && !is_direct_call(module, Use { user, index })
+                {
+                    not_only_called.insert(global);
+                }
+            }
+        }
+        Self { not_only_called, ..Self::default() }
+    }
+}
+
+fn is_direct_call(module: &Module, edge: Use) -> bool {
+    module.is_callee(edge) && module.called_function(edge.user).is_some()
 }
 
 #[rustfmt::skip]
@@ -38,10 +60,6 @@ const INVOKABLE: &[&str] = &[
 ];
 
 impl Verifier<'_> {
-    pub(super) fn is_callee(&self, Use { user, index }: Use) -> bool {
-        self.module[user].op.as_call().is_some() && index + 1 == self.module.operands(user).len()
-    }
-
     fn is_attached_call(&self, Use { user, index }: Use) -> bool {
         let mut bundles = self.module[user].op.as_call().into_iter().flat_map(|call| call.bundle_ranges());
         bundles.any(|(tag, range)| {
@@ -51,7 +69,7 @@ impl Verifier<'_> {
 
     /// For a use of a function named `llvm.*`.
     pub(super) fn use_of_intrinsic(&self, function: GlobalId, edge: Use) -> Check {
-        if !self.is_callee(edge) {
+        if !self.module.is_callee(edge) {
             ensure!(self.is_attached_call(edge), "Cannot take the address of an intrinsic!");
         } else if let Op::Invoke(_) = self.module[edge.user].op {
             ensure!(
@@ -73,9 +91,9 @@ impl Verifier<'_> {
         if !self.is_reserved(self.current()) {
             return Ok(());
         }
-        let is_call = |edge: Use| self.is_callee(edge) && module.called_function(edge.user).is_some();
-        if let Some(edge) =
-            module.uses(self.current().into()).find(|&edge| !is_call(edge) && !self.is_attached_call(edge))
+        let is_misuse = |&edge: &Use| !is_direct_call(module, edge) && !self.is_attached_call(edge);
+        if self.intrinsics.not_only_called.contains(self.current())
+            && let Some(edge) = module.uses(self.current().into()).find(is_misuse)
         {
             return Err(fault!("Invalid user of intrinsic instruction!").at(self.span(edge.user)));
         }

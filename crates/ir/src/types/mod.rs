@@ -1,8 +1,14 @@
+//! Types, and the table that interns them.
+
+mod sized;
+mod target;
+
 use std::cell::RefCell;
 use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+pub use target::{TargetType, TargetTypeProperties};
 
 use crate::{FxIndexSet, Name};
 
@@ -80,14 +86,6 @@ pub struct FunctionType {
     pub ret: TypeId,
     pub params: Box<[TypeId]>,
     pub variadic: bool,
-}
-
-/// `target("name", types…, ints…)`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TargetType {
-    pub name: Box<[u8]>,
-    pub types: Box<[TypeId]>,
-    pub ints: Box<[u32]>,
 }
 
 #[derive(Clone, Debug)]
@@ -334,107 +332,5 @@ impl Types {
             ty = element;
         }
         self.is_float_or_vector(ty)
-    }
-
-    /// Whether `ty`, or an array element or struct field at any depth in it, passes `test`.
-    pub fn contains(&self, ty: TypeId, test: impl Fn(TypeId) -> bool) -> bool {
-        if !self.is_aggregate(ty) {
-            return test(ty);
-        }
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        while let Some(ty) = pending.pop() {
-            if test(ty) {
-                return true;
-            }
-            if self.is_aggregate(ty) && seen.insert(ty) {
-                pending.extend(self.parts(ty));
-            }
-        }
-        false
-    }
-
-    pub fn is_sized(&self, ty: TypeId) -> bool {
-        let lacks_size = |part| match &self[part] {
-            Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_) => true,
-            &Type::Named(id) if self.named[id].body.is_none() => true,
-            Type::Target(target) => !target.properties().sized,
-            _ => self.mixes_scalable_fields(part),
-        };
-        if !self.is_aggregate(ty) {
-            return !lacks_size(ty);
-        }
-        if !self.sized.borrow().contains_key(&ty) {
-            if self.contains(ty, lacks_size) {
-                return false;
-            }
-            let is_scalable = self.is_scalable(ty);
-            self.sized.borrow_mut().insert(ty, is_scalable);
-        }
-        true
-    }
-
-    /// A struct of scalable vectors has a size only if they are all its fields, and all of one type.
-    fn mixes_scalable_fields(&self, ty: TypeId) -> bool {
-        let is_scalable_vector = |ty| self.lanes(ty).is_some_and(|lanes| lanes.scalable);
-        let is_tuple = |fields: &[TypeId]| {
-            fields
-                .first()
-                .is_some_and(|&first| is_scalable_vector(first) && fields.iter().all(|&f| f == first))
-        };
-        let is_scalable = |mut field: TypeId| {
-            while let Type::Array { element, .. } = self[field] {
-                field = element;
-            }
-            self.structure(field).map_or_else(|| self.is_scalable(field), |body| is_tuple(&body.fields))
-        };
-        self.structure(ty)
-            .is_some_and(|body| !is_tuple(&body.fields) && body.fields.iter().any(|&f| is_scalable(f)))
-    }
-
-    /// Whether its size depends on `vscale`.
-    pub fn is_scalable(&self, ty: TypeId) -> bool {
-        if let Some(&known) = self.sized.borrow().get(&ty) {
-            return known;
-        }
-        self.contains(ty, |part| match &self[part] {
-            Type::Vector { lanes, .. } => lanes.scalable,
-            Type::Target(target) => target.properties().scalable,
-            _ => false,
-        })
-    }
-}
-
-/// What a target's type may be used for.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TargetTypeProperties {
-    pub sized: bool,
-    pub scalable: bool,
-    pub zero_init: bool,
-    pub global: bool,
-    pub local: bool,
-    pub vector_element: bool,
-    pub token_like: bool,
-}
-
-impl TargetType {
-    pub fn properties(&self) -> TargetTypeProperties {
-        let none = TargetTypeProperties::default();
-        let storable = TargetTypeProperties { sized: true, global: true, local: true, ..none };
-        match &*self.name {
-            b"spirv.Image" | b"spirv.SignedImage" | b"spirv.Type" => storable,
-            b"spirv.IntegralConstant" | b"spirv.Literal" => none,
-            b"spirv.Padding" | b"dx.Padding" | b"amdgcn.named.barrier" => {
-                TargetTypeProperties { local: false, ..storable }
-            }
-            b"aarch64.svcount" | b"riscv.vector.tuple" => {
-                TargetTypeProperties { scalable: true, zero_init: true, global: false, ..storable }
-            }
-            b"llvm.test.vectorelement" => {
-                TargetTypeProperties { global: false, vector_element: true, ..storable }
-            }
-            name if name.starts_with(b"spirv.") => TargetTypeProperties { zero_init: true, ..storable },
-            name if name.starts_with(b"dx.") => TargetTypeProperties { token_like: true, ..storable },
-            _ => none,
-        }
     }
 }
