@@ -260,8 +260,8 @@ test("with the Steps view open, a presentation goes through its steps", async ({
   await page.getByRole("tab", { name: "Steps" }).click();
   await expect(page.locator("#step-0")).toHaveAttribute("aria-selected", "true");
   await pad.button("Present").click();
-  // There are two steps, so the second key has nowhere to go.
-  for (const [key, step] of [["PageDown", 1], ["PageDown", 1], ["PageUp", 0]] as const) {
+  // There are four steps, so the fourth key has nowhere to go.
+  for (const [key, step] of [["PageDown", 1], ["PageDown", 2], ["PageDown", 3], ["PageDown", 3], ["PageUp", 2]] as const) {
     await page.keyboard.press(key);
     await expect(page.locator(`#step-${step}`)).toHaveAttribute("aria-selected", "true");
   }

@@ -23,7 +23,7 @@ test("after an update, an open page keeps its own build, and the next load has o
   await pad.open(PASSING);
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   host.build = "build-000000000000";
-  await pad.replace("-passes=", "-passes=mem2reg,");
+  await pad.replace("-lowering", "-lowering,mem2reg");
   await expect.poll(() => pad.linked().text).toContain("mem2reg");
   await pad.expectVerdict("pass");
 

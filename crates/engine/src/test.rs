@@ -56,7 +56,8 @@ impl<'a> Test<'a> {
             lines.iter().enumerate().map(|(index, line)| line.verdict(Some(index) < last_judge)).collect();
         let chosen = work.run.map(|run| run as usize).filter(|&run| run < lines.len());
         let first_failure = || verdicts.iter().position(|&verdict| verdict >= Verdict::GaveUp);
-        let first_checked = || lines.iter().position(|line| !line.filechecks.is_empty());
+        let checked = || (0..lines.len()).filter(|&index| !lines[index].filechecks.is_empty());
+        let first_checked = || checked().min_by_key(|&index| verdicts[index] == Verdict::Unavailable);
         let selected = chosen.or_else(first_failure).or_else(first_checked).unwrap_or(0);
         let places = Places::new(text.as_bytes());
         Ok(Self { text, places, settings, script, implied_passes, recordings, lines, verdicts, selected })

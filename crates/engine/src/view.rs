@@ -113,7 +113,7 @@ fn notices(test: &Test) -> Vec<Notice> {
         }
         _ => {}
     }
-    if line.focus().is_some_and(|run| line.command(run).negated) {
+    if verdict != Verdict::Fail && line.focus().is_some_and(|run| line.command(run).negated) {
         note(
             Severity::Remark,
             "This line has 'not' before FileCheck, so it passes when a directive fails.".into(),

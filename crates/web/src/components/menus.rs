@@ -83,7 +83,7 @@ pub fn DraftsMenu(DraftsProps { current, name, send }: &DraftsProps) -> Html {
     html! {
         <Menu title="Drafts" class="drafts" onopen={refresh.reform(|()| None)}>
             <form class="row" {onsubmit}>
-                <input ref={input} aria-label="Name of this draft" placeholder="Name this test" maxlength="80" value={name.clone()} />
+                <input ref={input} aria-label="Name of this draft" placeholder="Name this test" maxlength="80" ~defaultValue={name.clone()} />
                 <button>{ "Save" }</button>
             </form>
             <button class="item" onclick={send.reform(|_| Msg::Open(Opened::new(Work::default())))}>

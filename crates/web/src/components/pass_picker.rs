@@ -59,7 +59,7 @@ pub fn PassPicker(Props { pipeline, passes, send }: &Props) -> Html {
     html! {
         <Menu {title} onopen={send.reform(|()| Msg::Ask(Query::Passes))}>
             <form class="row" {onsubmit}>
-                <input ref={input} aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" value={pipeline.to_owned()} />
+                <input ref={input} aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" ~defaultValue={pipeline.to_owned()} />
                 <button>{ "Set" }</button>
             </form>
             { for passes.iter().map(row) }
