@@ -82,6 +82,11 @@ export class Editor {
     return this.copy.text;
   }
 
+  /** As UTF-8. The browser encodes a long text many times as fast as the glue that passes a string to Wasm. */
+  bytes(): Uint8Array {
+    return new TextEncoder().encode(this.text());
+  }
+
   length(): number {
     return this.view.state.doc.length;
   }

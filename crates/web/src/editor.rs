@@ -1,6 +1,7 @@
 //! The Rust side of `www/src/editor.ts`.
 
 use irpad_protocol::report::{Edit, Range};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use yew::Html;
 
@@ -20,7 +21,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn dom(this: &Editor) -> web_sys::Node;
     #[wasm_bindgen(method)]
-    pub fn text(this: &Editor) -> String;
+    fn bytes(this: &Editor) -> Uint8Array;
     #[wasm_bindgen(method)]
     pub fn length(this: &Editor) -> u32;
     #[wasm_bindgen(method, js_name = lineAt)]
@@ -93,6 +94,10 @@ impl Editor {
         });
         let describe = Closure::<dyn Fn(u32) -> Option<String>>::new(describe);
         Self::construct(label, editable, listener.into_js_value(), describe.into_js_value())
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8(self.bytes().to_vec()).expect("the browser encodes as UTF-8")
     }
 
     pub fn html(&self) -> Html {
