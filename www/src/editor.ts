@@ -28,6 +28,9 @@ type Describer = (offset: number) => string | undefined;
 /** How long a click waits to see whether it is half of a double click. */
 const DOUBLE_CLICK_MS = 250;
 
+/** In characters: more than a screen shows. */
+const LONG_INSERT = 20_000;
+
 export class Editor {
   readonly view: EditorView;
   private readonly extensions: Extension[];
@@ -111,7 +114,10 @@ export class Editor {
     const head = sharedLength(shorter, (from, to) => old.slice(from, to) === text.slice(from, to));
     const fromEnd = (whole: string, from: number, to: number) => whole.slice(whole.length - to, whole.length - from);
     const tail = sharedLength(shorter - head, (from, to) => fromEnd(old, from, to) === fromEnd(text, from, to));
-    this.view.dispatch({ changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) } });
+    const insert = text.slice(head, text.length - tail);
+    // Out of sight, CodeMirror cannot tell which lines are visible, and would draw all that are inserted.
+    if (!this.view.inView && insert.length > LONG_INSERT) this.open(text);
+    else this.view.dispatch({ changes: { from: head, to: old.length - tail, insert } });
     this.copy = { doc: this.view.state.doc, text };
   }
 

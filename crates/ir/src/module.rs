@@ -100,6 +100,12 @@ impl Module {
         self.global_order.push(id);
     }
 
+    /// Puts the last globals in this order.
+    pub fn reorder_last_globals(&mut self, order: &[GlobalId]) {
+        let start = self.global_order.len() - order.len();
+        self.global_order[start..].copy_from_slice(order);
+    }
+
     /// Replaces all that is known of a global but its name, so that what referred to it ahead of time holds.
     pub fn define_global(&mut self, id: GlobalId, global: Global) {
         self[id] = Global { name: self[id].name, ..global };

@@ -93,13 +93,20 @@ impl<'a> Lexer<'a> {
         self.at = offset as usize;
     }
 
-    #[inline]
     pub fn next(&mut self) -> Token {
+        let mut token = Token { kind: Kind::End, span: Span::default() };
+        self.read(&mut token);
+        token
+    }
+
+    /// In place, as copying a token that has just been written stalls the processor.
+    pub fn read(&mut self, token: &mut Token) {
         loop {
             self.skip_class(BLANK);
             let start = self.at;
             let Some(&first) = self.text.get(start) else {
-                return Token { kind: Kind::End, span: Span::at(start) };
+                *token = Token { kind: Kind::End, span: Span::at(start) };
+                return;
             };
             self.at += 1;
             let kind = match first {
@@ -115,7 +122,8 @@ impl<'a> Lexer<'a> {
                     None => continue,
                 },
             };
-            return Token { kind, span: Span::new(start, self.at) };
+            *token = Token { kind, span: Span::new(start, self.at) };
+            return;
         }
     }
 

@@ -39,7 +39,7 @@ enum Task {
     Package,
     /// Time the command line beside LLVM 22, then the page in Chromium
     Bench {
-        /// Make the command line's inputs this many times as large
+        /// Also time the command line on inputs this many times as large
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         scale: u8,
         /// Leave out the page
@@ -68,7 +68,11 @@ fn run(task: Task) -> Result<()> {
         Task::Package => package::run(),
         Task::Bench { scale, native } => {
             bench::run(scale.into())?;
-            if native { Ok(()) } else { browser::run_script("bench") }
+            if native {
+                return Ok(());
+            }
+            browser::run_script("bench")?;
+            bench::run_in_wasm()
         }
         Task::Conformance(conformance) => conformance.run(),
         Task::Fuzz(fuzz) => fuzz.run(),

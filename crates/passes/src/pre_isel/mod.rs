@@ -4,9 +4,11 @@
 
 mod faults;
 mod others;
+mod schedule;
 mod strategy;
 
 use irpad_ir::{BinaryOp, Builder, Module, Value, VpOp};
+use schedule::Schedule;
 use strategy::Targets;
 pub use strategy::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 
@@ -18,13 +20,10 @@ pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
     let mut targets = Targets::new(module, context.options.vp_override);
     let callees = Callee::all(module, context);
     let mut faults = faults::Faults::new(module, &callees);
-    // The order of the declarations and of their use lists decides which new name gets which number.
-    let calls =
-        callees.iter().flat_map(|callee| module.uses(callee.function.into()).map(move |u| (u.user, callee)));
-    let calls: Vec<_> = calls.collect();
-    let Some(&(first, _)) = calls.first() else { return };
+    let schedule = Schedule::new(module, &callees);
+    let Some((first, _)) = schedule.calls().next() else { return };
     let b = &mut Builder::before(module, first, rule::UNPREDICATED);
-    for (inst, callee) in calls {
+    for (inst, callee) in schedule.calls() {
         let Some(mut call) = VpCall::read(b, inst, callee) else { continue };
         b.move_before(inst);
         let strategy = targets.strategy(b, &call, context).made_safe(lanewise::may_speculate(b, &call));
@@ -39,6 +38,7 @@ pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
             b.replace_anchor(result);
         }
     }
+    schedule.order_new_declarations(module);
     context.diagnostics.extend(faults.into_warnings());
     context.remarks.extend(targets.remark(module));
 }

@@ -20,10 +20,10 @@ fn decimal(digits: &[u8]) -> Option<u64> {
 
 impl<'a> Parser<'a> {
     /// Moves on, and returns the span of the token that was current.
-    #[inline(never)]
+    #[inline]
     pub(super) fn bump(&mut self) -> Span {
         self.previous = self.token.span;
-        self.token = self.lexer.next();
+        self.lexer.read(&mut self.token);
         self.previous
     }
 

@@ -49,8 +49,8 @@ impl Parser<'_> {
     /// A vector or a packed struct. Vector code is mostly the same few types, so each spelling is parsed once.
     fn angled_type(&mut self) -> Result<TypeId> {
         let start = self.token.span.start as usize;
-        let ahead = self.text[start..].iter().take(LONGEST_SPELLING);
-        let end = start + ahead.copied().position(|byte| byte == b'>').unwrap_or(0) + 1;
+        let ahead = &self.text[start..self.text.len().min(start + LONGEST_SPELLING)];
+        let end = start + memchr::memchr(b'>', ahead).unwrap_or(0) + 1;
         let spelling = &self.text[start..end];
         if let Some(&ty) = self.spelled_types.get(spelling) {
             self.token.span = Span::new(end - 1, end);
@@ -235,6 +235,7 @@ impl Parser<'_> {
         Ok(StructType { fields: fields.into(), packed })
     }
 
+    #[cold]
     fn target_type(&mut self) -> Result<TypeId> {
         self.expect(b'(', "expected '(' in target extension type")?;
         let (span, name) = (self.token.span, self.string()?);

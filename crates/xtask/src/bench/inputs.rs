@@ -17,11 +17,11 @@ pub struct Work {
     pub input: PathBuf,
 }
 
-type Make = fn(folder: &Path, scale: usize) -> Result<Work>;
+pub type Make = fn(folder: &Path, scale: usize) -> Result<Work>;
 
 pub const ALL: [Make; 4] = [vp_calls, rustc_output, variables, shuffled_dags];
 
-fn vp_calls(folder: &Path, scale: usize) -> Result<Work> {
+pub fn vp_calls(folder: &Path, scale: usize) -> Result<Work> {
     let operations = ["add", "sdiv", "mul", "urem", "xor", "shl", "smax", "sub"];
     let vectors = [("<8 x ", "v8"), ("<vscale x 4 x ", "nxv4")];
     let (input, mut out) = create(folder, "vp.ll")?;
@@ -59,9 +59,10 @@ const RUST_MODULE: &str = "{
 
 fn rustc_output(folder: &Path, scale: usize) -> Result<Work> {
     let (source, input) = (folder.join("words.rs"), folder.join("words.ll"));
+    // The first copy brings in much that all share, and is as long as four of the others.
     fs::write(
         &source,
-        (0..scale).map(|copy| format!("pub mod m{copy} {RUST_MODULE}\n")).collect::<String>(),
+        (0..4 * scale - 3).map(|copy| format!("pub mod m{copy} {RUST_MODULE}\n")).collect::<String>(),
     )?;
     let flags = ["--edition=2021", "--crate-type=lib", "--emit=llvm-ir", "-g", "-o"];
     command("rustc").args(flags).arg(&input).arg(source).read()?;

@@ -1,71 +1,68 @@
 //! Times irpad beside LLVM 22 on generated inputs, once both have given the same answer.
 
 mod inputs;
+mod measure;
+mod wasm;
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use wait4::Wait4;
+use anyhow::{Context, Result};
+pub use wasm::run as run_in_wasm;
 
 use crate::contest::Contest;
-use inputs::Work;
+use measure::{Cost, ROUNDS};
 
-const ROUNDS: usize = 5;
+/// One row of the table.
+struct Outcome {
+    title: String,
+    input_bytes: u64,
+    llvm: Cost,
+    irpad: Cost,
+}
 
+/// At a `scale` above 1 it times both sizes, and says how the costs grow from one to the other.
 pub fn run(scale: usize) -> Result<()> {
-    let contest = Contest::prepare()?;
-    let folder = tempfile::tempdir()?;
-    println!("Processor time, the least of {ROUNDS} runs, and peak memory.\n");
-    println!("| Work | LLVM 22 | irpad | Times as fast |\n|---|---|---|---|");
-    for make in inputs::ALL {
-        let work = make(folder.path(), scale)?;
-        let [llvm, irpad] = measure(&contest, &work, folder.path()).with_context(|| work.title.clone())?;
-        let ratio = llvm.time.div_duration_f64(irpad.time);
-        println!("| {} | {llvm} | {irpad} | {ratio:.1} |", work.title);
+    let (contest, folder) = (Contest::prepare()?, tempfile::tempdir()?);
+    println!("Processor time, the least of {ROUNDS} runs, and peak memory.");
+    let small = table(&contest, folder.path(), 1)?;
+    if scale > 1 {
+        print_growth(&small, &table(&contest, folder.path(), scale)?);
     }
     Ok(())
 }
 
-#[derive(Clone, Copy)]
-struct Cost {
-    time: Duration,
-    bytes: u64,
+fn table(contest: &Contest, folder: &Path, scale: usize) -> Result<Vec<Outcome>> {
+    print_heading();
+    let row = |make: inputs::Make| {
+        let work = make(folder, scale)?;
+        let [llvm, irpad] = measure::both(contest, &work, folder).with_context(|| work.title.clone())?;
+        print_row(&work.title, llvm, irpad);
+        Ok(Outcome { input_bytes: fs::metadata(&work.input)?.len(), title: work.title, llvm, irpad })
+    };
+    inputs::ALL.into_iter().map(row).collect()
 }
 
-impl std::fmt::Display for Cost {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{:.1} ms, {} MB", self.time.as_secs_f64() * 1e3, self.bytes / 1_000_000)
+fn print_heading() {
+    println!("\n| Work | LLVM 22 | irpad | Times as fast |\n|---|---|---|---|");
+}
+
+fn print_row(title: &str, llvm: Cost, irpad: Cost) {
+    println!("| {title} | {llvm} | {irpad} | {:.1} |", llvm.time.div_duration_f64(irpad.time));
+}
+
+fn print_growth(small: &[Outcome], large: &[Outcome]) {
+    println!(
+        "\n| Growth up to | Input | LLVM 22's time | irpad's time | irpad's memory |\n|---|---|---|---|---|"
+    );
+    for (small, large) in small.iter().zip(large) {
+        println!(
+            "| {} | {:.1} | {:.1} | {:.1} | {:.1} |",
+            large.title,
+            large.input_bytes as f64 / small.input_bytes as f64,
+            large.llvm.time.div_duration_f64(small.llvm.time),
+            large.irpad.time.div_duration_f64(small.irpad.time),
+            large.irpad.bytes as f64 / small.irpad.bytes as f64,
+        );
     }
-}
-
-fn measure(contest: &Contest, work: &Work, folder: &Path) -> Result<[Cost; 2]> {
-    let outputs = ["llvm.out", "irpad.out"].map(|name| folder.join(name));
-    let mut costs = [Cost { time: Duration::MAX, bytes: 0 }; 2];
-    // The sides take turns, so that a change in the machine's load falls on both.
-    for _ in 0..ROUNDS {
-        for ((mut tool, output), best) in contest.both(work.tool).into_iter().zip(&outputs).zip(&mut costs) {
-            let cost = run_once(
-                tool.args(&work.args).stdin(File::open(&work.input)?).stdout(File::create(output)?),
-            )?;
-            *best = Cost { time: best.time.min(cost.time), bytes: best.bytes.max(cost.bytes) };
-        }
-    }
-    ensure!(same_bytes(&outputs[0], &outputs[1])?, "irpad's output differs from LLVM's");
-    Ok(costs)
-}
-
-fn run_once(tool: &mut Command) -> Result<Cost> {
-    let end = tool.spawn()?.wait4()?;
-    ensure!(end.status.success(), "{} failed ({})", tool.get_program().display(), end.status);
-    Ok(Cost { time: end.rusage.utime + end.rusage.stime, bytes: end.rusage.maxrss })
-}
-
-/// Streams the files: Linux counts this process's peak memory into that of its children.
-fn same_bytes(a: &Path, b: &Path) -> Result<bool> {
-    let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
-    Ok(bytes(a)?.eq(bytes(b)?))
 }
