@@ -1,8 +1,13 @@
 //! The panes, of which a narrow screen shows one.
 
+use gloo::timers::callback::Timeout;
 use gloo::utils::document;
+use irpad_protocol::permalink::Viewpoint;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
+
+use super::App;
+use crate::editor::Editor;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
@@ -47,5 +52,24 @@ impl Pane {
 
     fn find(self, selector: &str) -> Option<HtmlElement> {
         document().query_selector(&format!(".pane.{} {selector}", self.name())).ok()??.dyn_into().ok()
+    }
+}
+
+impl App {
+    pub(super) fn pane(&self) -> Pane {
+        Pane::named(self.attachments.view.pane.as_deref(), self.is_lesson)
+    }
+
+    pub(super) fn show_pane(&mut self, pane: Pane) {
+        if pane != self.pane() {
+            let pane = (pane != Pane::named(None, self.is_lesson)).then(|| pane.name().into());
+            self.look(Viewpoint { pane, ..self.attachments.view.clone() });
+        }
+    }
+
+    /// An editor can take the focus and scroll only when its pane is in sight.
+    pub(super) fn once_drawn(&self, act: impl FnOnce(&Editor, &Editor) + 'static) {
+        let (test, output) = (self.test.clone(), self.results.output.clone());
+        Timeout::new(0, move || act(&test, &output)).forget();
     }
 }

@@ -41,8 +41,24 @@ fn control(input: &Input, index: usize, set_cell: &Callback<(usize, String)>) ->
                 <span class="slider-value">{ text }</span>
             </>
         },
-        Control::Text => html! {
-            <input class={classes!("cell", (text.len() > 12).then_some("wide"))} aria-label={label} spellcheck="false" value={text.clone()} onchange={typed} />
-        },
+        Control::Text => html! { <TextCell {text} {label} onchange={typed} /> },
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct TextCellProps {
+    text: String,
+    label: String,
+    onchange: Callback<Event>,
+}
+
+/// Yew would set `value` at each drawing, over what is being typed.
+#[function_component]
+fn TextCell(TextCellProps { text, label, onchange }: &TextCellProps) -> Html {
+    let input = use_node_ref();
+    use_effect_with((text.clone(), input.clone()), |(text, input)| {
+        input.cast::<HtmlInputElement>().into_iter().for_each(|input| input.set_value(text))
+    });
+    let class = classes!("cell", (text.len() > 12).then_some("wide"));
+    html! { <input ref={input} {class} aria-label={label.clone()} spellcheck="false" {onchange} /> }
 }
