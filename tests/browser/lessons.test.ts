@@ -260,6 +260,7 @@ test("with the Steps view open, a presentation goes through its steps", async ({
   await page.getByRole("tab", { name: "Steps" }).click();
   await expect(page.locator("#step-0")).toHaveAttribute("aria-selected", "true");
   await pad.button("Present").click();
+  await expect(pad.button("Forward")).toBeVisible();
   // There are four steps, so the fourth key has nowhere to go.
   for (const [key, step] of [["PageDown", 1], ["PageDown", 2], ["PageDown", 3], ["PageDown", 3], ["PageUp", 2]] as const) {
     await page.keyboard.press(key);

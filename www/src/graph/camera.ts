@@ -50,6 +50,8 @@ export class Camera {
     const scale = framing === "legible" && whole < TOO_SMALL ? Math.min(across, LEGIBLE) : whole;
     const top = Math.max(MARGIN, (frame.height - scale * height) / 2);
     this.behaviour.transform(this.frame, zoomIdentity.translate((frame.width - scale * width) / 2, top).scale(scale));
+    // Just after a turn of the wheel, d3-zoom reports this move as the wheel's too.
+    this.framing = framing;
   }
 
   zoom(factor: number): void {

@@ -5,8 +5,10 @@ use anyhow::Result;
 use super::trial::Side::{Irpad, Llvm};
 use super::trial::Trial;
 
+type Damage = fn(line: &str) -> String;
+
 /// Most checks pass on the whole output, so these are what shows a false pass.
-const DAMAGES: [(&str, fn(&str) -> String); 3] = [
+const DAMAGES: [(&str, Damage); 3] = [
     ("dropped", |_| String::new()),
     ("doubled", |line| line.repeat(2)),
     ("renamed", |line| line.replacen(['%', '@', '1'], "%x", 1)),
