@@ -1,10 +1,10 @@
 //! Reading and writing files so that nothing is lost.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use irpad_tools::IrSettings;
+use irpad_tools::{IrSettings, Producer};
 
 pub fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
     let file = fs::File::open(path).map_err(plain)?;
@@ -39,15 +39,19 @@ pub fn exact_text(bytes: &[u8]) -> Result<String, String> {
 
 /// Replaces a file whole or not at all. It keeps its permissions, and a symbolic link stays a link.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    try_replace(path, bytes).map_err(plain)
+    replace_with(path, &|file| file.write_all(bytes))
 }
 
-fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace_with(path: &Path, producer: Producer) -> io::Result<()> {
+    try_replace(path, producer).map_err(plain)
+}
+
+fn try_replace(path: &Path, producer: Producer) -> io::Result<()> {
     // Opening it first refuses a read-only file, which a rename would replace regardless.
     let old = match OpenOptions::new().append(true).open(path) {
         Ok(mut file) => match file.metadata()? {
             metadata if metadata.is_file() && !is_stream(path) => Some(metadata.permissions()),
-            _ => return file.write_all(bytes),
+            _ => return producer(&mut file),
         },
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
@@ -59,7 +63,7 @@ fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(permissions) = old {
         new.as_file().set_permissions(permissions)?;
     }
-    new.as_file_mut().write_all(bytes)?;
+    producer(new.as_file_mut())?;
     new.persist(&target)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::thread::JoinHandle;
 
-use irpad_tools::{Host, IrSettings, Tool};
+use irpad_tools::{Host, IrSettings, Producer, Tool};
 
 use crate::files;
 
@@ -25,6 +25,10 @@ impl Host for Process {
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         files::replace(Path::new(path), bytes)
+    }
+
+    fn stream(&mut self, path: &str, producer: Producer) -> Option<io::Result<()>> {
+        Some(if path == "-" { to_stdout(producer) } else { files::replace_with(Path::new(path), producer) })
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {
@@ -59,14 +63,18 @@ pub fn run_tool(tool: &Tool, args: &[String]) -> u8 {
     status
 }
 
-/// Writes to standard output and gives an exit status. A reader that has gone away is no error.
+/// Writes to standard output and gives an exit status.
 pub fn print(bytes: &[u8]) -> u8 {
+    let written = to_stdout(&|stdout| stdout.write_all(bytes));
+    written.map_or_else(|error| fail(format_args!("cannot write to standard output: {error}")), |()| 0)
+}
+
+/// A reader that has gone away is no error.
+fn to_stdout(producer: Producer) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            fail(format_args!("cannot write to standard output: {}", files::plain(error)))
-        }
-        _ => 0,
+    match producer(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(files::plain(error)),
+        _ => Ok(()),
     }
 }
 

@@ -50,6 +50,7 @@ impl Module {
     /// An instruction that is not yet in a block. It already counts as a user of its operands.
     pub fn new_inst(&mut self, op: Op, ty: TypeId, operands: &[Value], origin: Origin) -> InstId {
         let operands = self.uses.add(self.insts.next_key(), operands);
+        let origin = self.pack_origin(origin);
         self.insts.push(Inst {
             op,
             ty,
@@ -238,15 +239,5 @@ impl Module {
         let callee = self.callee(inst)?.as_global()?;
         let matches = self[callee].value_type == self[inst].op.as_call()?.signature;
         (matches && self[callee].as_function().is_some()).then_some(callee)
-    }
-
-    /// The text that an instruction was read from, or that of the instruction it was made for.
-    pub fn source_span(&self, mut inst: InstId) -> Span {
-        loop {
-            match self[inst].origin {
-                Origin::Source(span) => return span,
-                Origin::Made { from, .. } => inst = from,
-            }
-        }
     }
 }

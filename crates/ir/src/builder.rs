@@ -106,7 +106,7 @@ impl<'m> Builder<'m> {
     /// Nothing more can be made until the builder has moved.
     pub fn replace_anchor(&mut self, result: Value) {
         let anchor = self.anchor;
-        let is_new = |inst: InstId| matches!(self[inst].origin, Origin::Made { from, .. } if from == anchor);
+        let is_new = |inst: InstId| matches!(self.origin(inst), Origin::Made { from, .. } if from == anchor);
         if result.as_inst().is_some_and(is_new) && self.name(result).is_none() {
             self.take_name(result, anchor.into());
         }

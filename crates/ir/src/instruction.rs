@@ -3,6 +3,7 @@ use irpad_source::Span;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
+use crate::origin::PackedOrigin;
 use crate::uses::Operands;
 use crate::{
     AtomicOrdering, Attachments, AttrList, BinaryOp, BlockId, CallingConv, CastOp, Flags, FloatPredicate,
@@ -16,10 +17,10 @@ pub struct Inst {
     pub op: Op,
     pub ty: TypeId,
     pub flags: Flags,
-    pub origin: Origin,
     pub attachments: Attachments,
     /// The `#dbg_` lines just before it.
     pub records: ThinVec<DebugRecord>,
+    pub(crate) origin: PackedOrigin,
     pub(crate) name: PackedOption<Name>,
     pub(crate) operands: Operands,
     pub(crate) block: PackedOption<BlockId>,
@@ -28,7 +29,7 @@ pub struct Inst {
 }
 
 // Instructions are most of a module, and touching new memory is much of the time that a run takes.
-const _: () = assert!(size_of::<Inst>() <= 88);
+const _: () = assert!(size_of::<Inst>() <= 72);
 
 impl Inst {
     /// Absent before it is inserted and after it is erased.
@@ -43,17 +44,6 @@ impl Inst {
     pub fn next(&self) -> Option<InstId> {
         self.next.expand()
     }
-}
-
-/// Where an instruction comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Source(Span),
-    /// Made for `from`, which may since have been erased, by the rule of this name.
-    Made {
-        from: InstId,
-        rule: &'static str,
-    },
 }
 
 /// What an instruction does. Each comment lists the operands.
@@ -239,7 +229,7 @@ pub struct Call {
     pub convention: CallingConv,
     pub tail: Option<TailKind>,
     pub attributes: AttrList,
-    pub bundles: Box<[Bundle]>,
+    pub bundles: ThinVec<Bundle>,
 }
 
 impl Call {
@@ -250,7 +240,7 @@ impl Call {
             convention: CallingConv::C,
             tail: None,
             attributes: AttrList::default(),
-            bundles: Box::default(),
+            bundles: ThinVec::new(),
         }
     }
 

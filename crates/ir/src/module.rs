@@ -36,6 +36,8 @@ pub struct Module {
     pub(crate) insts: PrimaryMap<InstId, Inst>,
     pub(crate) uses: Uses,
     pub(crate) symbols: Symbols,
+    /// The names that origins refer to by number.
+    pub(crate) rules: Vec<&'static str>,
     global_order: Vec<GlobalId>,
 }
 

@@ -10,4 +10,4 @@ mod upgrade;
 
 pub use lexer::find_keyword;
 pub use parser::{ParseOptions, Parsed, parse};
-pub use printer::{Excerpts, Printed, print, print_with_map};
+pub use printer::{Excerpts, Printed, print, print_to, print_with_map};

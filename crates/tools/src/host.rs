@@ -2,6 +2,9 @@ use std::io;
 
 use crate::IrSettings;
 
+/// Writes a text as it makes it.
+pub type Producer<'a> = &'a dyn Fn(&mut dyn io::Write) -> io::Result<()>;
+
 /// All that a tool may ask of its surroundings: a process at the command line, memory in the page.
 pub trait Host {
     /// Standard input, to its end.
@@ -10,6 +13,11 @@ pub trait Host {
     /// Replaces the file whole or not at all.
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
     fn env(&self, name: &str) -> Option<String>;
+
+    /// Writes a file, or standard output for `-`, without holding all of it. Absent if this host does not.
+    fn stream(&mut self, _path: &str, _producer: Producer) -> Option<io::Result<()>> {
+        None
+    }
 
     /// Whether messages go to a terminal that shows colours.
     fn stderr_has_colour(&self) -> bool {

@@ -15,6 +15,6 @@ pub mod stand_in;
 
 pub use builtin::{Interpreter, Record, TOOLS, Tool};
 pub use filecheck::{Checked, filecheck};
-pub use host::{Host, Output};
+pub use host::{Host, Output, Producer};
 pub use ir_settings::IrSettings;
 pub use opt::{Optimized, Replay, opt, pass_of_flag};

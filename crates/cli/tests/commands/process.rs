@@ -19,6 +19,24 @@ fn help_names_every_command_and_a_mistake_gets_usage() {
 }
 
 #[test]
+fn a_long_output_is_whole_and_follows_the_messages() {
+    let function = |n| {
+        format!(
+            "\ndefine <2 x i8> @f{n}(<2 x i8> %a) {{\n  %b = add <2 x i8> %a, <i8 1, i8 2>\n  ret <2 x i8> %b\n}}\n"
+        )
+    };
+    let functions: String = (0..5000).map(function).collect();
+    let expected = format!("; ModuleID = 'a.ll'\nsource_filename = \"a.ll\"\n{functions}");
+    let desk = Desk::with(&[("a.ll", &functions)]);
+    for line in ["irpad opt -S a.ll > out", "irpad opt -S a.ll -o out"] {
+        desk.run(line).expect(0, &[]);
+        assert!(desk.read("out") == expected, "{line}");
+    }
+    desk.run("irpad opt -S '-passes=print<domtree>' a.ll > out 2>&1").expect(0, &[]);
+    assert!(desk.read("out").starts_with("DominatorTree") && desk.read("out").ends_with(&expected));
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::with(&[("a.ll", "; RUN: true\n")]);
     for line in ["irpad share a.ll", "irpad lit a.ll", "irpad filecheck --help", "irpad opt -S a.ll"] {

@@ -32,7 +32,7 @@ impl<'a> Run<'a> {
         let mut times_run = FxHashMap::<InstId, usize>::default();
         let step = |step: &interp::Step| {
             let time = *times_run.entry(step.inst).and_modify(|times| *times += 1).or_default();
-            let is_made = matches!(module[step.inst].origin, Origin::Made { .. });
+            let is_made = matches!(module.origin(step.inst), Origin::Made { .. });
             let inherited = predicated
                 .get(&module.source_span(step.inst))
                 .and_then(|runs| runs.get(time))
@@ -78,7 +78,7 @@ impl<'a> Run<'a> {
     fn step(&self, step: &interp::Step, inherited: &[LaneState]) -> Step {
         let module = &*self.side.module;
         let mut notes = Vec::new();
-        if let Origin::Made { rule, .. } = module[step.inst].origin {
+        if let Origin::Made { rule, .. } = module.origin(step.inst) {
             notes.push(rule.to_owned());
         }
         let result = step.result.as_ref().map_or(&[][..], Datum::lanes);
@@ -128,7 +128,7 @@ fn cells(module: &Module, lanes: &[Datum], states: &[LaneState]) -> Vec<Cell> {
 fn mark_replaced(module: &Module, step: &interp::Step, cells: &mut [Cell]) {
     let inst = &module[step.inst];
     let fills = inst.op == Op::Select
-        && matches!(inst.origin, Origin::Made { .. })
+        && matches!(module.origin(step.inst), Origin::Made { .. })
         && module.operands(step.inst)[2].is_constant();
     let ([condition, kept, _], true) =
         (&step.operands[..], fills && module.types.scalar(inst.ty) != irpad_ir::TypeId::I1)

@@ -86,7 +86,7 @@ impl<'a> Comparison<'a> {
 
 /// A value, the instruction that it was made for, and so on back to the text.
 pub fn lineage(module: &Module, value: Value) -> impl Iterator<Item = Value> {
-    std::iter::successors(Some(value), |value| match module[value.as_inst()?].origin {
+    std::iter::successors(Some(value), |value| match module.origin(value.as_inst()?) {
         Origin::Made { from, .. } => Some(from.into()),
         Origin::Source(_) => None,
     })

@@ -32,7 +32,7 @@ pub fn of_line(comparison: &Comparison, history: &History, index: usize) -> Opti
     let Some(value) = line.value() else {
         return is_changed.then(|| Reason::Present(of_annotation(line.text), None));
     };
-    let origin = value.as_inst().map(|inst| history.output[inst].origin);
+    let origin = value.as_inst().map(|inst| history.output.origin(inst));
     let (made, edited) =
         (history.made.get(&value).copied(), history.edited.get(&value).filter(|_| is_changed));
     Some(match (origin, made, edited) {

@@ -45,7 +45,7 @@ impl Trace {
         let inserted = Vec::from_iter(above.take_while(|&inst| Some(inst) > self.newest));
         self.newest = self.newest.max(inserted.first().copied());
         for (index, &inst) in inserted.iter().enumerate().rev() {
-            if let Origin::Made { rule, .. } = module[inst].origin {
+            if let Origin::Made { rule, .. } = module.origin(inst) {
                 self.apply((call, rule), module, &inserted[..=index]);
             }
         }

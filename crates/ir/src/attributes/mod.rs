@@ -9,6 +9,7 @@ use std::ops::Index;
 pub use kinds::{AttrKind, Payload, Places};
 pub use payloads::*;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::{FxIndexSet, Int, TypeId};
 
@@ -71,7 +72,7 @@ pub struct AttrList {
     pub function: AttrSet,
     pub ret: AttrSet,
     /// May be shorter than the list of parameters.
-    pub params: SmallVec<[AttrSet; 4]>,
+    pub params: ThinVec<AttrSet>,
 }
 
 impl AttrList {

@@ -169,7 +169,7 @@ impl Annotator<'_> {
             ["llvm.amdgcn.if.break", "llvm.amdgcn.loop"].map(|name| self.declare(name));
         let mut b = Builder::before(self.module, place, rule::LOOP);
         let (mask, nobody) = (b.call(if_break, &[leaves, broken.into()]), b.zero(self.mask));
-        mask.as_inst().inspect(|&call| b[call].origin = origin);
+        mask.as_inst().inspect(|&call| b.set_origin(call, origin));
         let entry = |from| match from {
             _ if from == latch => (mask, from),
             // An earlier edge back must not forget who has left.
@@ -238,7 +238,7 @@ impl Annotator<'_> {
             (self.declare("llvm.amdgcn.end.cf"), start(self.module, block).unwrap_or(first));
         let mut b = Builder::before(self.module, place, rule::END);
         if let Value::Inst(call) = b.call(callee, &[mask]) {
-            b[call].origin = origin;
+            b.set_origin(call, origin);
             b[call].attachments.remove(MdKind::DBG);
             b[place].records = std::mem::take(&mut b[call].records);
         }

@@ -105,7 +105,7 @@ impl Tree<'_> {
     fn finish(&mut self, block: BlockId, test: InstId, name: &str, [yes, no]: [BlockId; 2]) {
         self.module.append_inst(block, test);
         self.module.set_name(test.into(), name);
-        self.module.append_branch(block, &[test.into(), yes.into(), no.into()], self.module[test].origin);
+        self.module.append_branch(block, &[test.into(), yes.into(), no.into()], self.module.origin(test));
         self.blocks.push(block);
     }
 }

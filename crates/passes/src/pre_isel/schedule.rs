@@ -36,7 +36,7 @@ impl<'a> Schedule<'a> {
 
     /// Puts each where LLVM would first have needed it.
     pub fn order_new_declarations(&self, module: &mut Module) {
-        let moment = |Use { user, .. }| match module[user].origin {
+        let moment = |Use { user, .. }| match module.origin(user) {
             Origin::Made { from, .. } => Some((self.ranks[from], user)),
             Origin::Source(_) => None,
         };

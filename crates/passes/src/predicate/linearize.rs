@@ -107,7 +107,7 @@ fn blend_exit(b: &mut Builder, masks: &Masks, region: &Region, exit: BlockId) {
 }
 
 fn replace_phi(module: &mut Module, phi: InstId, value: Value) {
-    let is_its_blend = |inst: InstId| module[inst].origin == Origin::Made { from: phi, rule: BLEND };
+    let is_its_blend = |inst: InstId| module.origin(inst) == Origin::Made { from: phi, rule: BLEND };
     if value.as_inst().is_some_and(is_its_blend) {
         module.take_name(value, phi.into());
     }

@@ -125,7 +125,7 @@ fn equals(b: &mut Builder, tested: Value, case: Option<Value>) -> Value {
 }
 
 pub(super) fn is_made_by(module: &Module, inst: InstId, rule: &str) -> bool {
-    matches!(module[inst].origin, irpad_ir::Origin::Made { rule: made_by, .. } if made_by == rule)
+    matches!(module.origin(inst), irpad_ir::Origin::Made { rule: made_by, .. } if made_by == rule)
 }
 
 fn mask_name(module: &Module, block: BlockId) -> Vec<u8> {

@@ -85,7 +85,7 @@ fn terminator(module: &Module, block: BlockId) -> InstId {
 /// Erases what this pass made among `insts` and nothing needs. A user must come after what it uses.
 fn sweep(module: &mut Module, insts: Vec<InstId>, is_ours: impl Fn(InstId) -> bool) {
     for inst in insts.into_iter().rev() {
-        let is_made = matches!(module[inst].origin, Origin::Made { .. }) && is_ours(inst);
+        let is_made = matches!(module.origin(inst), Origin::Made { .. }) && is_ours(inst);
         if is_made && !module.is_used(inst.into()) && crate::facts::effects::is_removable(module, inst) {
             module.erase_inst(inst);
         }

@@ -164,7 +164,7 @@ impl Parser<'_> {
             let (kind, node) = self.attachment()?;
             self.module[inst].attachments.set(kind, node);
         }
-        self.module[inst].origin = Origin::Source(self.since(start));
+        self.module.set_origin(inst, Origin::Source(self.since(start)));
         Ok(inst)
     }
 

@@ -66,7 +66,7 @@ impl Parser<'_> {
             operands.push(argument.value);
             list.set_param(index, set);
         }
-        let bundles = self.bundles(&mut operands)?;
+        let bundles = self.bundles(&mut operands)?.into();
         destinations(self, &mut operands)?;
 
         let signature = self.call_signature(written_type, &arguments, type_span)?;
@@ -147,7 +147,7 @@ impl Parser<'_> {
         self.value_or_metadata(ty)
     }
 
-    fn bundles(&mut self, operands: &mut Operands) -> Result<Box<[Bundle]>> {
+    fn bundles(&mut self, operands: &mut Operands) -> Result<Vec<Bundle>> {
         let (start, mut bundles) = (self.token.span, Vec::new());
         if self.eat(b'[') {
             self.list(b']', "expected ',' in input list", |parser| {
@@ -164,7 +164,7 @@ impl Parser<'_> {
             })?;
             self.require(!bundles.is_empty(), start, "operand bundle set must not be empty")?;
         }
-        Ok(bundles.into())
+        Ok(bundles)
     }
 
     /// The text gives either the whole signature or only its result.

@@ -26,7 +26,10 @@ impl Printer<'_> {
         self.section(module.variables(), Self::data);
         self.section(module.aliases(), Self::data);
         self.section(module.ifuncs(), Self::data);
-        module.functions().for_each(|function| self.function(function));
+        for function in module.functions() {
+            self.function(function);
+            self.send_piece();
+        }
     }
 
     fn linkage(&mut self, global: &Global) {

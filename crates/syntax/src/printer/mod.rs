@@ -9,6 +9,7 @@ mod slots;
 mod type_order;
 mod values;
 
+use std::io::{self, Write};
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
@@ -27,29 +28,59 @@ pub fn print(module: &Module) -> String {
     print_module(module, None).text
 }
 
+/// Writes the text as it is made, which saves holding all of it.
+pub fn print_to(module: &Module, sink: &mut dyn Write) -> io::Result<()> {
+    let mut result = Ok(());
+    let mut send = |piece: &[u8]| {
+        if result.is_ok() {
+            result = sink.write_all(piece);
+        }
+    };
+    let rest = run_printer(module, None, Some(&mut send)).out;
+    send(&rest);
+    result
+}
+
 pub fn print_with_map(module: &Module) -> Printed {
     print_module(module, Some(Vec::new()))
 }
 
 fn print_module(module: &Module, map: Option<Vec<(Span, Value)>>) -> Printed {
+    let Printer { out, map, .. } = run_printer(module, map, None);
+    let text = String::from_utf8(out).expect("every byte from the input is escaped");
+    Printed { text, map: map.unwrap_or_default() }
+}
+
+/// How much is gathered before it goes to a sink.
+const PIECE_BYTES: usize = 128 << 10;
+
+type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+
+fn run_printer<'a>(
+    module: &'a Module,
+    map: Option<Vec<(Span, Value)>>,
+    sink: Option<Sink<'a>>,
+) -> Printer<'a> {
     let structs = type_order::named_structs(module);
-    let mut printer = Printer { map, ..Printer::new(module, slots::Slots::new(module, &structs)) };
+    let mut printer = Printer { map, sink, ..Printer::new(module, slots::Slots::new(module, &structs)) };
     printer.slots.add_addressed_blocks(module);
     printer.header();
     printer.struct_definitions(&structs);
     printer.globals();
     printer.attribute_groups();
     printer.metadata_definitions();
-    let text = String::from_utf8(printer.out).expect("every byte from the input is escaped");
-    Printed { text, map: printer.map.unwrap_or_default() }
+    printer
 }
 
 struct Printer<'a> {
     module: &'a Module,
+    /// The output but for its first `sent` bytes, which went to `sink`.
     out: Vec<u8>,
+    sent: usize,
+    sink: Option<Sink<'a>>,
     map: Option<Vec<(Span, Value)>>,
     slots: slots::Slots,
-    /// Where in the output each type and constant was first written, to copy it from there.
+    /// Where in the output each type and constant was last spelled out, to copy it from there.
     type_texts: SecondaryMap<TypeId, Range<usize>>,
     constant_texts: SecondaryMap<ConstId, Range<usize>>,
     program_address_space: u32,
@@ -61,6 +92,8 @@ impl<'a> Printer<'a> {
         Self {
             module,
             out: Vec::new(),
+            sent: 0,
+            sink: None,
             map: None,
             slots,
             type_texts: SecondaryMap::new(),
@@ -120,7 +153,34 @@ impl<'a> Printer<'a> {
             }
             line(self, item);
             self.text("\n");
+            self.send_piece();
         }
+    }
+
+    /// Call it between lines.
+    #[inline]
+    fn send_piece(&mut self) {
+        if self.out.len() >= PIECE_BYTES
+            && let Some(sink) = &mut self.sink
+        {
+            sink(&self.out);
+            self.sent += self.out.len();
+            self.out.clear();
+        }
+    }
+
+    fn position(&self) -> usize {
+        self.sent + self.out.len()
+    }
+
+    /// Writes a part of the output again. Returns whether that was still at hand.
+    #[inline]
+    fn repeat(&mut self, Range { start, end }: Range<usize>) -> bool {
+        let is_at_hand = start < end && start >= self.sent;
+        if is_at_hand {
+            self.out.extend_from_within(start - self.sent..end - self.sent);
+        }
+        is_at_hand
     }
 
     /// Notes that what `write` writes is the text of `value`.
@@ -133,17 +193,16 @@ impl<'a> Printer<'a> {
     }
 
     fn ty(&mut self, ty: TypeId) {
-        match self.type_texts[ty].clone() {
-            written if written.is_empty() => self.new_type(ty),
-            written => self.out.extend_from_within(written),
+        if !self.repeat(self.type_texts[ty].clone()) {
+            self.new_type(ty);
         }
     }
 
     #[cold]
     fn new_type(&mut self, ty: TypeId) {
-        let start = self.out.len();
+        let start = self.position();
         self.module.write_type(&mut self.out, ty, &|id| self.slots.structs[id]);
-        self.type_texts[ty] = start..self.out.len();
+        self.type_texts[ty] = start..self.position();
     }
 
     fn header(&mut self) {

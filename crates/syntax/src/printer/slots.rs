@@ -20,7 +20,8 @@ pub struct Slots {
     globals: SecondaryMap<GlobalId, Option<u32>>,
     arguments: SecondaryMap<ArgId, Option<u32>>,
     blocks: SecondaryMap<BlockId, Option<u32>>,
-    insts: SecondaryMap<InstId, Option<u32>>,
+    /// One more than the number, which halves the largest of these maps.
+    insts: SecondaryMap<InstId, u32>,
 }
 
 /// How many attribute groups and nodes have numbers.
@@ -67,7 +68,7 @@ impl Slots {
 
     pub fn of_value(&self, value: Value) -> Option<u32> {
         match value {
-            Value::Inst(id) => self.insts[id],
+            Value::Inst(id) => self.insts[id].checked_sub(1),
             Value::Arg(id) => self.arguments[id],
             Value::Block(id) => self.blocks[id],
             Value::Global(id) => self.globals[id],
@@ -84,7 +85,7 @@ impl Slots {
             return;
         }
         match value {
-            Value::Inst(id) => self.insts[id] = Some(*next),
+            Value::Inst(id) => self.insts[id] = *next + 1,
             Value::Arg(id) => self.arguments[id] = Some(*next),
             Value::Block(id) => self.blocks[id] = Some(*next),
             Value::Global(id) => self.globals[id] = Some(*next),

@@ -20,10 +20,11 @@ impl Printer<'_> {
 
     pub(super) fn value(&mut self, value: Value) {
         match value {
-            Value::Const(id) => match self.constant_texts[id].clone() {
-                written if written.is_empty() => self.new_constant(id),
-                written => self.out.extend_from_within(written),
-            },
+            Value::Const(id) => {
+                if !self.repeat(self.constant_texts[id].clone()) {
+                    self.new_constant(id);
+                }
+            }
             Value::Metadata(id) => self.metadata(id),
             _ => {
                 self.out.push(if value.is_local() { b'%' } else { b'@' });
@@ -63,9 +64,9 @@ impl Printer<'_> {
 
     #[cold]
     fn new_constant(&mut self, id: ConstId) {
-        let start = self.out.len();
+        let start = self.position();
         self.constant(self.module.type_of(id.into()), &self.module[id]);
-        self.constant_texts[id] = start..self.out.len();
+        self.constant_texts[id] = start..self.position();
     }
 
     fn constant(&mut self, ty: TypeId, constant: &Constant) {

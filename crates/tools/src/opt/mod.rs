@@ -43,7 +43,8 @@ fn run_on(file: &IrFile, request: &Request, host: &mut dyn Host) -> Output<Recor
     let record = Optimized { not_in_llvm: request.not_in_llvm.clone(), ..Optimized::default() };
     let mut run = Run { request, settings: host.ir_settings(), record };
     let outcome = run.read(file).and_then(|module| run.transform(module)).and_then(|module| {
-        let stdout = write(&module, request, host);
+        let has_messages = !run.record.printed.is_empty() || !run.record.diagnostics.is_empty();
+        let stdout = write(&module, request, has_messages, host);
         run.record.module = Some(module);
         stdout
     });
@@ -152,21 +153,33 @@ fn missing_tables(module: &Module, catalog: &Catalog) -> Vec<&'static str> {
     tables
 }
 
-/// Gives what goes to standard output.
-fn write(module: &Module, request: &Request, host: &mut dyn Host) -> Result<Vec<u8>, Stop> {
+/// Gives what has yet to go to standard output: all of it, if messages must come first.
+fn write(
+    module: &Module,
+    request: &Request,
+    has_messages: bool,
+    host: &mut dyn Host,
+) -> Result<Vec<u8>, Stop> {
     let text = || irpad_syntax::print(module).into_bytes();
     let bytes = || if request.writes_bitcode { stand_in::of_text(&text()) } else { text() };
-    match &request.destination {
-        Destination::Nowhere => Ok(Vec::new()),
+    let stream = |host: &mut dyn Host, path| {
+        let may_stream = !request.writes_bitcode && !has_messages;
+        may_stream.then(|| host.stream(path, &|sink| irpad_syntax::print_to(module, sink)))?
+    };
+    let (written, place) = match &request.destination {
+        Destination::Nowhere => return Ok(Vec::new()),
         _ if request.writes_bitcode && !host.takes_stand_ins() => {
-            Err(Stop::Lacks("writing bitcode (pass -S for text)".into()))
+            return Err(Stop::Lacks("writing bitcode (pass -S for text)".into()));
         }
-        Destination::Stdout => Ok(bytes()),
-        Destination::File(path) => match host.write(path, &bytes()) {
-            Ok(()) => Ok(Vec::new()),
-            Err(error) => Err(Stop::Failed(format!("cannot write '{path}': {error}"))),
+        Destination::Stdout => match stream(host, "-") {
+            Some(written) => (written, "to standard output".into()),
+            None => return Ok(bytes()),
         },
-    }
+        Destination::File(path) => {
+            (stream(host, path).unwrap_or_else(|| host.write(path, &bytes())), format!("'{path}'"))
+        }
+    };
+    written.map(|()| Vec::new()).map_err(|error| Stop::Failed(format!("cannot write {place}: {error}")))
 }
 
 fn check_format(program: Program, file: &IrFile) -> Result<(), Stop> {

@@ -46,7 +46,7 @@ fn assert_caught(ty: &str, call: &str, rule: &str, damage: impl Fn(&mut Module, 
     let is_refuted = |after: &Module| matches!(verdicts(&before, after)[0].1, Verdict::Refuted(_));
     assert!(!is_refuted(&after));
     let by_rule =
-        |&inst: &InstId| matches!(after[inst].origin, Origin::Made { rule: made_by, .. } if made_by == rule);
+        |&inst: &InstId| matches!(after.origin(inst), Origin::Made { rule: made_by, .. } if made_by == rule);
     let made = after.function_insts(after.global_named("f").unwrap()).filter(by_rule).last();
     damage(&mut after, made.expect("the rule makes an instruction"));
     assert!(is_refuted(&after), "{call} without its {rule}");
