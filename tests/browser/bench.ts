@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
-import type { Page } from "@playwright/test";
+import type { CDPSession, Page } from "@playwright/test";
 import { type Pad, expect, siteFile, test } from "./fixtures";
 import { EXPAND } from "./texts";
 
@@ -67,16 +67,26 @@ async function typeAndWait(page: Page, index: number): Promise<number[]> {
   return timer.evaluate(({ times }) => times).finally(() => timer.dispose());
 }
 
+/** The processor time of the page's main thread so far, less that spent on the benchmark's own commands. */
+async function busyMs(devTools: CDPSession): Promise<number> {
+  const { metrics } = await devTools.send("Performance.getMetrics");
+  const seconds = (name: string) => metrics.find((metric) => metric.name === name)!.value;
+  return 1000 * (seconds("TaskDuration") - seconds("DevToolsCommandDuration"));
+}
+
 for (const lines of [200, 10_000]) {
-  test(`keystroke to verdict at ${lines} lines`, async ({ pad, page }) => {
+  test(`keystroke to verdict at ${lines} lines`, async ({ pad, page, context }) => {
     await openAtEnd(pad, vpTest(lines));
+    const devTools = await context.newCDPSession(page);
+    await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
     const times: number[][] = [];
     for (let i = 0; i < WARM_UP + KEYSTROKES; i++) {
-      times.push(await typeAndWait(page, i));
+      const before = await busyMs(devTools);
+      times.push([...(await typeAndWait(page, i)), (await busyMs(devTools)) - before]);
       await page.waitForTimeout(80);
     }
-    for (const [at, end] of ["laid out", "painted"].entries())
-      console.log(`${lines} lines, verdict ${end}: ${spread(times.slice(WARM_UP).map((each) => each[at]!))}`);
+    for (const [at, end] of ["verdict laid out", "verdict painted", "work on the main thread"].entries())
+      console.log(`${lines} lines, ${end}: ${spread(times.slice(WARM_UP).map((each) => each[at]!))}`);
   });
 }
 

@@ -76,7 +76,7 @@ function labels(view: EditorView): Label[] {
     const [arrow, y] = line > bottom ? ["↓", clientHeight - row - 4] : ["↑", 4];
     return [new Label(`${arrow} line ${line}`, { left, top: scrollTop + y, width, indent: width }, "reason elsewhere")];
   }
-  return inSight.flatMap(([line, reason]) => {
+  return inSight.flatMap(([line, reason], index) => {
     const { to } = state.doc.line(line);
     const end = reason && view.coordsAtPos(to, -1);
     const { node } = view.domAtPos(to);
@@ -84,6 +84,10 @@ function labels(view: EditorView): Label[] {
     if (!end || !drawn) return [];
     const hasOffer = drawn.matches(".line-uncovered:hover") && drawn.clientHeight < 2 * row;
     const y = drawn.getBoundingClientRect().bottom - row - frame.top + scrollTop;
-    return new Label(reason, { left, top: y, width: width - (hasOffer ? OFFER_WIDTH : 0), indent: Math.max(0, end.right - frame.left + 10) });
+    const indent = Math.max(0, end.right - frame.left + 10);
+    // A label that only repeats the one above is not worth hiding the end of its line.
+    const covers = indent + reason.length * view.defaultCharacterWidth > width;
+    if (covers && inSight[index - 1]?.[1] === reason) return [];
+    return new Label(reason, { left, top: y, width: width - (hasOffer ? OFFER_WIDTH : 0), indent });
   });
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use gloo::timers::callback::Timeout;
 use irpad_protocol::report::{Report, Run, Verdict};
 use yew::prelude::*;
 
@@ -42,6 +43,8 @@ pub fn RunBar(RunBarProps { report, send }: &RunBarProps) -> Html {
     }
 }
 
+const SPINNER_AFTER_MS: u32 = 250;
+
 #[derive(PartialEq, Properties)]
 pub struct StatusProps {
     pub verdict: Option<Verdict>,
@@ -53,8 +56,16 @@ pub struct StatusProps {
 #[function_component]
 pub fn StatusPill(StatusProps { verdict, summary, working }: &StatusProps) -> Html {
     let name = verdict.filter(|_| !working).map_or("working", Verdict::name);
+    // Even an animation that waits costs frames, so a timer starts the spinner.
+    let is_slow = use_state_eq(|| false);
+    let set_slow = is_slow.setter();
+    use_effect_with(*working, move |&working| {
+        set_slow.set(false);
+        let timer = working.then(|| Timeout::new(SPINNER_AFTER_MS, move || set_slow.set(true)));
+        move || drop(timer)
+    });
     html! {
-        <div role="status" class={classes!("status", verdict.map(verdict_class))} data-verdict={name}>
+        <div role="status" class={classes!("status", verdict.map(verdict_class), is_slow.then_some("slow"))} data-verdict={name}>
             <Icon name="sign" />{ summary }
         </div>
     }

@@ -10,6 +10,7 @@ use irpad_protocol::permalink::LaneInputs;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
+use super::Icon;
 use crate::app::{MeaningMsg, Msg, Sender};
 use crate::marks::Side;
 
@@ -82,6 +83,8 @@ pub fn badge(refinement: Option<&Refinement>, send: &Sender) -> Html {
         refinement.map(|refinement| refinement.details[..refinement.details.len().min(12)].join("\n"));
     let onclick = send.reform(|_| Msg::Meaning(MeaningMsg::ShowFinding));
     html! {
-        <button class={classes!("refinement", "tag", class)} title={details} {onclick}>{ "Same meaning? " }<b>{ summary }</b></button>
+        <button class={classes!("refinement", "tag", class)} title={details} {onclick}>
+            { "Same meaning? " }<b>{ summary }</b><Icon name="sign" />
+        </button>
     }
 }
