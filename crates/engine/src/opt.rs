@@ -37,19 +37,18 @@ pub fn require_all(command: &CommandResult, settings: &IrSettings) -> Result<(),
 
 /// What the selected line's output is compared with: the IR as it prints before any pass.
 pub fn untransformed(test: &Test) -> Result<Option<String>, Missing> {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let line = test.selected_line();
     if !view::output(test).is_some_and(is_ir) {
         return Ok(None);
     }
     if line.focus().and_then(|run| line.slot(run)).is_none() {
         let mut records = line.result.commands.iter().filter_map(record);
-        return Ok(records.find_map(|record| record.before.as_deref()).map(text));
+        return Ok(records.find_map(|record| record.before.clone()));
     }
     let printed = run_in_memory(test.text, &Script::parse("RUN: opt -S < %s"), &[], test.settings);
     let Some(command) = printed[0].commands.first() else { return Ok(None) };
     require_all(command, test.settings)?;
-    Ok(Some(text(&command.stdout)).filter(|printed| !printed.is_empty()))
+    Ok(Some(String::from_utf8_lossy(&command.stdout).into_owned()).filter(|printed| !printed.is_empty()))
 }
 
 pub fn is_ir(output: &[u8]) -> bool {

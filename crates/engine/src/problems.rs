@@ -71,10 +71,10 @@ fn holds_untransformed(test: &Test, untransformed: &str) -> Option<Problem> {
     let line = test.selected_line();
     let run = line.focus().filter(|_| test.verdicts[test.selected] == Verdict::Pass)?;
     let Record::FileCheck(checked) = &line.command(run).record else { return None };
+    let lint = checked.checks.lint_untransformed(untransformed.as_bytes())?;
     // If the passes changed nothing, that is what the test is about.
     let changed = crate::diff::adds_lines(untransformed, &String::from_utf8_lossy(&checked.input));
-    let lint = checked.checks.lint_untransformed(untransformed.as_bytes()).filter(|_| changed)?;
-    Some(problem(test, &lint, run.excerpt))
+    changed.then(|| problem(test, &lint, run.excerpt))
 }
 
 /// Without an excerpt, the diagnostic is about some other text than the test, and has no place.

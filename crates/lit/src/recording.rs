@@ -105,11 +105,10 @@ fn code<'a>(line: &'a str, marker: &str) -> &'a str {
 }
 
 fn before_comment<'a>(line: &'a str, marker: &str) -> &'a str {
-    match line.match_indices(marker).next() {
+    let mut starts = memchr::memchr_iter(marker.as_bytes()[0], line.as_bytes());
+    match starts.find(|&at| line[at..].starts_with(marker)) {
         // After a quote the marker may be part of a string.
-        Some((at, _))
-            if line[..at].matches('"').count().is_multiple_of(2) && !line[..at].contains("\\\"") =>
-        {
+        Some(at) if line[..at].matches('"').count().is_multiple_of(2) && !line[..at].contains("\\\"") => {
             &line[..at]
         }
         _ => line,

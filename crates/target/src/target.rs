@@ -65,8 +65,8 @@ impl Target<'_> {
 
     /// Whether [`Self::vp_support`] hangs on a processor that LLVM 22 does not know, and so ignores.
     pub fn has_unknown_cpu(&self) -> bool {
-        let is_known = [RISCV_VECTOR_CPUS, RISCV_SCALAR_CPUS].iter().any(|cpus| lists(cpus, self.cpu));
-        self.is_riscv() && !self.cpu.is_empty() && !is_known && !self.has_riscv_vectors()
+        let is_known = || [RISCV_VECTOR_CPUS, RISCV_SCALAR_CPUS].iter().any(|cpus| lists(cpus, self.cpu));
+        self.is_riscv() && !self.cpu.is_empty() && !is_known() && !self.has_riscv_vectors()
     }
 
     /// The most bytes that `llvm.memcpy` and its kin may handle, on a target with no C library to call.

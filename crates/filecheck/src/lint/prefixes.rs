@@ -1,5 +1,7 @@
 //! Which prefixes a test's commands ask for.
 
+use memchr::memmem::Finder;
+
 use crate::Options;
 use crate::parse::is_word_byte;
 
@@ -14,10 +16,11 @@ pub struct Prefixes {
 /// The text of a test's `RUN:` and `DEFINE:` lines, with continuations joined and nothing substituted.
 pub fn run_lines(text: &[u8]) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
-    for line in String::from_utf8_lossy(text).lines().take_while(|line| !line.trim_end().ends_with("END.")) {
-        let Some((_, command)) = line.split_once("RUN:").or_else(|| line.split_once("DEFINE:")) else {
-            continue;
-        };
+    let keywords = ["RUN:", "DEFINE:"].map(Finder::new);
+    let lines = text.split(|&byte| byte == b'\n');
+    for line in lines.take_while(|line| !line.trim_ascii_end().ends_with(b"END.")) {
+        let after = |keyword: &Finder| Some(&line[keyword.find(line)? + keyword.needle().len()..]);
+        let Some(command) = keywords.iter().find_map(after).map(String::from_utf8_lossy) else { continue };
         match commands.last_mut().filter(|last| last.ends_with('\\')) {
             Some(last) => last.replace_range(last.len() - 1.., command.trim_end()),
             None => commands.push(command.trim().into()),

@@ -107,7 +107,7 @@ impl Run<'_> {
     fn transform(&mut self, mut module: Module) -> Result<Module, Stop> {
         let stages = &self.request.pipeline.stages;
         if self.settings.prints_input && !stages.is_empty() {
-            self.record.before = Some(irpad_syntax::print(&module).into_bytes());
+            self.record.before = Some(irpad_syntax::print(&module));
         }
         for &stage in stages {
             self.run_pass(stage, &mut module)?;

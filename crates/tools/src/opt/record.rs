@@ -18,7 +18,7 @@ pub struct Optimized {
     pub missing_tables: Vec<&'static str>,
     /// The module as it prints before any pass, if [`IrSettings::prints_input`](crate::IrSettings) asks for that
     /// and there is a pass.
-    pub before: Option<Vec<u8>>,
+    pub before: Option<String>,
     /// The result, unless there was an error. Print it again for the map from output to instructions.
     pub module: Option<Module>,
 }

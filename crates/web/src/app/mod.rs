@@ -215,7 +215,8 @@ impl Component for App {
             Msg::Toast(toast) => self.toast = toast,
             Msg::DismissBadLink => self.bad_link = None,
         }
-        if self.pause.is_none() || self.test.length() < LONG_TEXT {
+        // Until the first verdict, saving waits and the pause goes on.
+        if self.pause.is_none() || self.revision == 0 || self.test.length() < LONG_TEXT {
             self.engine.ask_next(|| work(&self.test, &self.attachments));
         }
         self.ask_runner();
