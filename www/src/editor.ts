@@ -81,7 +81,8 @@ export class Editor {
   /** Several questions about one version of the text share a copy of it. */
   text(): string {
     const { doc } = this.view.state;
-    if (this.copy?.doc !== doc) this.copy = { doc, text: doc.toString() };
+    // `toString` would give a rope, which is slow to read.
+    if (this.copy?.doc !== doc) this.copy = { doc, text: doc.toJSON().join("\n") };
     return this.copy.text;
   }
 
