@@ -37,12 +37,12 @@ enum Task {
     Dist,
     /// Write a release archive, with the program and the site, to target/
     Package,
-    /// Time the command line beside LLVM 22, then the page in Chromium
+    /// Time the command line beside LLVM 22, then the engine in Wasm, and the page in Chromium
     Bench {
         /// Also time the command line on inputs this many times as large
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         scale: u8,
-        /// Leave out the page
+        /// Leave out Wasm and the page
         #[arg(long)]
         native: bool,
     },
@@ -71,8 +71,9 @@ fn run(task: Task) -> Result<()> {
             if native {
                 return Ok(());
             }
-            browser::run_script("bench")?;
-            bench::run_in_wasm()
+            site::build()?;
+            bench::run_in_wasm()?;
+            browser::run_script("bench")
         }
         Task::Conformance(conformance) => conformance.run(),
         Task::Fuzz(fuzz) => fuzz.run(),

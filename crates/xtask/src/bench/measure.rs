@@ -13,6 +13,8 @@ use super::inputs::Work;
 use crate::contest::Contest;
 
 pub const ROUNDS: usize = 5;
+/// A run that takes longer is not repeated.
+const LONG_RUN: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -43,6 +45,9 @@ pub fn both(contest: &Contest, work: &Work, folder: &Path) -> Result<[Cost; 2]> 
     for _ in 0..ROUNDS {
         for ((tool, output), cost) in contest.both(work.tool).into_iter().zip(&outputs).zip(&mut costs) {
             cost.include(once(tool, work, output)?);
+        }
+        if costs.iter().any(|cost| cost.time > LONG_RUN) {
+            break;
         }
     }
     ensure!(same_bytes(&outputs[0], &outputs[1])?, "irpad's output differs from LLVM's");
