@@ -54,12 +54,9 @@ fn apply(module: &mut Module, function: GlobalId, key: Field, value: Field) -> O
             return Some(());
         }
         "align" => {
-            return add_at(
-                module,
-                function,
-                number >> 16,
-                Attribute::Int(AttrKind::StackAlignment, number & 0xffff),
-            );
+            // LLVM rounds down to a power of two.
+            let bytes = 1 << (number & 0xffff).checked_ilog2()?;
+            return add_at(module, function, number >> 16, Attribute::Int(AttrKind::StackAlignment, bytes));
         }
         "maxclusterrank" | "cluster_max_blocks" => ("nvvm.maxclusterrank".to_owned(), number.to_string()),
         "minctasm" | "maxnreg" => (format!("nvvm.{key}"), number.to_string()),
