@@ -15,13 +15,6 @@ pub struct Constraint {
     pub indirect: bool,
 }
 
-impl Constraint {
-    /// Whether it takes one of the call's arguments.
-    pub fn has_argument(self) -> bool {
-        self.role == Role::Input || self.role == Role::Output && self.indirect
-    }
-}
-
 /// Absent if the string is malformed.
 pub fn constraints(text: &[u8]) -> Option<Vec<Constraint>> {
     let mut all = Vec::new();

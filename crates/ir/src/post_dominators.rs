@@ -39,11 +39,6 @@ impl PostDominators {
         self.tree.subtree(block)
     }
 
-    /// A block post-dominates itself.
-    pub fn post_dominates(&self, later: BlockId, earlier: BlockId) -> bool {
-        self.tree.dominates(later, earlier)
-    }
-
     /// Every block, after those that post-dominate it. Siblings are in LLVM's order.
     pub fn blocks(&self) -> &[BlockId] {
         &self.tree.graph.preorder()[1..]

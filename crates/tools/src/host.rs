@@ -55,13 +55,6 @@ pub struct Output<Record> {
     pub record: Record,
 }
 
-impl<Record> Output<Record> {
-    pub fn map_record<New>(self, convert: impl FnOnce(Record) -> New) -> Output<New> {
-        let Self { status, stdout, stderr, unavailable, record } = self;
-        Output { status, stdout, stderr, unavailable, record: convert(record) }
-    }
-}
-
 impl<Record: Default> Output<Record> {
     /// A tool that printed nothing but this line on standard error.
     pub fn failure(status: u8, message: impl std::fmt::Display) -> Self {

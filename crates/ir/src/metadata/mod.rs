@@ -164,11 +164,6 @@ impl MetadataStore {
         if let Metadata::Node(node) = &self[id] { Some(node) } else { None }
     }
 
-    pub fn node_mut(&mut self, id: MetadataId) -> Option<&mut Node> {
-        self.changed_since_uniquing = true;
-        if let Metadata::Node(node) = &mut self.items[id] { Some(node) } else { None }
-    }
-
     pub fn kind_of(&self, id: MetadataId) -> Option<NodeKind> {
         self.node(id).map(|node| node.kind)
     }
