@@ -6,7 +6,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::widgets::{Icon, Menu, when};
+use super::widgets::{Icon, Menu, one_node, when};
 use crate::app::{Msg, Sender};
 use crate::examples::{EXAMPLES, Example};
 use crate::keep::Opened;
@@ -90,7 +90,7 @@ pub fn DraftsMenu(DraftsProps { current, name, send }: &DraftsProps) -> Html {
                 <strong>{ "New empty test" }</strong>
             </button>
             <hr />
-            { for listed.iter().map(row) }
+            { one_node(listed.iter().map(row)) }
             <p class="hint">{ "Each test that you edit is kept here, in this browser only." }</p>
         </Menu>
     }

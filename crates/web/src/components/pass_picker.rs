@@ -8,7 +8,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Toast;
-use super::widgets::{Icon, Menu, when};
+use super::widgets::{Icon, Menu, one_node, when};
 use crate::app::{Msg, Sender};
 use crate::assistant::Question;
 use crate::keep::Opened;
@@ -62,7 +62,7 @@ pub fn PassPicker(Props { pipeline, passes, send }: &Props) -> Html {
                 <input ref={input} aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" ~defaultValue={pipeline.to_owned()} />
                 <button>{ "Set" }</button>
             </form>
-            { for passes.iter().map(row) }
+            { one_node(passes.iter().map(row)) }
         </Menu>
     }
 }

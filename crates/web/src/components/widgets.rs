@@ -144,6 +144,12 @@ pub fn prose(text: &str) -> Html {
     }
 }
 
+/// Yew pairs old and new siblings from the end. So a list of changing length must be one node, or what stands before
+/// it is made anew, and loses its focus and what was typed.
+pub fn one_node(list: impl IntoIterator<Item = Html>) -> Html {
+    list.into_iter().collect()
+}
+
 /// The value of an ARIA state.
 pub fn flag(state: bool) -> &'static str {
     if state { "true" } else { "false" }
