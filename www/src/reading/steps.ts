@@ -24,6 +24,7 @@ export class StepsView {
   );
 
   private page?: Page;
+  private pageRevision = -1;
   private selected = 0;
   private asked = "";
   private tellPage: (step: number) => void = () => {};
@@ -41,6 +42,8 @@ export class StepsView {
 
   async show(revision: number, step: number, terse: boolean, tellPage: (step: number) => void): Promise<void> {
     [this.selected, this.tellPage] = [step, tellPage];
+    // At once, where the last step is known, so that the next key counts from there.
+    if (this.page && revision === this.pageRevision && step > this.last) return this.choose(this.last);
     this.markSelection();
     const key = String([revision, step, terse]);
     if (key === this.asked) return;
@@ -51,6 +54,7 @@ export class StepsView {
     if (key === this.asked) this.host.removeAttribute("aria-busy");
     if (steps === undefined) return;
     if ("why" in steps) return this.say(steps.why);
+    this.pageRevision = revision;
     this.drawPage(steps);
     if (this.selected > this.last) this.choose(this.last);
   }
