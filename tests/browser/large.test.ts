@@ -29,5 +29,5 @@ for (const [name, expected, ir] of CASES) {
 
 test("a link to a test too long to run on each keystroke gets its first verdict", async ({ pad }) => {
   await pad.open(`; RUN: opt -S %s\n${lines(50_000, () => "; a comment that is there to make the test long")}`);
-  await pad.expectVerdict("pass");
+  await pad.expectVerdict("no-checks");
 });
