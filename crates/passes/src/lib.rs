@@ -7,6 +7,7 @@ pub mod analysis;
 mod context;
 mod dce;
 mod debug;
+mod displacement;
 mod facts;
 mod freeze;
 mod frontiers;

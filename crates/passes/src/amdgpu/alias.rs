@@ -5,6 +5,8 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashSet;
 
+use crate::displacement::Displacement;
+
 /// How many steps of address arithmetic are looked through, and how many levels of `!tbaa`'s types.
 const MAX_STEPS: usize = 6;
 const MAX_TYPE_DEPTH: usize = 64;
@@ -54,7 +56,13 @@ impl<'a> Aliases<'a> {
                 _ => break,
             };
             match *op {
-                Op::GetElementPtr { source } => self.add_indices(&mut place, source, &operands[1..]),
+                Op::GetElementPtr { source } => {
+                    let Some(moved) = Displacement::of(module, &self.layout, source, &operands[1..]) else {
+                        break;
+                    };
+                    place.offset = place.offset.wrapping_add(moved.offset);
+                    place.terms.extend(moved.strides);
+                }
                 Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {}
                 _ => break,
             }
@@ -62,25 +70,6 @@ impl<'a> Aliases<'a> {
         }
         place.terms.sort_unstable();
         place
-    }
-
-    fn add_indices(&self, place: &mut Place, mut ty: TypeId, indices: &[Value]) {
-        let types = &self.module.types;
-        for (position, &index) in indices.iter().enumerate() {
-            let known = self.module.as_int(index).and_then(|index| index.to_i64());
-            let (outer, field) = (ty, known.filter(|_| position > 0 && types.is_struct(ty)));
-            ty = types.member(ty, field.unwrap_or(0) as u64).filter(|_| position > 0).unwrap_or(ty);
-            let scale = self.layout.alloc_size(types, ty);
-            let step = match (field, known) {
-                (Some(field), _) => self.layout.field_offset(types, outer, field as usize) as i64,
-                (None, Some(index)) => index.wrapping_mul(scale as i64),
-                (None, None) => {
-                    place.terms.push((index, scale));
-                    0
-                }
-            };
-            place.offset = place.offset.wrapping_add(step);
-        }
     }
 
     pub fn is_constant(&self, place: &Place) -> bool {

@@ -3,6 +3,7 @@
 use irpad_ir::{BinaryOp, CastOp, DataLayout, InstId, IntPredicate, Module, Op, TypeId, Value};
 
 use super::expression::{Step, step};
+use crate::displacement::Displacement;
 
 /// Steps that start from the instruction's first operand.
 pub(super) struct Computation {
@@ -57,27 +58,7 @@ impl Computation {
         source: TypeId,
         operands: &[Value],
     ) -> Option<()> {
-        let (types, mut outer) = (&module.types, None);
-        let (mut offset, mut strides) = (0i64, Vec::<(Value, u64)>::new());
-        for &index in &operands[1..] {
-            let known = module.as_int(index).and_then(|index| index.resize(64, true).to_i64());
-            let inner = outer.map_or(Some(source), |outer| types.member(outer, known.unwrap_or(0) as u64))?;
-            let stride = layout.alloc_size(types, inner);
-            match (known, outer.filter(|&outer| types.is_struct(outer))) {
-                (Some(0), _) => {}
-                _ if types.is_scalable(inner) => return None,
-                (_, Some(structure)) => {
-                    offset =
-                        offset.wrapping_add_unsigned(layout.field_offset(types, structure, known? as usize));
-                }
-                (Some(index), _) => offset = offset.wrapping_add(index.wrapping_mul(stride as i64)),
-                (None, _) => match strides.iter_mut().find(|entry| entry.0 == index) {
-                    Some(entry) => entry.1 = entry.1.wrapping_add(stride),
-                    None => strides.extend((stride > 0).then_some((index, stride))),
-                },
-            }
-            outer = Some(inner);
-        }
+        let Displacement { offset, strides } = Displacement::of(module, layout, source, &operands[1..])?;
         for (index, stride) in strides {
             self.push_value(index);
             self.steps.extend([step("constu", &[stride]), step("mul", &[]), step("plus", &[])]);

@@ -3,8 +3,7 @@
 use irpad_ir::{CastOp, Constant, DataLayout, InstId, Module, Op, TypeId, Value};
 use irpad_target::{Arch, Triple};
 
-/// Offsets below this fit in most addressing modes.
-const NEAR_BYTES: u64 = 4096;
+use crate::displacement::Displacement;
 
 pub(super) fn is_free(module: &Module, inst: InstId) -> bool {
     let (operands, ty, layout) = (module.operands(inst), module[inst].ty, module.layout());
@@ -17,7 +16,11 @@ pub(super) fn is_free(module: &Module, inst: InstId) -> bool {
     match module[inst].op {
         Op::ExtractValue(_) | Op::Freeze => true,
         Op::Cast(op) => is_free_cast(module, &layout, arch, op, [module.type_of(operands[0]), ty]),
-        Op::GetElementPtr { source } => is_free_address(module, &layout, arch, source, operands),
+        Op::GetElementPtr { source } => {
+            operands[0].as_global().is_none()
+                && Displacement::of(module, &layout, source, &operands[1..])
+                    .is_some_and(|moved| is_addressing_mode(arch, &moved))
+        }
         Op::ExtractElement | Op::InsertElement => {
             is_register(operands[0]) && operands[operands.len() - 1].is_constant()
         }
@@ -51,21 +54,21 @@ fn is_free_cast(
     }
 }
 
-/// Without a target, an address may be the sum of two registers; with one, of a register and a small constant.
-fn is_free_address(
-    module: &Module,
-    layout: &DataLayout,
-    arch: Option<Arch>,
-    source: TypeId,
-    operands: &[Value],
-) -> bool {
-    let size = layout.alloc_size(&module.types, source);
-    let is_near = |index| module.as_u64(index).is_some_and(|index| index.saturating_mul(size) < NEAR_BYTES);
-    match *operands {
-        [Value::Global(_), ..] => false,
-        [_, index] if !index.is_constant() => arch.is_none() && size == 1,
-        [_, index] if arch.is_some() => is_near(index),
-        _ => operands[1..].iter().all(|&index| module.is_zero(index)),
+/// Whether a load or a store can add this to a register by itself.
+fn is_addressing_mode(arch: Option<Arch>, moved: &Displacement) -> bool {
+    let (offset, stride) = match moved.strides[..] {
+        [] => (moved.offset, 0),
+        [(_, stride)] => (moved.offset, stride),
+        _ => return false,
+    };
+    match arch {
+        None => offset == 0 && stride <= 1,
+        Some(Arch::X86 | Arch::X86_64) => {
+            i32::try_from(offset).is_ok() && matches!(stride, 0 | 1 | 2 | 4 | 8)
+        }
+        Some(Arch::RiscV32 | Arch::RiscV64) => stride == 0 && (-2048..2048).contains(&offset),
+        // Small offsets fit in most others.
+        Some(_) => stride == 0 && (0..4096).contains(&offset),
     }
 }
 
