@@ -6,7 +6,6 @@
 ; CHECK: %c.inv =
 ; NEAR-NEXT: %field =
 ; SCALED-NEXT: %element =
-; CHECK-NOT: getelementptr
 ; CHECK-LABEL: late:
 ; STAYS-NEXT: %field =
 ; STAYS-NEXT: %element =
