@@ -3,7 +3,6 @@
 use irpad_ir::{DataLayout, Module, TypeId, Value};
 
 /// `offset + Σ index × stride` bytes.
-#[derive(Default)]
 pub(crate) struct Displacement {
     pub offset: i64,
     pub strides: Vec<(Value, u64)>,
@@ -13,7 +12,7 @@ impl Displacement {
     /// `None` if the distance depends on `vscale`.
     pub fn of(module: &Module, layout: &DataLayout, source: TypeId, indices: &[Value]) -> Option<Self> {
         let (types, mut outer) = (&module.types, None);
-        let Self { mut offset, mut strides } = Self::default();
+        let (mut offset, mut strides) = (0i64, Vec::<(Value, u64)>::new());
         for &index in indices {
             let known = module.as_int(index).and_then(|index| index.resize(64, true).to_i64());
             let inner = outer.map_or(Some(source), |outer| types.member(outer, known.unwrap_or(0) as u64))?;
