@@ -108,16 +108,14 @@ test("the pass picker inserts a RUN line, then edits it", async ({ pad, page }) 
   await expect(pad.after).toContainText("%q = call");
 });
 
-test("a pipeline that is being typed survives the arrival of the list of passes", async ({ pad, page, context }) => {
-  let deliver = () => {};
-  const delivered = new Promise<void>((resolve) => (deliver = resolve));
-  await context.route("**/full-engine_bg.wasm", (route) => delivered.then(() => route.continue()));
+test("a pipeline that is being typed survives the arrival of the list of passes", async ({ pad, page }) => {
+  const release = await pad.holdFullEngine();
   await pad.open(FUNCTION);
   await pad.button("Passes").click();
   const [input, listed] = [page.getByLabel("Pipeline", { exact: true }), pad.button(/^mem2reg as LLVM 22/)];
   await input.fill("dce,");
   await expect(listed).toBeHidden();
-  deliver();
+  release();
   await expect(listed).toBeVisible();
   await expect(input).toHaveValue("dce,");
   await expect(input).toBeFocused();

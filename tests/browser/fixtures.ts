@@ -34,6 +34,14 @@ export class Pad {
     await expect(this.status).not.toHaveAttribute("data-verdict", "working");
   }
 
+  /** Keeps the full engine's download waiting, until the function that this gives is called. */
+  async holdFullEngine(): Promise<() => void> {
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await this.page.context().route("**/full-engine_bg.wasm", (route) => released.then(() => route.continue()));
+    return release;
+  }
+
   async expectVerdict(verdict: string, summary?: string): Promise<void> {
     await expect(this.status).toHaveAttribute("data-verdict", verdict);
     if (summary !== undefined) await expect(this.status).toHaveText(summary);

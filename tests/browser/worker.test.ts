@@ -57,10 +57,8 @@ test("a worker that cannot be downloaded is reported", async ({ pad, page, conte
   await pad.expectVerdict("pass");
 });
 
-test("a verdict waits for the full engine only if it needs that", async ({ pad, context }) => {
-  let release!: () => void;
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await context.route("**/full-engine_bg.wasm", (route) => released.then(() => route.continue()));
+test("a verdict waits for the full engine only if it needs that", async ({ pad }) => {
+  const release = await pad.holdFullEngine();
   await pad.open("; RUN: opt -S %s\ndefine i32 @main() {\n  ret i32 0\n}");
   await pad.expectVerdict("no-checks");
   await pad.replace("opt -S", "irpad run");
