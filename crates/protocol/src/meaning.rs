@@ -5,30 +5,43 @@ use serde::{Deserialize, Serialize};
 use crate::permalink::LaneInputs;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lanes {
     /// Every function with a body, without its `@`.
     pub functions: Vec<String>,
     pub function: String,
     pub inputs: Vec<Input>,
-    /// What is wrong with the work's inputs. The defaults then stand in for them.
+    /// What is wrong with some of the work's inputs, in a sentence. Defaults stand in for those alone.
     pub bad_inputs: Option<String>,
     pub before: Execution,
     /// An error says why there is nothing to run.
     pub after: Result<Execution, String>,
 }
 
-/// A setting, an argument or a buffer. Its text form is `name = `, `open`, the cells with commas, and `close`.
+/// A setting, an argument or a buffer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Input {
     pub name: String,
     pub label: String,
     pub control: Control,
-    pub open: String,
     pub cells: Vec<String>,
-    pub close: String,
+    /// Whether the cells are its lanes or elements. Otherwise one cell holds all of it.
+    pub is_list: bool,
+}
+
+/// New text for one cell of an [`Input`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CellEdit {
+    pub function: String,
+    pub input: String,
+    pub index: usize,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Control {
     Text,
     Bits,
@@ -36,6 +49,7 @@ pub enum Control {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Execution {
     pub steps: Vec<Step>,
     /// Whether the run went on past the steps.
@@ -48,6 +62,7 @@ pub struct Execution {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Step {
     /// In the text of its side.
     pub line: Option<u32>,
@@ -60,12 +75,14 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Cell {
     pub text: String,
     pub state: CellState,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum CellState {
     Plain,
     Enabled,
@@ -77,6 +94,7 @@ pub enum CellState {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Refinement {
     pub finding: Finding,
     /// A few words, for the badge.
@@ -88,6 +106,7 @@ pub struct Refinement {
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Finding {
     Proved,
     NoCounterexample,
@@ -103,18 +122,5 @@ impl Refinement {
             details: vec![reason],
             counterexample: None,
         }
-    }
-}
-
-impl Input {
-    /// `entries`, with one for this input in which a cell has new text.
-    pub fn with_cell(&self, index: usize, text: &str, entries: &str) -> String {
-        let cell = |(at, cell): (usize, &String)| {
-            if at == index { text.replace([';', '\n'], " ") } else { cell.clone() }
-        };
-        let cells: Vec<_> = self.cells.iter().enumerate().map(cell).collect();
-        let entry = format!("{} = {}{}{}", self.name, self.open, cells.join(", "), self.close);
-        let others = entries.lines().filter(|line| line.split(" = ").next() != Some(&self.name));
-        others.chain([entry.as_str()]).collect::<Vec<_>>().join("\n")
     }
 }

@@ -1,66 +1,63 @@
-//! The page asks, and the worker answers, one request at a time.
+//! The page asks, and a worker answers, one request at a time.
 //!
 //! Both ends come from one build, so these types change freely.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::meaning::{Lanes, Refinement};
-use crate::permalink::{LaneInputs, Recording, Viewpoint, Work};
-use crate::report::{Edit, Report};
+use crate::editing::{Consultation, Help};
+use crate::graph::{Divergence, Drawing, GraphKind, Graphs, Layout};
+use crate::lesson::{Chapter, LessonReport};
+use crate::meaning::{CellEdit, Lanes, Refinement};
+use crate::permalink::{LaneInputs, Work};
+use crate::place::Edit;
+use crate::reading::{After, Steps, Style};
+use crate::report::Report;
 use crate::sharing::Sharing;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Request {
-    #[serde(with = "WholeWork")]
     pub work: Work,
     pub query: Query,
 }
 
-/// The stored form leaves empty fields out, which postcard, having no names for fields, cannot.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Work")]
-struct WholeWork {
-    text: String,
-    passes: Option<String>,
-    run: Option<u32>,
-    recordings: Vec<Recording>,
-    lanes: Option<LaneInputs>,
-    after: Option<String>,
-    #[serde(with = "WholeViewpoint")]
-    view: Viewpoint,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Viewpoint")]
-struct WholeViewpoint {
-    pane: Option<String>,
-    panel: Option<String>,
-    lines: Option<[u32; 2]>,
-    diff: bool,
-    terse: bool,
-    step: Option<u32>,
-    graph: Option<String>,
-    function: Option<String>,
-}
-
+/// Each is met by the [`Answer`] of its name, or by `Answer::Failed`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Query {
     Report,
-    Passes,
+    /// Today's fingerprints for the recordings of work that an earlier release stored.
+    Fingerprints(Box<Work>),
     Rewrite(Rewrite),
-    UpdateChecks,
-    /// JSON from the editor's script, as `irpad_language::json` reads it.
-    Editing(String),
+    /// `text` is absent for a question about the test.
+    Help {
+        consultation: Consultation,
+        text: Option<String>,
+    },
+    After(Style),
+    Divergence,
+    Steps {
+        index: usize,
+        terse: bool,
+    },
+    Graphs {
+        kind: GraphKind,
+        function: Option<String>,
+    },
+    /// For the layout's worker, and not for an engine. Before's comes first.
+    Layouts([Option<Rc<Drawing>>; 2]),
     Lanes,
+    SetCell(CellEdit),
     Refinement,
-    /// The JSON of a question from `www/src/graph`.
-    Graph(String),
-    /// The JSON of a question from `www/src/reading`.
-    Origins(String),
-    /// Asks for a link to the example of the pass of this name.
-    Example(String),
-    /// The JSON of a question from `www/src/lessons`.
-    Lesson(String),
+    /// A review also runs the task's start and its solution, for the lesson's author.
+    Lesson {
+        is_review: bool,
+    },
+    Course,
+    Passes,
+    Example(Example),
     Link,
     /// `only` is a function to cut the test down to.
     Sharing {
@@ -68,37 +65,77 @@ pub enum Query {
     },
 }
 
-/// A change to the test that takes knowledge of `RUN:` lines or IR. It concerns the selected line.
+/// A change to the test that takes knowledge of `RUN:` lines or IR.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Rewrite {
+    /// Of the selected line, as are the next two.
     SetPasses(String),
     /// Gives `opt` more flags.
     AddFlags(Vec<String>),
-    RemoveOptnone,
     AddCheck {
         output_line: u32,
     },
+    RemoveOptnone,
+    UpdateChecks,
 }
 
+/// A text that the full engine holds, so that the first download need not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Example {
+    /// By the pass's name.
+    Pass(String),
+    /// Of the course, by its title.
+    Lesson(String),
+    /// A lesson to write over.
+    Template,
+}
+
+/// All that a worker tells the page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Reply {
+    Answer(Answer),
+    /// A download has started, which may take any time, or has finished.
+    Downloading(bool),
+    /// With the cause. Another worker may have better luck.
+    NotDownloaded(String),
+}
+
+/// An `Err` says why there is nothing to show or do, in a sentence.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Answer {
-    Report(Box<Report>),
+    Report(Rc<Report>),
+    /// Each old one that has a successor, with that successor.
+    Fingerprints(Vec<(String, String)>),
+    Rewrite(Result<Rewritten, String>),
+    Help(Help),
+    /// Absent if there is no output.
+    After(Option<Rc<After>>),
+    /// Of Before and After. Absent if Before cannot be read.
+    Divergence(Option<Rc<[Option<Divergence>; 2]>>),
+    Steps(Result<Rc<Steps>, String>),
+    Graphs(Result<Rc<Graphs>, String>),
+    Layouts([Option<Rc<Layout>>; 2]),
+    Lanes(Result<Rc<Lanes>, String>),
+    /// The work's inputs with the new cell.
+    SetCell(Result<LaneInputs, String>),
+    Refinement(Rc<Refinement>),
+    Lesson(Rc<LessonReport>),
+    Course(Vec<Chapter>),
     Passes(Vec<Pass>),
-    /// An error says why the test stays as it is.
-    Rewritten(Result<Rewritten, String>),
-    /// An error says why nothing can run.
-    Lanes(Result<Box<Lanes>, String>),
-    Refinement(Refinement),
-    Sharing(Box<Sharing>),
-    /// The link's fragment, or why there is none.
+    Example(Box<Work>),
+    /// The link's fragment. The error is a clause.
     Link(Result<String, String>),
-    /// For one of the page's scripts, which the Rust page hands on unread.
-    Json(String),
-    /// The worker cannot go on.
+    Sharing(Rc<Sharing>),
+    /// The worker cannot answer, or cannot go on. The cause is a clause.
     Failed(String),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rewritten {
     /// In the order of the text.
     pub edits: Vec<Edit>,
@@ -106,29 +143,10 @@ pub struct Rewritten {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Pass {
     pub name: String,
     pub summary: String,
     /// Whether `opt` 22 has it too.
     pub in_llvm: bool,
-}
-
-impl Request {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("strings and numbers always serialise")
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Self {
-        postcard::from_bytes(bytes).expect("the page is of this build")
-    }
-}
-
-impl Answer {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("strings and numbers always serialise")
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Self {
-        postcard::from_bytes(bytes).expect("the worker is of this build")
-    }
 }

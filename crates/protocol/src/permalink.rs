@@ -19,6 +19,7 @@ pub const MAX_FRAGMENT_BYTES: usize = 1_000_000;
 
 /// A test and its attachments.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Work {
     pub text: String,
     /// The pipeline that shows a text without `RUN:` lines, so that a new default does not change old links.
@@ -41,6 +42,7 @@ pub struct Work {
 
 /// What was on show. A name that the page does not know counts as absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Viewpoint {
     /// The one pane that a narrow screen shows.
@@ -52,6 +54,10 @@ pub struct Viewpoint {
     /// The first and last selected line of the test.
     #[serde(skip_serializing_if = "is_default")]
     pub lines: Option<[u32; 2]>,
+    /// The selected directive of the selected `RUN:` line, from 0. Without it, that of the first selected line is,
+    /// or else the first failure.
+    #[serde(skip_serializing_if = "is_default")]
+    pub check: Option<u32>,
     /// After shows the lines that the passes removed as well.
     #[serde(skip_serializing_if = "is_default")]
     pub diff: bool,
@@ -66,6 +72,12 @@ pub struct Viewpoint {
     pub graph: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub function: Option<String>,
+    /// The graphs take the panes' room.
+    #[serde(skip_serializing_if = "is_default")]
+    pub enlarged: bool,
+    /// The step, from 0, at which Lanes stops the run of Before and of After.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stops: [Option<u32>; 2],
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -74,6 +86,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// What the Lanes view runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LaneInputs {
     /// Without its `@`.
     pub function: String,
@@ -83,6 +96,7 @@ pub struct LaneInputs {
 
 /// The output of a tool that irpad lacks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Recording {
     /// The command that printed it.
     pub command: String,
@@ -108,7 +122,7 @@ impl Work {
 
     /// The part of a link from `#` on.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
-        let json = self.to_json();
+        let json = crate::encode(self);
         if json.len() > MAX_INFLATED_BYTES {
             return Err(LinkError::TooLarge);
         }
@@ -128,15 +142,7 @@ impl Work {
         let json = decompress_to_vec_zlib_with_limit(&deflated, MAX_INFLATED_BYTES).map_err(|error| {
             if error.status == TINFLStatus::HasMoreOutput { LinkError::TooLarge } else { LinkError::Damaged }
         })?;
-        Self::from_json(&json).ok_or(LinkError::Damaged)
-    }
-
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("strings and numbers always serialise")
-    }
-
-    pub fn from_json(json: &[u8]) -> Option<Self> {
-        serde_json::from_slice(json).ok()
+        str::from_utf8(&json).ok().and_then(crate::decode).ok_or(LinkError::Damaged)
     }
 }
 

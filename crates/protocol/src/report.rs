@@ -1,12 +1,14 @@
-//! All that the page shows after a keystroke. Offsets count UTF-16 units, as editors do; lines count from 1.
+//! All that the page shows after a keystroke.
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::message::Rewrite;
+use crate::place::{Edit, Lines, Place, Range};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Report {
     /// One for each `RUN:` line. A text without any has one, for the default pass.
     pub runs: Vec<Run>,
@@ -18,12 +20,15 @@ pub struct Report {
     pub directives: Vec<Directive>,
     /// The check and comment prefixes that some `RUN:` line uses.
     pub prefixes: Vec<String>,
+    /// What each place for a recording holds, on every line.
+    pub recordings: Vec<RecordingState>,
     /// The pipeline that stands in when there is no `RUN:` line.
     pub implied_passes: Option<String>,
 }
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Verdict {
     Pass,
     #[default]
@@ -35,6 +40,7 @@ pub enum Verdict {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Run {
     /// `None` for the implied run.
     pub line: Option<u32>,
@@ -48,6 +54,7 @@ pub struct Run {
 
 /// One run in full.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct View {
     /// What FileCheck read or, without FileCheck, what the line printed. `None` if it did not get that far.
     pub output: Option<Output>,
@@ -65,6 +72,7 @@ pub struct View {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Output {
     pub text: String,
     pub is_ir: bool,
@@ -76,6 +84,7 @@ pub struct Output {
 
 /// Something to know about a run, and perhaps a way to act on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Notice {
     pub severity: Severity,
     pub message: String,
@@ -84,6 +93,7 @@ pub struct Notice {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Foreign {
     /// What irpad lacks: "llc", "pass 'licm'".
     pub needs: Vec<String>,
@@ -95,6 +105,7 @@ pub struct Foreign {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum RecordingState {
     Missing,
     /// The index is into the work's recordings.
@@ -104,6 +115,7 @@ pub enum RecordingState {
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Status {
     NotReached,
     Matched,
@@ -115,6 +127,7 @@ pub enum Status {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Check {
     /// `None` for a directive that is not in the test, such as `--implicit-check-not`'s.
     pub line: Option<u32>,
@@ -128,6 +141,7 @@ pub struct Check {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Explanation {
     pub cause: String,
     pub searched: Option<Lines>,
@@ -137,6 +151,7 @@ pub struct Explanation {
 
 /// The line of output that comes closest to a pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Nearest {
     pub line: u32,
     pub expected: Vec<Piece>,
@@ -147,6 +162,7 @@ pub struct Nearest {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Piece {
     pub text: String,
     pub differs: bool,
@@ -154,6 +170,7 @@ pub struct Piece {
 
 /// A variable that a failed pattern uses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Binding {
     pub name: String,
     pub value: String,
@@ -163,6 +180,7 @@ pub struct Binding {
 
 /// One definition of a variable, with the uses that see it. The definition comes first in each list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Variable {
     pub name: String,
     pub value: String,
@@ -171,6 +189,7 @@ pub struct Variable {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Directive {
     pub line: u32,
     pub status: Status,
@@ -179,6 +198,7 @@ pub struct Directive {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Severity {
     Remark,
     Warning,
@@ -186,39 +206,13 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
     pub severity: Severity,
     pub place: Option<Place>,
     pub message: String,
     pub notes: Vec<(Option<Place>, String)>,
     pub fix: Option<Edit>,
-}
-
-/// A range of the test, and where it starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
-    pub range: Range,
-    pub line: u32,
-    pub column: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Range {
-    pub from: u32,
-    pub to: u32,
-}
-
-/// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lines {
-    pub first: u32,
-    pub last: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Edit {
-    pub range: Range,
-    pub insert: String,
 }
 
 impl Report {
@@ -278,11 +272,5 @@ impl Verdict {
             Self::Fail => "failed",
             Self::Error => "in error",
         }
-    }
-}
-
-impl Range {
-    pub fn contains(self, offset: u32) -> bool {
-        self.from <= offset && offset < self.to
     }
 }

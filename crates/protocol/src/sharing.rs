@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sharing {
     /// Those that the test defines, with their `@`.
     pub functions: Vec<String>,
@@ -13,6 +14,7 @@ pub struct Sharing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Excerpt {
     pub function: String,
     /// Of its link, or why there is none.
@@ -23,6 +25,7 @@ pub struct Excerpt {
 
 /// The selected `RUN:` line, for a POSIX shell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reproduction {
     /// It reads the downloaded test.
     pub command: String,
