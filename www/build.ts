@@ -21,7 +21,7 @@ const { metafile } = await build({
   metafile: true,
   loader: { ".svg": "dataurl" },
 });
-await build({ ...options, entryPoints: { worker: "www/src/worker.ts", "layout-worker": "www/src/graph/layout-worker.ts" } });
+await build({ ...options, entryPoints: { "engine-worker": "www/src/workers/engine.ts", "layout-worker": "www/src/workers/layout.ts" } });
 
 const paths = readdirSync(site, { recursive: true, encoding: "utf8" });
 const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSorted();

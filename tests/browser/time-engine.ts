@@ -3,7 +3,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import type { Engine } from "../../www/src/worker";
+import type { Engine } from "../../www/src/workers/engine";
 
 const [rounds, script, requestFile, answerFile] = process.argv.slice(2) as [string, string, string, string];
 const bindings = await import(pathToFileURL(script).href);

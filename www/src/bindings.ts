@@ -1,15 +1,6 @@
 // What the Rust page imports from JavaScript.
 
-export * from "./drafts";
-
-export * from "./editing/load";
-
+export { createStore, del, update, values } from "idb-keyval";
 export { Editor } from "./editor";
-
-export * from "./graph";
-
-export * from "./lessons/load";
-
-export * from "./reading";
-
+export * from "./on-demand";
 export * from "./site";

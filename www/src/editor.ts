@@ -1,10 +1,11 @@
 // The adapter to CodeMirror. It knows texts, ranges and class names; what they mean is decided in Rust.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
 import {
   EditorView,
+  type ViewUpdate,
   drawSelection,
   highlightActiveLineGutter,
   highlightSpecialChars,
@@ -17,10 +18,14 @@ import "./style-sheet";
 import { type Command, commands, textCommands } from "./commands";
 import { colours } from "./colours";
 import { type Effects, type Kind, layers, replaceLayer, signGutter } from "./layers";
-import { selectLines, selectableLineNumbers, selectedLines } from "./line-selection";
+import { lineRange, selectableLineNumbers, selectedLines } from "./line-selection";
+import type { Edit, EditorEvent } from "./protocol";
 
-/** `value` is, in turn: 1 if all the text was replaced; the cursor's line; an offset, or -1; the picked line. */
-type Listener = (event: "edit" | "cursor" | "hover" | "pick", value: number) => void;
+/** Takes an encoded `EditorEvent`. */
+type Listener = (event: string) => void;
+
+/** Takes the offset under the pointer, or -1. */
+type Hovering = (offset: number) => void;
 
 /** The tooltip for an offset. */
 type Describer = (offset: number) => string | undefined;
@@ -31,11 +36,15 @@ const DOUBLE_CLICK_MS = 250;
 /** In characters: more than a screen shows. */
 const LONG_INSERT = 20_000;
 
+/** On a change that the page has made to its own copy already. */
+const fromPage = Annotation.define<true>();
+
 export class Editor {
   readonly view: EditorView;
   private readonly extensions: Extension[];
   private readonly colouring = new Compartment();
   private readonly pendingLayers = new Map<string, (state: EditorState) => Effects>();
+  private colours: Extension = [];
   private copy?: { doc: Text; text: string };
   private colouringKey = "";
   private hovered = -1;
@@ -45,13 +54,13 @@ export class Editor {
     label: string,
     editable: boolean,
     private readonly listener: Listener,
+    private readonly hovering: Hovering,
     describe: Describer,
   ) {
     this.extensions = [
       signGutter,
       editable ? selectableLineNumbers : lineNumbers(),
       layers,
-      this.colouring.of([]),
       highlightSpecialChars(),
       highlightSelectionMatches({ minSelectionLength: 2 }),
       search({ top: true }),
@@ -62,10 +71,11 @@ export class Editor {
         mousemove: (event) => this.hover(this.offsetAt(event)),
         mouseleave: () => this.hover(-1),
       }),
+      EditorView.updateListener.of((update) => this.report(update)),
       editable ? this.editing() : this.picking(),
       keymap.of([...defaultKeymap, ...searchKeymap]),
     ];
-    this.view = new EditorView({ extensions: [...this.extensions] });
+    this.view = new EditorView({ state: this.newState("") });
   }
 
   get dom(): HTMLElement {
@@ -78,19 +88,6 @@ export class Editor {
     this.view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
   }
 
-  /** Several questions about one version of the text share a copy of it. */
-  text(): string {
-    const { doc } = this.view.state;
-    // `toString` would give a rope, which is slow to read.
-    if (this.copy?.doc !== doc) this.copy = { doc, text: doc.toJSON().join("\n") };
-    return this.copy.text;
-  }
-
-  /** As UTF-8. The browser encodes a long text many times as fast as the glue that passes a string to Wasm. */
-  bytes(): Uint8Array {
-    return new TextEncoder().encode(this.text());
-  }
-
   length(): number {
     return this.view.state.doc.length;
   }
@@ -99,17 +96,21 @@ export class Editor {
     return this.view.state.doc.lineAt(Math.min(offset, this.length())).number;
   }
 
+  lineStart(line: number): number {
+    const { doc } = this.view.state;
+    return doc.line(Math.max(1, Math.min(line, doc.lines))).from;
+  }
+
   /** Starts over with another text, and without a history. */
   open(doc: string): void {
-    this.colouringKey = "";
     this.pendingLayers.clear();
-    this.view.setState(EditorState.create({ doc, extensions: [...this.extensions] }));
+    this.view.setState(this.newState(doc));
     this.view.scrollDOM.scrollTop = 0;
   }
 
   /** Changes only the part that differs, so that the view stays where it is. */
   show(text: string): void {
-    const old = this.text();
+    const old = this.copy?.doc === this.view.state.doc ? this.copy.text : this.view.state.doc.toString();
     if (old === text) return;
     const shorter = Math.min(old.length, text.length);
     const head = sharedLength(shorter, (from, to) => old.slice(from, to) === text.slice(from, to));
@@ -118,19 +119,23 @@ export class Editor {
     const insert = text.slice(head, text.length - tail);
     // Out of sight, CodeMirror cannot tell which lines are visible, and would draw all that are inserted.
     if (!this.view.inView && insert.length > LONG_INSERT) this.open(text);
-    else this.view.dispatch({ changes: { from: head, to: old.length - tail, insert } });
+    else this.view.dispatch({ changes: { from: head, to: old.length - tail, insert }, annotations: fromPage.of(true) });
     this.copy = { doc: this.view.state.doc, text };
   }
 
-  /** Makes one undo step of the edits: each insert replaces a pair of offsets. */
-  edit(offsets: Uint32Array, inserts: string[]): void {
+  /** Takes encoded `Edit`s, and makes one undo step of them, or none. */
+  edit(edits: string, isUndoable: boolean): void {
     this.drawLayers();
-    const changes = inserts.map((insert, i) => ({ from: offsets[2 * i]!, to: offsets[2 * i + 1]!, insert }));
-    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    const step = isUndoable ? isolateHistory.of("full") : Transaction.addToHistory.of(false);
+    this.view.dispatch({ changes: changesOf(JSON.parse(edits)), annotations: [fromPage.of(true), step] });
   }
 
   undo(): void {
     undo(this.view);
+  }
+
+  redo(): void {
+    redo(this.view);
   }
 
   /** `marks` holds a start, an end and an index into `classes` for each range. */
@@ -147,25 +152,26 @@ export class Editor {
     const key = `${isIr} ${prefixes.join()}`;
     if (key === this.colouringKey) return;
     this.colouringKey = key;
-    this.view.dispatch({ effects: this.colouring.reconfigure(colours(isIr, prefixes)) });
+    this.colours = colours(isIr, prefixes);
+    this.view.dispatch({ effects: this.colouring.reconfigure(this.colours) });
   }
 
-  /** Scrolls a line to the middle, unless it is in sight. */
-  reveal(line: number): void {
-    const { doc } = this.view.state;
-    const { from } = doc.line(Math.max(1, Math.min(line, doc.lines)));
-    const { top, bottom } = this.view.lineBlockAt(from);
-    const { scrollTop, clientHeight } = this.view.scrollDOM;
-    if (top >= scrollTop && bottom <= scrollTop + clientHeight - this.view.defaultLineHeight) return;
-    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
+  /** Scrolls an offset to the middle, unless it is in sight. That is measured with the next frame, so it costs no layout. */
+  reveal(offset: number): void {
+    const { view } = this;
+    const place = () => Math.min(offset, this.length());
+    const isInSight = () => {
+      const [{ top, bottom }, { scrollTop, clientHeight }] = [view.lineBlockAt(place()), view.scrollDOM];
+      return top >= scrollTop && bottom <= scrollTop + clientHeight - view.defaultLineHeight;
+    };
+    const scroll = () => view.dispatch({ effects: EditorView.scrollIntoView(view.state.doc.lineAt(place()).from, { y: "center" }) });
+    view.requestMeasure({ key: this, read: isInSight, write: (inSight) => inSight || queueMicrotask(scroll) });
   }
 
-  selectedLines(): number[] {
-    return selectedLines(this.view.state);
-  }
-
+  /** The cursor goes to the first line. */
   selectLines(first: number, last: number): void {
-    selectLines(this.view, first, last);
+    const selection = lineRange(this.view.state, last, first);
+    this.view.dispatch({ selection, effects: EditorView.scrollIntoView(selection, { y: "center" }), annotations: fromPage.of(true) });
   }
 
   /** Those that keys run in this editor, for the palette. */
@@ -175,9 +181,26 @@ export class Editor {
 
   /** Puts the cursor at an offset, ready for typing. */
   focusAt(offset: number): void {
-    this.reveal(this.lineAt(offset));
+    this.reveal(offset);
     this.view.dispatch({ selection: { anchor: Math.min(offset, this.length()) } });
     this.view.focus();
+  }
+
+  private newState(doc: string): EditorState {
+    return EditorState.create({ doc, extensions: [...this.extensions, this.colouring.of(this.colours)] });
+  }
+
+  private tell(event: EditorEvent): void {
+    this.listener(JSON.stringify(event));
+  }
+
+  private report(update: ViewUpdate): void {
+    const isKnown = update.transactions.some((transaction) => transaction.annotation(fromPage));
+    if (update.docChanged && !isKnown) this.tell({ Edited: editOf(update) });
+    // The page may have answered the edit with another text.
+    const { state } = this.view;
+    const hasMoved = update.docChanged ? !state.readOnly : update.selectionSet && !isKnown;
+    if (hasMoved) this.tell({ Moved: { line: this.lineAt(state.selection.main.from), selected: selectedLines(state) } });
   }
 
   private run(command: (view: EditorView) => boolean): void {
@@ -210,20 +233,14 @@ export class Editor {
       highlightActiveLineGutter(),
       placeholder("Type or paste LLVM IR, or a whole lit test."),
       EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
-      EditorView.updateListener.of((update) => {
-        let wholly = false;
-        update.changes.iterChangedRanges((from, to) => (wholly = from === 0 && to === update.changes.length));
-        if (update.docChanged) this.listener("edit", Number(wholly));
-        if (update.docChanged || update.selectionSet)
-          this.listener("cursor", this.lineAt(update.state.selection.main.head));
-      }),
     ];
   }
 
   private picking(): Extension {
     const pickAtCursor = () => {
       const { empty, head } = this.view.state.selection.main;
-      if (empty) this.listener("pick", this.lineAt(head));
+      const { number: line, from, to } = this.view.state.doc.lineAt(head);
+      if (empty) this.tell({ Picked: { line, range: { from, to } } });
       return true;
     };
     const click = (event: MouseEvent) => {
@@ -254,8 +271,21 @@ export class Editor {
   private hover(offset: number): void {
     if (offset === this.hovered) return;
     this.hovered = offset;
-    this.listener("hover", offset);
+    this.hovering(offset);
   }
+}
+
+export function changesOf(edits: Edit[]): { from: number; to: number; insert: string }[] {
+  return edits.map(({ range: { from, to }, insert }) => ({ from, to, insert }));
+}
+
+/** One edit of whole lines, so that it never parts the two halves of a character. */
+function editOf({ changes, startState: { doc: old }, state: { doc } }: ViewUpdate): { edit: Edit; is_whole: boolean } {
+  let [start, end, count] = [old.length, 0, 0];
+  changes.iterChangedRanges((from, to) => ([start, end, count] = [Math.min(start, from), to, count + 1]));
+  const range = { from: old.lineAt(start).from, to: old.lineAt(end).to };
+  const insert = doc.sliceString(range.from, range.to + doc.length - old.length).toWellFormed();
+  return { edit: { range, insert }, is_whole: count === 1 && start === 0 && end === old.length };
 }
 
 /** The longest stretch from 0 that is the same in two texts. Comparing slices is far quicker than comparing characters. */

@@ -1,7 +1,8 @@
 // Whole lines, selected by a click on their numbers or by a link.
 
 import { EditorSelection, type EditorState, type Extension, type SelectionRange } from "@codemirror/state";
-import { EditorView, lineNumbers } from "@codemirror/view";
+import { lineNumbers } from "@codemirror/view";
+import type { Lines } from "./protocol";
 
 /** Shift extends the selection. */
 export const selectableLineNumbers: Extension = lineNumbers({
@@ -17,19 +18,13 @@ export const selectableLineNumbers: Extension = lineNumbers({
   },
 });
 
-/** The first and the last, or nothing. A selection that ends with a line break does not touch the next line. */
-export function selectedLines({ doc, selection }: EditorState): number[] {
+/** A selection that ends with a line break does not touch the next line. */
+export function selectedLines({ doc, selection }: EditorState): Lines | null {
   const { from, to, empty } = selection.main;
-  return empty ? [] : [doc.lineAt(from).number, doc.lineAt(to - 1).number];
+  return empty ? null : { first: doc.lineAt(from).number, last: doc.lineAt(to - 1).number };
 }
 
-/** The cursor goes to the first line, which selects its directive if it has one. */
-export function selectLines(view: EditorView, first: number, last: number): void {
-  const selection = lineRange(view.state, last, first);
-  view.dispatch({ selection, effects: EditorView.scrollIntoView(selection, { y: "center" }) });
-}
-
-function lineRange({ doc }: EditorState, anchor: number, head: number): SelectionRange {
+export function lineRange({ doc }: EditorState, anchor: number, head: number): SelectionRange {
   const line = (number: number) => doc.line(Math.max(1, Math.min(number, doc.lines)));
   return anchor < head
     ? EditorSelection.range(line(anchor).from, line(head).to)

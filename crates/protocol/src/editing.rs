@@ -61,7 +61,7 @@ pub enum Help {
     Renamable(Result<Range, String>),
     Rename(Result<Renamed, String>),
     Renumber(Vec<Edit>),
-    Format(Vec<Edit>),
+    Format(Result<Vec<Edit>, String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

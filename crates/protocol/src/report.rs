@@ -250,6 +250,16 @@ impl View {
     }
 }
 
+impl RecordingState {
+    /// Into the work's recordings.
+    pub fn index(self) -> Option<usize> {
+        match self {
+            Self::Missing => None,
+            Self::Current(index) | Self::OutOfDate(index) => Some(index as usize),
+        }
+    }
+}
+
 impl Verdict {
     /// The value of the page's `data-verdict`.
     pub fn name(self) -> &'static str {

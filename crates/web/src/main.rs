@@ -1,21 +1,22 @@
-//! The playground's page. `app` holds the state and decides; `components` draw it; the rest are its ties to
-//! the browser. It knows nothing of IR or FileCheck beyond the records in `irpad-protocol`.
+//! The playground's page: `irpad-state` in a browser. It decides nothing.
+//!
+//! `store` hands events to the state and carries out its effects through `browser`. `components` draw the state,
+//! and `editors` draw it onto what Yew does not own: the texts and the graphs.
 
-mod app;
-mod assistant;
+mod browser;
+mod commands;
 mod components;
-mod editor;
-mod engine;
-mod examples;
-mod keep;
-mod marks;
-mod preferences;
+mod editors;
+mod scripts;
 mod shortcuts;
-mod site;
-mod worker;
-mod workspace;
+mod store;
+mod tones;
+
+use irpad_state::Event;
 
 fn main() {
-    preferences::apply();
-    yew::Renderer::<app::App>::new().render();
+    browser::preferences::apply();
+    browser::listen();
+    store::send(Event::Arrived(browser::address::current()));
+    yew::Renderer::<store::App>::new().render();
 }

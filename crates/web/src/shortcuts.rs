@@ -1,15 +1,7 @@
-//! Commands, and the keys that run them. Keys are spelt as CodeMirror spells them: "Mod-Shift-s", "F8".
+//! Keys, spelt as CodeMirror spells them: "Mod-Shift-s", "F8".
 
 use gloo::utils::window;
 use yew::prelude::*;
-
-#[derive(PartialEq)]
-pub struct Command {
-    pub title: String,
-    /// Empty if it has no shortcut.
-    pub keys: String,
-    pub run: Callback<()>,
-}
 
 /// `None` for a key that types something, or moves the cursor.
 pub fn pressed(event: &KeyboardEvent) -> Option<String> {

@@ -14,8 +14,9 @@ import {
 import { type Extension, Prec, type Text } from "@codemirror/state";
 import { EditorView, type Rect, type ViewUpdate, keymap } from "@codemirror/view";
 import { html } from "../dom";
+import type { Item } from "../protocol";
 import { prose } from "./notes";
-import { type Item, ask, pauseMs } from "./service";
+import { ask, pauseMs } from "./service";
 
 export { startCompletion as suggest } from "@codemirror/autocomplete";
 
@@ -46,12 +47,12 @@ async function source(context: CompletionContext): Promise<CompletionResult | nu
   if (!view || !(explicit || context.matchBefore(/[^\s)\]}>:;]$/))) return null;
   context.addEventListener("abort", () => undefined, { onDocChange: true });
   await new Promise((resume) => setTimeout(resume, explicit ? 0 : pauseMs(view, 0)));
-  const found = context.aborted ? null : await ask(view, "complete", { at: pos, explicit }).catch(() => null);
+  const found = context.aborted ? null : await ask(view, "Complete", { at: pos, is_explicit: explicit }).catch(() => null);
   if (!found) return null;
   const typed = state.sliceDoc(found.from, pos);
   // A sigil or a dot can bring in more, and a finished word may close the list.
   const narrows = (word: string) =>
-    found.isWhole &&
+    found.is_whole &&
     typed.length > 1 &&
     word.startsWith(typed) &&
     /^[-\w]*$/.test(word.slice(typed.length)) &&

@@ -14,10 +14,9 @@ import {
   gutter,
 } from "@codemirror/view";
 import { counted, html } from "../dom";
-import { note, noteFailure } from "./notes";
-import { type FoldKind, type Range, ask } from "./service";
-
-type Fold = [Range, FoldKind];
+import type { Fold, FoldKind, Range } from "../protocol";
+import { note } from "./notes";
+import { order } from "./service";
 
 const setFoldable = StateEffect.define<Fold[]>();
 const fold = StateEffect.define<Range[]>();
@@ -29,7 +28,7 @@ const foldable = StateField.define<Map<number, Fold> | undefined>({
   create: () => undefined,
   update(old, { docChanged, effects }) {
     const set = effects.find((effect) => effect.is(setFoldable));
-    return set ? new Map(set.value.map((found) => [found[0][0], found])) : docChanged ? undefined : old;
+    return set ? new Map(set.value.map((found) => [found.range.from, found])) : docChanged ? undefined : old;
   },
 });
 
@@ -40,7 +39,7 @@ class Ellipsis extends WidgetType {
       // In After, a click on a line adds a check.
       event.stopPropagation();
       const at = view.posAtDOM(dom);
-      view.dispatch({ effects: unfold.of([at, at]) });
+      view.dispatch({ effects: unfold.of({ from: at, to: at }) });
     });
     return dom;
   }
@@ -60,8 +59,8 @@ const folded = StateField.define<DecorationSet>({
     set = set.map(changes);
     if (selection) openWithin(selection.main.head, selection.main.head);
     for (const effect of effects) {
-      if (effect.is(unfold)) openWithin(effect.value[0] - 1, effect.value[1] + 1);
-      if (effect.is(fold)) set = set.update({ add: effect.value.map((range) => FOLDED.range(...range)), sort: true });
+      if (effect.is(unfold)) openWithin(effect.value.from - 1, effect.value.to + 1);
+      if (effect.is(fold)) set = set.update({ add: effect.value.map(({ from, to }) => FOLDED.range(from, to)), sort: true });
     }
     return set;
   },
@@ -70,8 +69,8 @@ const folded = StateField.define<DecorationSet>({
 
 async function findFolds(view: EditorView): Promise<Fold[]> {
   if (!view.state.field(foldable)) {
-    const found = await ask(view, "folds").catch(noteFailure(view));
-    if (found) view.dispatch({ effects: setFoldable.of(found) });
+    const found = await order(view, "Folds", {});
+    if (found) view.dispatch({ effects: setFoldable.of(found.filter(({ range }) => range.to <= view.state.doc.length)) });
   }
   return [...(view.state.field(foldable)?.values() ?? [])];
 }
@@ -84,10 +83,10 @@ function isFolded(state: EditorState, start: number): boolean {
 
 function close(view: EditorView, ranges: Range[]): void {
   const { head } = view.state.selection.main;
-  const hiding = ranges.find(([from, to]) => from < head && head <= to);
-  const news = ranges.filter(([from]) => !isFolded(view.state, from));
+  const hiding = ranges.find(({ from, to }) => from < head && head <= to);
+  const news = ranges.filter(({ from }) => !isFolded(view.state, from));
   const effects = [fold.of(news), EditorView.announce.of(`Folded ${counted(news.length, "part")}.`)];
-  view.dispatch({ effects, selection: hiding && { anchor: hiding[0] } });
+  view.dispatch({ effects, selection: hiding && { anchor: hiding.from } });
 }
 
 function open(view: EditorView, range: Range): void {
@@ -98,24 +97,24 @@ function open(view: EditorView, range: Range): void {
 export async function foldHere(view: EditorView): Promise<void> {
   const folds = await findFolds(view);
   const line = view.state.doc.lineAt(view.state.selection.main.head);
-  const around = folds.findLast(([[from, to]]) => from <= line.to && line.from <= to && !isFolded(view.state, from));
-  if (around) close(view, [around[0]]);
+  const around = folds.findLast(({ range: { from, to } }) => from <= line.to && line.from <= to && !isFolded(view.state, from));
+  if (around) close(view, [around.range]);
   else note(view, "There is nothing to fold here.");
 }
 
 export async function foldAll(view: EditorView, kind: FoldKind): Promise<void> {
-  const ranges = (await findFolds(view)).filter((found) => found[1] === kind).map(([range]) => range);
+  const ranges = (await findFolds(view)).filter((found) => found.kind === kind).map(({ range }) => range);
   if (ranges.length > 0) close(view, ranges);
   else note(view, "There is nothing to fold.");
 }
 
 export function unfoldHere(view: EditorView): void {
   const { to } = view.state.doc.lineAt(view.lineBlockAt(view.state.selection.main.head).from);
-  open(view, [to, to]);
+  open(view, { from: to, to });
 }
 
 export function unfoldAll(view: EditorView): void {
-  open(view, [0, view.state.doc.length]);
+  open(view, { from: 0, to: view.state.doc.length });
 }
 
 class Arrow extends GutterMarker {
@@ -133,8 +132,8 @@ function arrow({ state }: EditorView, block: BlockInfo): GutterMarker | null {
 
 function toggle(view: EditorView, block: BlockInfo): boolean {
   const { to } = view.state.doc.lineAt(block.from);
-  if (isFolded(view.state, to)) open(view, [to, to]);
-  else void findFolds(view).then((folds) => close(view, folds.map(([range]) => range).filter(([from]) => from === to)));
+  if (isFolded(view.state, to)) open(view, { from: to, to });
+  else void findFolds(view).then((folds) => close(view, folds.map(({ range }) => range).filter(({ from }) => from === to)));
   return true;
 }
 

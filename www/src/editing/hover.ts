@@ -11,20 +11,21 @@ import {
   keymap,
 } from "@codemirror/view";
 import { html } from "../dom";
-import { note, noteFailure, prose } from "./notes";
-import { type Hover, ask } from "./service";
+import type { Hover } from "../protocol";
+import { note, prose } from "./notes";
+import { ask, order } from "./service";
 
 /** The answer that `explain` has fetched, while it opens the tooltips. */
 let fetched: Hover | null | undefined;
 
 function card({ title, about, definition, text, link }: Hover): HTMLElement {
-  const manual = link && html("a", { href: link.url, target: "_blank", rel: "noreferrer" }, link.manual);
+  const manual = link && html("a", { href: link[1], target: "_blank", rel: "noreferrer" }, link[0]);
   const head = html("header", {}, html("code", {}, title), html("span", { class: "about" }, about), manual);
   return html("div", { class: "explained" }, head, definition && html("pre", {}, definition), ...(text ? prose(text) : []));
 }
 
 function tooltip(found: Hover | null | undefined): Tooltip | null {
-  return found ? { pos: found.range[0], end: found.range[1], above: true, create: () => ({ dom: card(found) }) } : null;
+  return found ? { pos: found.range.from, end: found.range.to, above: true, create: () => ({ dom: card(found) }) } : null;
 }
 
 function close(view: EditorView): boolean {
@@ -40,7 +41,7 @@ export const hover: Extension = [
       if (fetched !== undefined) return tooltip(fetched);
       const at = side < 0 ? pos - 1 : pos;
       if (!view.state.sliceDoc(at, at + 1).trim()) return null;
-      return ask(view, "hover", { at }).then(tooltip, () => null);
+      return ask(view, "Hover", { at }).then(tooltip, () => null);
     },
     { hideOnChange: true },
   ),
@@ -57,9 +58,9 @@ export async function explain(view: EditorView): Promise<void> {
     return link.focus();
   }
   const at = view.state.selection.main.head;
-  fetched = await ask(view, "hover", { at }, "explain").catch(noteFailure(view));
+  fetched = await order(view, "Hover", { at });
   if (fetched === undefined) return;
-  activateHover(view, at, at === fetched?.range[1] ? -1 : 1, { until: movesOn });
+  activateHover(view, at, at === fetched?.range.to ? -1 : 1, { until: movesOn });
   fetched = undefined;
   const shown = view.dom.querySelector<HTMLElement>(".cm-tooltip-hover");
   if (shown) view.dispatch({ effects: EditorView.announce.of(shown.innerText) });

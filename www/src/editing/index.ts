@@ -2,7 +2,6 @@
 
 import { type Extension, Prec } from "@codemirror/state";
 import { type EditorView, keymap, tooltips } from "@codemirror/view";
-import type { Ask } from "../ask";
 import { type Command, commands } from "../commands";
 import type { Editor } from "../editor";
 import { completion, suggest } from "./completion";
@@ -12,7 +11,7 @@ import { explain, hover } from "./hover";
 import { goToDefinition, navigation } from "./navigation";
 import { notes } from "./notes";
 import { rename, renaming } from "./rename";
-import { connect } from "./service";
+import { type Ask, connect } from "./service";
 
 type Row = Command<(view: EditorView) => unknown>;
 
@@ -22,8 +21,8 @@ const READING: Row[] = [
   { title: "Go to the definition", key: "F12", run: goToDefinition },
   { title: "Fold at the cursor", key: "Mod-Alt-[", run: foldHere },
   { title: "Unfold at the cursor", key: "Mod-Alt-]", run: unfoldHere },
-  { title: "Fold all functions", key: "Mod-Alt-,", run: (view) => foldAll(view, "function") },
-  { title: "Fold all directives", key: "Mod-Alt-;", run: (view) => foldAll(view, "directives") },
+  { title: "Fold all functions", key: "Mod-Alt-,", run: (view) => foldAll(view, "Function") },
+  { title: "Fold all directives", key: "Mod-Alt-;", run: (view) => foldAll(view, "Directives") },
   { title: "Unfold everything", key: "Mod-Alt-.", run: unfoldAll },
 ];
 
@@ -44,7 +43,7 @@ export function assist(ask: Ask, test: Editor, output: Editor, ownAfter: Editor)
   const withinPane = tooltips({ tooltipSpace: (view) => view.dom.getBoundingClientRect() });
   const reading = [withinPane, notes, hover, navigation, folding, bind(READING)];
   const writing = [completion, renaming, bind(WRITING)];
-  test.extend([connect(ask, "test"), reading, writing]);
-  output.extend([connect(ask, "output"), reading]);
-  ownAfter.extend([connect(ask, "own"), reading, writing]);
+  test.extend([connect(ask, "Test"), reading, writing]);
+  output.extend([connect(ask, "Output"), reading]);
+  ownAfter.extend([connect(ask, "OwnAfter"), reading, writing]);
 }

@@ -2,8 +2,8 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { note, noteFailure } from "./notes";
-import { ask, pauseMs } from "./service";
+import { note } from "./notes";
+import { ask, order, pauseMs } from "./service";
 
 const REST_MS = 120;
 
@@ -29,18 +29,19 @@ async function markUses(view: EditorView): Promise<void> {
   const line = view.state.doc.lineAt(head);
   const mayBeName = /[%@!#$:]/.test(line.text);
   if (!empty || !mayBeName || view.state.field(marks).size > 0) return;
-  const found = await ask(view, "occurrences", { at: head }).catch(() => null);
+  const found = await ask(view, "Occurrences", { at: head }).catch(() => null);
   if (!found || view.state.selection.main.head !== head) return;
-  const ranges = found.uses.map((range) => USE.range(...range));
-  if (found.definition && found.definition[0] < found.definition[1]) ranges.push(DEFINITION.range(...found.definition));
+  const { uses, definition } = found;
+  const ranges = uses.map(({ from, to }) => USE.range(from, to));
+  if (definition && definition.from < definition.to) ranges.push(DEFINITION.range(definition.from, definition.to));
   view.dispatch({ effects: setMarks.of(Decoration.set(ranges, true)) });
 }
 
 export async function goToDefinition(view: EditorView, at = view.state.selection.main.head): Promise<void> {
-  const found = await ask(view, "occurrences", { at }, "definition").catch(noteFailure(view));
+  const found = await order(view, "Occurrences", { at });
   if (found === undefined) return;
   if (!found?.definition) return note(view, found ? "This text does not define it." : "The cursor is not on a name.");
-  const [anchor] = found.definition;
+  const anchor = found.definition.from;
   const arrival = EditorView.announce.of(`Line ${view.state.doc.lineAt(anchor).number}`);
   view.dispatch({ selection: { anchor }, effects: [EditorView.scrollIntoView(anchor, { yMargin: 60 }), arrival] });
 }

@@ -37,8 +37,3 @@ export function note(view: EditorView, text: string): void {
   const tooltip = { pos: view.state.selection.main.head, create: () => ({ dom: html("div", { class: "note" }, text) }) };
   view.dispatch({ effects: [setNote.of(tooltip), EditorView.announce.of(text)] });
 }
-
-/** For a command that the user waits on. */
-export function noteFailure(view: EditorView): (error: Error) => undefined {
-  return (error) => void note(view, `The engine stopped: ${error.message}`);
-}

@@ -3,9 +3,10 @@
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, type Tooltip, showTooltip } from "@codemirror/view";
 import { counted, html } from "../dom";
+import type { Range } from "../protocol";
 import { apply } from "./edits";
-import { note, noteFailure } from "./notes";
-import { type Range, ask } from "./service";
+import { note } from "./notes";
+import { order } from "./service";
 
 const setBox = StateEffect.define<Tooltip | null>();
 
@@ -19,30 +20,30 @@ export const renaming: Extension = StateField.define<Tooltip | null>({
 });
 
 export async function rename(view: EditorView): Promise<void> {
-  const found = await ask(view, "renamable", { at: view.state.selection.main.head }).catch(noteFailure(view));
+  const found = await order(view, "Renamable", { at: view.state.selection.main.head });
   if (found === undefined) return;
-  if ("refusal" in found) return note(view, found.refusal);
-  view.dispatch({ effects: setBox.of({ pos: found.range[0], create: () => box(view, found.range) }), scrollIntoView: true });
+  if ("Err" in found) return note(view, found.Err);
+  view.dispatch({ effects: setBox.of({ pos: found.Ok.from, create: () => box(view, found.Ok) }), scrollIntoView: true });
 }
 
 function box(view: EditorView, range: Range): { dom: HTMLElement; mount(): void } {
-  const value = view.state.sliceDoc(...range);
+  const value = view.state.sliceDoc(range.from, range.to);
   const input = html("input", { value, "aria-label": "New name", spellcheck: "false", autocapitalize: "off" });
   const message = html("p", { "aria-live": "assertive" }, "Enter renames, Escape cancels.");
 
   const submit = async () => {
-    const answer = await ask(view, "rename", { at: range[0], name: input.value }).catch(noteFailure(view));
+    const answer = await order(view, "Rename", { at: range.from, name: input.value });
     if (answer === undefined || !input.isConnected) return;
-    if ("refusal" in answer) {
+    if ("Err" in answer) {
       input.ariaInvalid = "true";
-      message.textContent = answer.refusal;
+      message.textContent = answer.Err;
       return;
     }
     view.focus();
-    if (answer.edits.length === 0) return;
-    apply(view, answer.edits);
-    const checks = answer.inDirectives > 0 ? `, ${answer.inDirectives} of them in checks` : "";
-    note(view, `Changed ${counted(answer.edits.length, "place")}${checks}.`);
+    const { edits, in_directives: inChecks } = answer.Ok;
+    if (edits.length === 0) return;
+    apply(view, edits);
+    note(view, `Changed ${counted(edits.length, "place")}${inChecks > 0 ? `, ${inChecks} of them in checks` : ""}.`);
   };
   input.addEventListener("keydown", ({ key, isComposing }) => {
     if (key === "Enter" && !isComposing) void submit();

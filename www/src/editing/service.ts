@@ -1,79 +1,49 @@
-// The questions that `crates/language/src/json.rs` answers.
+// How an editor puts a question to the engine. The page adds the text.
 
 import { type Extension, Facet } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import { type Ask, consult } from "../ask";
+import type { Consultation, EditorId, Help, Question } from "../protocol";
+import { note } from "./notes";
 
-export type Range = [from: number, to: number];
-export type Edit = [Range, insert: string];
-export type FoldKind = "function" | "block" | "directives";
+/** From an encoded `Consultation` to an encoded `Help`. There is none if the question was dropped. It fails with a sentence. */
+export type Ask = (consultation: string) => Promise<string | undefined>;
 
-export interface Hover {
-  range: Range;
-  title: string;
-  about: string;
-  definition: string | null;
-  text: string | null;
-  link: { manual: string; url: string } | null;
-}
-
-export interface Item {
-  label: string;
-  detail: string;
-  text: string | null;
-  /** What is inserted, unless that is the label. Every second piece is a tab stop. */
-  pieces: string[];
-  fits: boolean;
-}
-
-interface Answers {
-  hover: Hover | null;
-  complete: { from: number; items: Item[]; isWhole: boolean } | null;
-  occurrences: { definition: Range | null; uses: Range[] } | null;
-  folds: [Range, FoldKind][];
-  renamable: { range: Range } | { refusal: string };
-  rename: { edits: Edit[]; inDirectives: number } | { refusal: string };
-  renumber: Edit[];
-  format: Edit[];
-}
-
-interface Details {
-  at?: number;
-  explicit?: boolean;
-  name?: string;
-}
+/** The names of an enum's variants, and what one of them holds. */
+type Name<Enum> = Enum extends unknown ? keyof Enum : never;
+type Held<Enum, Variant extends PropertyKey> = Enum extends Record<Variant, infer Value> ? Value : never;
 
 /** Handing a longer text to the worker takes over a frame, so unasked-for help waits for a real pause. */
 const LONG_TEXT = 500_000;
 
-const connection = Facet.define<{ ask: Ask; editor: string; latest: Map<string, Details> }>();
+const connection = Facet.define<{ page: Ask; editor: EditorId }>();
 
-/** The page sends the text of the editor "test" by itself. */
-export function connect(ask: Ask, editor: string): Extension {
-  return connection.of({ ask, editor, latest: new Map() });
+export function connect(page: Ask, editor: EditorId): Extension {
+  return connection.of({ page, editor });
 }
 
 export function pauseMs(view: EditorView, ifShort: number): number {
   return view.state.doc.length > LONG_TEXT ? 500 : ifShort;
 }
 
-/** There is no answer if the text changes first, or if a newer question on the topic follows. */
-export async function ask<Kind extends keyof Answers>(
+/** There is no answer if the text changes first, or if a newer question of its kind follows. */
+export async function ask<Kind extends Name<Question>>(
   view: EditorView,
   kind: Kind,
-  details: Details = {},
-  topic: string = kind,
-): Promise<Answers[Kind] | undefined> {
+  details: Held<Question, Kind>,
+  isCommand = false,
+): Promise<Held<Help, Kind> | undefined> {
   const { doc } = view.state;
-  const { ask: page, editor, latest } = view.state.facet(connection)[0]!;
-  const question = { ...details, kind, text: editor === "test" ? undefined : doc.toString() };
-  const matters = () => view.state.doc === doc && latest.get(topic) === details;
-  latest.set(topic, details);
-  // The page also drops a question when the rest of the work changes, as when another RUN line is selected.
-  while (matters()) {
-    // oxlint-disable-next-line no-await-in-loop -- Each try follows from the one before.
-    const answer = await consult<Answers[Kind]>(page, `${editor} ${topic}`, question);
-    if (answer !== undefined && matters()) return answer;
-  }
-  return undefined;
+  const { page, editor } = view.state.facet(connection)[0]!;
+  const consultation: Consultation = { editor, question: { [kind]: details } as unknown as Question, is_command: isCommand };
+  const help = await page(JSON.stringify(consultation));
+  return help !== undefined && view.state.doc === doc ? JSON.parse(help)[kind] : undefined;
+}
+
+/** For a command that the user waits on, who is told if the engine stops. */
+export function order<Kind extends Name<Question>>(
+  view: EditorView,
+  kind: Kind,
+  details: Held<Question, Kind>,
+): Promise<Held<Help, Kind> | undefined> {
+  return ask(view, kind, details, true).catch((sentence: string) => void note(view, sentence));
 }

@@ -2,9 +2,13 @@
 
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { Point, Size } from "./layout";
+import type { Rectangle } from "../protocol";
+import type { Size } from "./sizes";
 
 const MARGIN = 14;
+const ZOOM_STEP = 1.3;
+/** In pixels of the screen. */
+const PAN_STEP = 60;
 /** A small graph fills its frame only up to this scale, or more in a frame made for a projector. */
 const largestFit = (frame: Size) => Math.max(1.15, frame.height / 420);
 
@@ -54,20 +58,20 @@ export class Camera {
     this.framing = framing;
   }
 
-  zoom(factor: number): void {
+  zoom(steps: number): void {
     this.framing = "by hand";
-    this.behaviour.scaleBy(this.frame, factor);
+    this.behaviour.scaleBy(this.frame, ZOOM_STEP ** steps);
   }
 
-  /** By pixels of the screen. */
-  pan(x: number, y: number): void {
+  /** By steps. */
+  pan(right: number, down: number): void {
     this.framing = "by hand";
     const { k } = zoomTransform(this.canvas);
-    this.behaviour.translateBy(this.frame, -x / k, -y / k);
+    this.behaviour.translateBy(this.frame, (-right * PAN_STEP) / k, (-down * PAN_STEP) / k);
   }
 
   /** Moves a box to the middle, unless its own middle is in sight. */
-  reveal(box: Size & Point): void {
+  reveal(box: Rectangle): void {
     const middle: [number, number] = [box.x + box.width / 2, box.y + box.height / 2];
     const [x, y] = zoomTransform(this.canvas).apply(middle);
     if (x < 0 || y < 0 || x > this.canvas.clientWidth || y > this.canvas.clientHeight)

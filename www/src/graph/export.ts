@@ -1,7 +1,7 @@
 // The graphs as one SVG file that needs nothing of the page: each look is written out as a plain attribute.
 
 import { html, svg } from "../dom";
-import type { Drawn } from "./figure";
+import type { Drawn } from "./canvas";
 
 const SHAPE_LOOKS = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
 const TEXT_LOOKS = ["fill", "font-family", "font-size", "font-weight", "text-anchor"];

@@ -3,7 +3,7 @@
 import type { Extension, Range, Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import type { Editor } from "../editor";
-import type { Reading } from "./answers";
+import type { Reading } from "../protocol";
 import { counted, html } from "../dom";
 import { hide, hiding } from "./hidden";
 import { slot } from "./slot";
@@ -64,10 +64,4 @@ function removed(doc: Text, reading: Reading): DecorationSet {
     run.push(pieces);
   }
   return Decoration.set(ranges);
-}
-
-/** Such as "3 changed" and "1 removed"; empty if the passes did nothing. */
-export function tally({ changed, gone }: Reading): string[] {
-  const counts = Object.entries({ changed: changed.length, removed: gone }).filter(([, number]) => number > 0);
-  return counts.map(([what, number]) => `${number.toLocaleString("en")} ${what}`);
 }

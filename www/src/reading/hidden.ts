@@ -3,7 +3,7 @@
 import { type EditorState, type Extension, type Range, RangeSetBuilder, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { type Effects, decorations as layers } from "../layers";
-import type { Reading } from "./answers";
+import type { Reading } from "../protocol";
 import { counted, html } from "../dom";
 import { slot } from "./slot";
 

@@ -1,41 +1,44 @@
-// What the page calls, and the elements that it places. The rest of this folder is fetched after the first verdict.
+// Draws what the passes did onto an editor, and ties After's lines to Before's.
 
-import type { Ask } from "../ask";
+import type { Text } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import type { Editor } from "../editor";
+import type { After, Reading } from "../protocol";
+import { draw, readable } from "./changes";
+import { Panes } from "./panes";
+import { point } from "./pointing";
+import { Scrolling } from "./scrolling";
 
-export interface Parts {
-  /** In After's head: how many lines changed, and the switch for scrolling together. */
-  tally: HTMLElement;
-  sync: HTMLButtonElement;
-  steps: HTMLElement;
+const prepared = new Set<Editor>();
+
+let tied: { panes: Panes; relight: () => void } | undefined;
+
+/** Gives whether the editor still holds the text that was read. */
+function drawIfCurrent(editor: Editor, reading: Reading): boolean {
+  if (!prepared.has(editor)) editor.extend(readable);
+  prepared.add(editor);
+  const isCurrent = reading.length === editor.length();
+  if (isCurrent) draw(editor, reading);
+  return isCurrent;
 }
 
-const parts: Parts = {
-  tally: Object.assign(document.createElement("span"), { hidden: true }),
-  sync: Object.assign(document.createElement("button"), { className: "quiet sync", disabled: true }),
-  steps: Object.assign(document.createElement("div"), { className: "steps" }),
-};
-parts.sync.setAttribute("aria-label", "Scroll together");
-
-export function readingPart(name: keyof Parts): HTMLElement {
-  return parts[name];
+/** `texts` are the two that `after` is about. Without it, a stale output keeps its marks but not its links. */
+export function drawAfter(test: Editor, output: Editor, texts: Text[], after: After | null): void {
+  if (!tied) {
+    const panes = new Panes(test, output);
+    tied = { panes, relight: point(panes, new Scrolling(panes)) };
+  }
+  const links = after && drawIfCurrent(output, after.reading) ? after.links : null;
+  tied.panes.link(links ?? undefined, texts);
+  tied.relight();
 }
 
-let after: Promise<import("./after").AfterPane> | undefined;
-let steps: Promise<import("./steps").StepsView> | undefined;
-
-export function readAfter(test: Editor, output: Editor, ask: Ask, revision: number, diff: boolean, terse: boolean): void {
-  after ??= import("./after").then(({ AfterPane }) => new AfterPane(test, output, ask, parts));
-  after.then(
-    (pane) => pane.show(revision, { diff, terse }),
-    () => (after = undefined),
-  );
-}
-
-export function showSteps(ask: Ask, revision: number, step: number, terse: boolean, choose: (step: number) => void): void {
-  steps ??= import("./steps").then(({ StepsView }) => new StepsView(parts.steps, ask));
-  steps.then(
-    (view) => view.show(revision, step, terse, choose),
-    () => (parts.steps.textContent = "This view could not be downloaded. Reload the page to try again."),
-  );
+/** Another step puts its first change near the top, unless that is in the upper part already. */
+export function drawStep(editor: Editor, reading: Reading, isAnotherStep: boolean): void {
+  const { view } = editor;
+  const line = Math.min(reading.changed[0] ?? Infinity, reading.removed[0]?.[0] ?? Infinity);
+  if (!drawIfCurrent(editor, reading) || !isAnotherStep || line > view.state.doc.lines) return;
+  const from = editor.lineStart(line - 1);
+  const offset = view.lineBlockAt(from).top - view.scrollDOM.scrollTop;
+  if (offset < 0 || offset > view.scrollDOM.clientHeight / 2) view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start" }) });
 }

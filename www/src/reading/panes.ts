@@ -2,7 +2,7 @@
 
 import type { Text } from "@codemirror/state";
 import type { Editor } from "../editor";
-import type { Links } from "./answers";
+import type { Links } from "../protocol";
 
 export const BEFORE = 0;
 export const AFTER = 1;
@@ -28,13 +28,8 @@ export class Panes {
     this.editors = [test, output];
   }
 
-  link(links: Links | undefined): void {
-    this.latest = links;
-    this.texts = this.editors.map(({ view }) => view.state.doc);
-  }
-
-  get hasOrigins(): boolean {
-    return this.latest !== undefined;
+  link(links: Links | undefined, texts: Text[]): void {
+    [this.latest, this.texts] = [links, texts];
   }
 
   /** The output is off the page while After is written by hand. */

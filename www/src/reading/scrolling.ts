@@ -3,14 +3,13 @@
 
 import { EditorSelection } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Links } from "./answers";
+import type { Links } from "../protocol";
 import { BEFORE, type Member, type Panes, SIDES, type Side, opposite } from "./panes";
 
 /** Pixels to spare around lines that are brought into sight. */
 const MARGIN = 40;
 
 export class Scrolling {
-  isOn = true;
   private leader?: Side;
   /** What to bring into sight when a narrow screen next shows a pane. */
   private waiting?: [Side, Member[]];
@@ -36,6 +35,11 @@ export class Scrolling {
         }),
       ]);
     }
+  }
+
+  /** The page keeps this preference on the root element. */
+  private get isOn(): boolean {
+    return document.documentElement.dataset.sync !== "off";
   }
 
   /** Scrolls as little as shows the lines or, if they do not fit, the first of them. */

@@ -1,97 +1,84 @@
-//! The pane that holds the selected run's output.
+//! The pane that holds the selected run's output, or a hand-written After.
 
-use std::rc::Rc;
-
-use irpad_protocol::message::{Query, Rewrite};
-use irpad_protocol::permalink::Viewpoint;
-use irpad_protocol::report::{Notice, RecordingState, Report, Severity, Verdict, View};
+use irpad_protocol::editing::EditorId;
+use irpad_protocol::reading::Reading;
+use irpad_protocol::report::{Notice, RecordingState, Report, Severity, Verdict};
+use irpad_state::{AttachmentEvent, Event, Results, State};
 use wasm_bindgen::JsCast;
-use web_sys::ClipboardEvent;
+use web_sys::{ClipboardEvent, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::reading::{self, Reader};
-use super::widgets::{Banner, flag, when};
-use super::{files, recording};
-use crate::app::{MeaningMsg, Msg, Sender};
-use crate::editor::Editor;
-use crate::workspace::Workspace;
+use super::handlers::{on, when};
+use super::recording;
+use super::widgets::{banner, button, flag, grouped, one_node};
+use crate::browser::files;
+use crate::browser::preferences::SCROLL_TOGETHER;
+use crate::editors;
 
 const HIDE: &str = "Hide metadata and attributes";
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub workspace: Workspace,
-    /// The view that the editor's text is from.
-    pub shown: Rc<View>,
-    pub stale: bool,
-    /// The editor of a hand-written After, while that is in use.
-    pub own: Option<Editor>,
-}
-
-#[function_component]
-pub fn After(Props { workspace, shown, stale, own }: &Props) -> Html {
-    let Workspace { output: editor, report, send, .. } = workspace;
-    reading::use_reading(workspace, Some(Reader::After));
-    let write = |is_on| send.reform(move |_| Msg::Meaning(MeaningMsg::WriteAfter(is_on)));
-    if let Some(own) = own {
-        return own_after(own, write(false));
+pub fn after(state: &State) -> Html {
+    if state.made.after.is_some() {
+        return own_after();
     }
+    let Results { report, output: shown, is_stale, .. } = &state.results;
     let foreign = report.view.foreign.as_ref();
-    let takes_recording = foreign.is_some_and(|foreign| foreign.key.is_some());
-    let out_of_date =
+    let takes_recording = state.recordable_command().is_some();
+    let is_out_of_date =
         foreign.is_some_and(|foreign| matches!(foreign.recording, RecordingState::OutOfDate(_)));
-    let has_text = shown.output.as_ref().is_some_and(|output| !output.text.is_empty());
-    let onpaste = takes_recording.then(|| when(send, pasted_recording));
-    let ondrop = takes_recording.then(|| files::on_drop(recording::record, send));
-    let ondragover = takes_recording.then(|| Callback::from(|event: DragEvent| event.prevent_default()));
+    let has_text = !state.results.output_text().is_empty();
+    let onpaste = takes_recording.then(|| when(pasted_recording));
+    let ondrop = takes_recording.then(|| Callback::from(|event| files::take_drop(&event, recording::record)));
     html! {
-        <section class={classes!("pane", "after", (*stale || out_of_date).then_some("stale"))} aria-label="After" {onpaste} {ondrop} {ondragover}>
+        <section class={classes!("pane", "after", (*is_stale || is_out_of_date).then_some("stale"))} aria-label="After" {onpaste} {ondrop}>
             <div class="pane-head">
                 <h2>{ "After" }</h2>
-                if *stale {
+                if *is_stale {
                     <span class="about"><span class="tag is-warning">{ "stale" }</span>{ " the last good output" }</span>
                 } else {
-                    { legend(shown) }
-                    { for shown.not_in_llvm.as_deref().map(provenance) }
+                    { legend(state) }
+                    { one_node(shown.not_in_llvm.as_deref().map(provenance)) }
                 }
                 if shown.output.as_ref().is_some_and(|output| output.is_ir) {
-                    { switches(workspace) }
-                    <button class="quiet" title="Write After by hand, to test a rewrite of your own" onclick={write(true)}>{ "Edit" }</button>
+                    { switches(state) }
                 }
             </div>
             <div class="notices">
-                { for report.view.notices.iter().map(|notice| banner(notice, send)) }
-                { for foreign.map(|foreign| recording::banner(foreign, send)) }
+                { for report.view.notices.iter().map(notice) }
+                { one_node(foreign.map(recording::label)) }
             </div>
             if let Some(foreign) = foreign.filter(|foreign| !matches!(foreign.recording, RecordingState::Current(_))) {
-                <recording::Request foreign={foreign.clone()} {send} />
+                { recording::request(state, foreign) }
             } else if !has_text {
                 <p class="empty">{ why_empty(report) }</p>
             }
-            <div class={if workspace.view.diff { "editor diff" } else { "editor" }} hidden={!has_text}>{ editor.html() }</div>
+            <div class={if state.shown.view.diff { "editor diff" } else { "editor" }} hidden={!has_text}>{ editors::get(EditorId::Output).html() }</div>
         </section>
     }
 }
 
-fn own_after(editor: &Editor, leave: Callback<MouseEvent>) -> Html {
+fn own_after() -> Html {
     html! {
         <section class="pane after" aria-label="After">
             <div class="pane-head">
                 <h2>{ "After" }</h2>
                 <span class="about">{ "written by hand" }</span>
-                <button class="quiet" onclick={leave}>{ "Show the output" }</button>
+                { button("quiet", "Start from the output", Event::Attachment(AttachmentEvent::RestartAfter)) }
+                { button("quiet", "Show the output", Event::Attachment(AttachmentEvent::WriteAfter(false))) }
             </div>
             <div class="notices">
-                <Banner severity={Severity::Remark} text="Lanes and the comparison use this text. The checks still read the RUN line's output." />
+                { banner(Severity::Remark, "Lanes and the comparison use this text. The checks still read the RUN line's output.", Html::default()) }
             </div>
-            <div class="editor">{ editor.html() }</div>
+            <div class="editor">{ editors::get(EditorId::OwnAfter).html() }</div>
         </section>
     }
 }
 
-/// A paste anywhere in the pane is a recording, but for one into the editor's search box.
-fn pasted_recording(event: Event) -> Option<Msg> {
-    if event.target_dyn_into::<web_sys::HtmlInputElement>().is_some() {
+/// A paste anywhere in the pane is a recording, but for one into the editor's search box or among typed text.
+fn pasted_recording(event: yew::Event) -> Option<Event> {
+    let is_among_typed =
+        event.target_dyn_into::<HtmlTextAreaElement>().is_some_and(|area| !area.value().is_empty());
+    if is_among_typed || event.target_dyn_into::<HtmlInputElement>().is_some() {
         return None;
     }
     let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
@@ -99,11 +86,28 @@ fn pasted_recording(event: Event) -> Option<Msg> {
     (!text.is_empty()).then(|| recording::record(text))
 }
 
-fn legend(view: &View) -> Html {
-    let uncovered = view.output.as_ref().map_or(0, |output| output.uncovered.len());
+/// Such as "3 changed" and "1 removed". It is empty if the passes did nothing.
+pub fn tally(reading: &Reading) -> Vec<String> {
+    let counts = [(reading.changed.len(), "changed"), (reading.gone, "removed")];
+    counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{} {what}", grouped(*count)))
+        .collect()
+}
+
+fn legend(state: &State) -> Html {
+    let uncovered = state.results.output.output.as_ref().map_or(0, |output| output.uncovered.len());
+    let changes =
+        state.after.as_ref().and_then(|after| Some((after, tally(&after.reading).into_iter().next()?)));
     html! {
         <span class="about legend">
-            { reading::part("tally") }
+            if let Some((after, summary)) = changes {
+                <span class={if after.reading.changed.is_empty() { "gone" } else { "changed" }} title={match after.links {
+                    Some(_) => "Compared with the input by the instructions' origins. New numbers alone are no change.",
+                    None => "Compared with the input as text. New numbers alone are no change.",
+                }}>{ summary }</span>
+            }
             if uncovered > 0 {
                 <span class="uncovered" title="Lines that no directive matches. Click one to add a check for it.">{ format!("{uncovered} unchecked") }</span>
             }
@@ -111,16 +115,27 @@ fn legend(view: &View) -> Html {
     }
 }
 
-fn switches(workspace: &Workspace) -> Html {
-    let view = &workspace.view;
-    let flip = |switch: fn(&mut Viewpoint) -> &mut bool| workspace.look(move |view, _| *switch(view) ^= true);
+fn switches(state: &State) -> Html {
+    let (view, is_linked) =
+        (&state.shown.view, state.after.as_ref().is_some_and(|after| after.links.is_some()));
+    let about_sync = match is_linked {
+        true => "Scroll the panes together",
+        false => {
+            "The panes are not linked: only IR that irpad's opt makes straight from the test has origins."
+        }
+    };
+    let about_edit = match state.made.aside.after {
+        Some(_) => "Go back to the After that you wrote",
+        None => "Write After by hand, to test a rewrite of your own",
+    };
     html! {
         <>
             <button class="quiet" aria-pressed={flag(view.diff)} title="Show removed lines too, and the changes within lines"
-                onclick={flip(|view| &mut view.diff)}>{ "Diff" }</button>
-            <button class="quiet terse" aria-pressed={flag(view.terse)} aria-label={HIDE} title={HIDE}
-                onclick={flip(|view| &mut view.terse)} />
-            { reading::part("sync") }
+                onclick={on(Event::ToggleDiff)}>{ "Diff" }</button>
+            <button class="quiet terse" aria-pressed={flag(view.terse)} aria-label={HIDE} title={HIDE} onclick={on(Event::ToggleTerse)} />
+            <button class="quiet sync" aria-pressed={flag(is_linked && SCROLL_TOGETHER.is_on())} aria-label="Scroll together" title={about_sync}
+                disabled={!is_linked} onclick={|_| SCROLL_TOGETHER.toggle()} />
+            <button class="quiet" title={about_edit} onclick={on(Event::Attachment(AttachmentEvent::WriteAfter(true)))}>{ "Edit" }</button>
         </>
     }
 }
@@ -133,11 +148,9 @@ fn provenance(not_in_llvm: &[String]) -> Html {
     html! { <span class="tag" {title}>{ tag }</span> }
 }
 
-fn banner(notice: &Notice, send: &Sender) -> Html {
-    let offer = |(title, rewrite): (String, Rewrite)| {
-        html! { <button onclick={send.reform(move |_| Msg::Ask(Query::Rewrite(rewrite.clone())))}>{ title }</button> }
-    };
-    html! { <Banner severity={notice.severity} text={notice.message.clone()}>{ for notice.offer.clone().map(offer) }</Banner> }
+fn notice(Notice { severity, message, offer }: &Notice) -> Html {
+    let offer = offer.as_ref().map(|(title, rewrite)| button("", title, Event::Rewrite(rewrite.clone())));
+    banner(*severity, message, offer.unwrap_or_default())
 }
 
 fn why_empty(report: &Report) -> &'static str {

@@ -1,39 +1,25 @@
 //! The pane that holds the test.
 
-use irpad_protocol::permalink::Work;
+use irpad_protocol::editing::EditorId;
+use irpad_state::Event;
 use yew::prelude::*;
 
-use super::files;
-use super::widgets::flag;
-use crate::app::{Msg, Sender};
-use crate::editor::Editor;
-use crate::keep::Opened;
-use crate::preferences;
+use super::widgets::{file_chooser, flag};
+use crate::browser::files;
+use crate::browser::preferences::WRAP;
+use crate::editors;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub editor: Editor,
-    pub send: Sender,
-}
-
-#[function_component]
-pub fn Before(Props { editor, send }: &Props) -> Html {
-    let redraw = use_force_update();
-    let toggle_wrap = move |_| {
-        preferences::toggle_wrap();
-        redraw.force_update();
-    };
-    let open = |text| Msg::Open(Opened::new(Work::new(text)));
+pub fn before() -> Html {
     html! {
-        <section class="pane before" ondrop={files::on_drop(open, send)}>
+        <section class="pane before">
             <div class="pane-head">
                 <h2>{ "Before" }</h2>
                 <span class="about">{ "the test" }</span>
-                <button class="quiet wrap" aria-pressed={flag(preferences::wraps())} title="Wrap long lines" onclick={toggle_wrap}>{ "Wrap" }</button>
-                { files::chooser("Open", "quiet", open, send) }
-                <button class="quiet" onclick={send.reform(|_| Msg::Download)}>{ "Download" }</button>
+                <button class="quiet wrap" aria-pressed={flag(WRAP.is_on())} title="Wrap long lines" onclick={|_| WRAP.toggle()}>{ "Wrap" }</button>
+                { file_chooser("Open", "quiet", Event::Open) }
+                <button class="quiet" onclick={|_| files::download_test()}>{ "Download" }</button>
             </div>
-            <div class="editor">{ editor.html() }</div>
+            <div class="editor">{ editors::get(EditorId::Test).html() }</div>
         </section>
     }
 }

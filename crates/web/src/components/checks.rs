@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use gloo::utils::window;
-use irpad_protocol::message::Query;
+use irpad_protocol::message::Rewrite;
 use irpad_protocol::report::{Check, Report, Status};
+use irpad_state::{Event, State};
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::explanation::explanation;
-use super::widgets::{Icon, flag, when};
-use crate::app::{Msg, Sender};
-use crate::marks::status_class;
+use super::handlers::{on, when};
+use super::widgets::{flag, icon, memo};
+use crate::tones::status_class;
 
 /// As `.check` in the CSS.
 const ROW_HEIGHT: usize = 26;
@@ -19,15 +20,13 @@ const ROW_HEIGHT: usize = 26;
 /// Rows are drawn in pages: those that would fill the window, and one more at each end.
 const PAGE_ROWS: usize = 10;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub report: Rc<Report>,
-    pub selected: Option<usize>,
-    pub send: Sender,
+pub fn checks(state: &State) -> Html {
+    let results = &state.results;
+    memo(results.report.clone(), [results.selected.map_or(u32::MAX, |index| index as u32), 0], draw_checks)
 }
 
-#[function_component]
-pub fn Checks(Props { report, selected, send }: &Props) -> Html {
+fn draw_checks(state: &State) -> Html {
+    let (report, selected) = (&state.results.report, &state.results.selected);
     let checks = &report.view.checks;
     let matched = checks.iter().filter(|check| check.status == Status::Matched).count();
     let next_failure = report.view.failure_after(*selected);
@@ -37,15 +36,15 @@ pub fn Checks(Props { report, selected, send }: &Props) -> Html {
                 <h2>{ "Checks" }</h2>
                 <span class="about">{ (!checks.is_empty()).then(|| format!("{matched} of {}", checks.len())) }</span>
                 if let Some(next) = next_failure.filter(|&next| Some(next) != *selected) {
-                    <button class="quiet" onclick={send.reform(move |_| Msg::SelectCheck(next))}>{ "Next failure" }</button>
+                    <button class="quiet" onclick={on(Event::SelectCheck(next))}>{ "Next failure" }</button>
                 }
                 <button class="quiet" title="Rewrite the directives from the output, as update_test_checks.py does"
-                    onclick={send.reform(|_| Msg::Ask(Query::UpdateChecks))}>{ "Update checks" }</button>
+                    onclick={on(Event::Rewrite(Rewrite::UpdateChecks))}>{ "Update checks" }</button>
             </div>
             if !checks.is_empty() {
-                <List {report} selected={*selected} {send} />
+                <List {report} selected={*selected} />
                 // Always one node, or Yew would take the list for a new one and lose its place.
-                { selected.and_then(|index| explanation(checks.get(index)?, send)).unwrap_or_default() }
+                { selected.and_then(|index| explanation(checks.get(index)?)).unwrap_or_default() }
             } else if report.view.output.is_some() {
                 <p class="empty">{ "No directive tests this output yet. Click one of its lines to add a check, or let Update checks write them all." }</p>
             }
@@ -53,18 +52,30 @@ pub fn Checks(Props { report, selected, send }: &Props) -> Html {
     }
 }
 
+#[derive(Properties)]
+struct ListProps {
+    report: Rc<Report>,
+    selected: Option<usize>,
+}
+
+impl PartialEq for ListProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.report, &other.report) && self.selected == other.selected
+    }
+}
+
 #[function_component]
-fn List(Props { report, selected, send }: &Props) -> Html {
+fn List(ListProps { report, selected }: &ListProps) -> Html {
     let checks = &report.view.checks;
     let (list, rows, page) = (use_node_ref(), use_node_ref(), use_state_eq(|| 0usize));
     let onscroll = {
         let page = page.clone();
-        move |event: Event| {
+        move |event: yew::Event| {
             page.set(event.target_unchecked_into::<Element>().scroll_top() as usize / ROW_HEIGHT / PAGE_ROWS)
         }
     };
     let (at, last) = (*selected, checks.len() - 1);
-    let onkeydown = when(send, move |event: KeyboardEvent| {
+    let onkeydown = when(move |event: KeyboardEvent| {
         let index = match event.key().as_str() {
             "ArrowDown" => at.map_or(0, |at| last.min(at + 1)),
             "ArrowUp" => at.unwrap_or(0).saturating_sub(1),
@@ -73,7 +84,7 @@ fn List(Props { report, selected, send }: &Props) -> Html {
             _ => return None,
         };
         event.prevent_default();
-        Some(Msg::SelectCheck(index))
+        Some(Event::SelectCheck(index))
     });
     let rows_in_window =
         window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
@@ -94,7 +105,7 @@ fn List(Props { report, selected, send }: &Props) -> Html {
     });
     let row = |index: usize| {
         let Check { line, status, kind, pattern, .. } = &checks[index];
-        html! { <Row line={*line} status={*status} kind={kind.clone()} pattern={pattern.clone()} {index} selected={at == Some(index)} {send} /> }
+        html! { <Row line={*line} status={*status} kind={kind.clone()} pattern={pattern.clone()} {index} selected={at == Some(index)} /> }
     };
     let active = selected.filter(|index| drawn.contains(index)).map(|_| "selected-check");
     html! {
@@ -120,16 +131,15 @@ struct RowProps {
     pattern: String,
     index: usize,
     selected: bool,
-    send: Sender,
 }
 
 #[function_component]
 fn Row(check: &RowProps) -> Html {
-    let (index, selected, send) = (check.index, check.selected, &check.send);
+    let (index, selected) = (check.index, check.selected);
     html! {
         <div role="option" id={selected.then_some("selected-check")} class={classes!("check", status_class(check.status))}
-            aria-selected={flag(selected)} title={phrase(check.status)} onclick={send.reform(move |_| Msg::SelectCheck(index))}>
-            <Icon name="sign" />
+            aria-selected={flag(selected)} title={phrase(check.status)} onclick={on(Event::SelectCheck(index))}>
+            { icon("sign") }
             <span class="line">{ check.line }</span>
             <span class="kind">{ &check.kind }</span>
             <code>{ &check.pattern }</code>

@@ -1,103 +1,62 @@
 //! The menus that open other work.
 
-use irpad_protocol::permalink::Work;
+use gloo::utils::window;
+use irpad_protocol::drafts::Draft;
+use irpad_state::examples::{EXAMPLES, Example};
+use irpad_state::{DraftsEvent, Event, State};
 use js_sys::Date;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::widgets::{Icon, Menu, one_node, when};
-use crate::app::{Msg, Sender};
-use crate::examples::{EXAMPLES, Example};
-use crate::keep::Opened;
-use crate::keep::drafts::{self, Draft};
+use super::handlers::{on, on_submit, when};
+use super::widgets::{hint, icon, one_node};
 
-#[derive(PartialEq, Properties)]
-pub struct ExamplesProps {
-    pub send: Sender,
+fn item(title: &str, about: &str, event: Event) -> Html {
+    html! { <button class="item" onclick={on(event)}><strong>{ title }</strong><small>{ about }</small></button> }
 }
 
-#[function_component]
-pub fn ExamplesMenu(ExamplesProps { send }: &ExamplesProps) -> Html {
-    let item = |example: &'static Example| {
-        html! {
-            <button class="item" onclick={send.reform(|_| Msg::Open(Opened::new(example.work())))}>
-                <strong>{ example.title }</strong><small>{ example.summary }</small>
-            </button>
-        }
-    };
-    html! { <Menu title="Examples">{ for EXAMPLES.iter().map(item) }</Menu> }
+pub fn examples(_: &State) -> Html {
+    let example =
+        |(index, example): (usize, &Example)| item(example.title, example.summary, Event::OpenExample(index));
+    EXAMPLES.iter().enumerate().map(example).collect()
 }
 
-#[derive(PartialEq, Properties)]
-pub struct DraftsProps {
-    /// The id of the draft that is open.
-    pub current: Option<String>,
-    pub name: String,
-    pub send: Sender,
-}
-
-#[function_component]
-pub fn DraftsMenu(DraftsProps { current, name, send }: &DraftsProps) -> Html {
-    let listed = use_state(Vec::new);
-    let refresh = {
-        let listed = listed.clone();
-        Callback::from(move |doomed: Option<Draft>| {
-            let listed = listed.clone();
-            spawn_local(async move {
-                if let Some(draft) = doomed {
-                    draft.delete().await;
-                }
-                listed.set(drafts::list().await);
-            });
-        })
-    };
-    let row = |draft: &Draft| {
-        let is_open = current.as_ref() == Some(&draft.id());
-        let (opened, doomed) = (draft.clone(), draft.clone());
-        let open = when(send, move |_| opened.open().filter(|_| !is_open).map(Msg::Open));
-        let delete = when(&refresh, move |_| {
-            let question = format!("Delete the draft {}?", doomed.label());
-            gloo::utils::window().confirm_with_message(&question).ok()?.then(|| Some(doomed.clone()))
+pub fn drafts(state: &State) -> Html {
+    let row = |(draft, has_failed): (&Draft, bool)| {
+        let about = match state.drafts.open_id() == Some(&draft.id) {
+            _ if has_failed => "Not saved: only this tab has it".into(),
+            true => "Open now".into(),
+            false => age(draft.saved),
+        };
+        let (id, question) = (draft.id.clone(), format!("Delete the draft {}?", draft.label()));
+        let delete = when(move |_| {
+            window()
+                .confirm_with_message(&question)
+                .ok()?
+                .then(|| Event::Drafts(DraftsEvent::Delete(id.clone())))
         });
         html! {
             <div class="row">
-                <button class="item" onclick={open}>
-                    <strong>{ draft.label() }</strong>
-                    <small>{ if is_open { "Open now".into() } else { age(draft.saved()) } }</small>
-                </button>
-                if !is_open {
-                    <button class="quiet" aria-label={format!("Delete {}", draft.label())} onclick={delete}><Icon name="cross" /></button>
-                }
+                { item(draft.label(), &about, Event::Drafts(DraftsEvent::Open(draft.id.clone()))) }
+                <button class="quiet" aria-label={format!("Delete {}", draft.label())} onclick={delete}>{ icon("cross") }</button>
             </div>
         }
     };
-    let input = use_node_ref();
-    let onsubmit = when(send, {
-        let input = input.clone();
-        move |event: SubmitEvent| {
-            event.prevent_default();
-            Some(Msg::NameDraft(input.cast::<HtmlInputElement>()?.value().trim().into()))
-        }
-    });
     html! {
-        <Menu title="Drafts" class="drafts" onopen={refresh.reform(|()| None)}>
-            <form class="row" {onsubmit}>
-                <input ref={input} aria-label="Name of this draft" placeholder="Name this test" maxlength="80" ~defaultValue={name.clone()} />
+        <>
+            <form class="row" onsubmit={on_submit(|name| Event::Drafts(DraftsEvent::Name(name.trim().into())))}>
+                <input aria-label="Name of this draft" placeholder="Name this test" maxlength="80" ~defaultValue={state.drafts.open_name().to_owned()} />
                 <button>{ "Save" }</button>
             </form>
-            <button class="item" onclick={send.reform(|_| Msg::Open(Opened::new(Work::default())))}>
-                <strong>{ "New empty test" }</strong>
-            </button>
+            { item("New empty test", "", Event::Open(String::new())) }
             <hr />
-            { one_node(listed.iter().map(row)) }
-            <p class="hint">{ "Each test that you edit is kept here, in this browser only." }</p>
-        </Menu>
+            { one_node(state.drafts.list().into_iter().map(row)) }
+            { hint("Each test that you edit is kept here, in this browser only.") }
+        </>
     }
 }
 
-fn age(saved: f64) -> String {
-    match ((Date::now() - saved) / 60_000.0) as u32 {
+fn age(saved: u64) -> String {
+    match (Date::now() as u64).saturating_sub(saved) / 60_000 {
         0 => "Just now".into(),
         minutes @ 1..120 => format!("{minutes} min ago"),
         minutes @ 120..2880 => format!("{} hours ago", minutes / 60),

@@ -2,32 +2,24 @@
 
 use std::rc::Rc;
 
-use web_sys::{Element, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::dialog::{self, Dialog};
-use super::widgets::flag;
-use crate::app::Sender;
-use crate::shortcuts::{Command, key_caps};
+use super::widgets::{flag, keep_in_sight};
+use crate::commands::Command;
+use crate::shortcuts::key_caps;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub commands: Rc<Vec<Command>>,
-    pub send: Sender,
 }
 
 #[function_component]
-pub fn Palette(Props { commands, send }: &Props) -> Html {
-    let (typed, chosen, chosen_row) = (use_state(String::new), use_state(|| 0usize), use_node_ref());
+pub fn Palette(Props { commands }: &Props) -> Html {
+    let (typed, chosen) = (use_state(String::new), use_state(|| 0usize));
     let found = matching(commands, &typed);
     let at = (*chosen).min(found.len().saturating_sub(1));
-    use_effect_with((at, chosen_row.clone()), |(_, row)| {
-        let options = web_sys::ScrollIntoViewOptions::new();
-        options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-        row.cast::<Element>()
-            .into_iter()
-            .for_each(|row| row.scroll_into_view_with_scroll_into_view_options(&options))
-    });
     let oninput = {
         let (typed, chosen) = (typed.setter(), chosen.setter());
         move |event: InputEvent| {
@@ -48,8 +40,7 @@ pub fn Palette(Props { commands, send }: &Props) -> Html {
     let row = |(index, command): (usize, &&Command)| {
         let is_chosen = index == at;
         html! {
-            <div role="option" aria-selected={flag(is_chosen)} id={is_chosen.then_some("chosen-command")}
-                ref={if is_chosen { chosen_row.clone() } else { NodeRef::default() }} onclick={run(command).reform(drop)}>
+            <div role="option" aria-selected={flag(is_chosen)} id={is_chosen.then_some("chosen-command")} onclick={run(command).reform(drop)}>
                 <span>{ &command.title }</span>
                 for cap in key_caps(&command.keys) {
                     <kbd>{ cap }</kbd>
@@ -58,7 +49,7 @@ pub fn Palette(Props { commands, send }: &Props) -> Html {
         }
     };
     html! {
-        <Dialog label="Commands" class="palette" {send}>
+        <Dialog label="Commands" class="palette">
             <input role="combobox" aria-label="Command" aria-expanded={flag(!found.is_empty())} aria-controls="commands"
                 aria-activedescendant={(!found.is_empty()).then_some("chosen-command")}
                 placeholder="Type a command, an example or a pass" spellcheck="false" autocomplete="off" {oninput} {onkeydown} />
@@ -66,6 +57,7 @@ pub fn Palette(Props { commands, send }: &Props) -> Html {
                 { for found.iter().enumerate().map(row) }
             </div>
             <p class="hint" hidden={!found.is_empty()}>{ "No command has those words." }</p>
+            { keep_in_sight("#chosen-command", at) }
         </Dialog>
     }
 }

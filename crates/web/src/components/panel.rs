@@ -1,103 +1,58 @@
 //! The tabs at the foot of the page. A click on the open tab folds the panel away.
 
-use irpad_protocol::report::Report;
+use irpad_state::{Event, State, Tab};
 use yew::prelude::*;
 
-use super::graph;
-use super::problems::problems;
-use super::reading::{self, Reader};
-use super::widgets::{Tab, Tabs};
-use crate::app::Msg;
-use crate::marks::severity_class;
-use crate::workspace::Workspace;
+use super::widgets::{memo, tab, tabs};
+use super::{graph, lanes, problems, steps};
+use crate::tones::severity_class;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum PanelPage {
-    Problems,
-    Lanes,
-    Graph,
-    Steps,
-    Log,
-}
-
-pub const PAGES: [PanelPage; 5] =
-    [PanelPage::Problems, PanelPage::Lanes, PanelPage::Graph, PanelPage::Steps, PanelPage::Log];
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub open: Option<PanelPage>,
-    pub workspace: Workspace,
-    pub lanes: Html,
-    /// Stands beside the tabs.
-    pub badge: Html,
-}
-
-#[function_component]
-pub fn Panel(props: &Props) -> Html {
-    let open = props.open;
-    graph::use_graph(&props.workspace, open == Some(PanelPage::Graph));
-    reading::use_reading(&props.workspace, (open == Some(PanelPage::Steps)).then_some(Reader::Steps));
-    let onselect = props
-        .workspace
-        .send
-        .reform(move |index: usize| Msg::ShowPanel(Some(PAGES[index]).filter(|&page| open != Some(page))));
-    let tabs = PAGES.map(|page| page.tab(&props.workspace.report)).to_vec();
-    let is_tall = |page| matches!(page, PanelPage::Lanes | PanelPage::Steps);
-    let size = open.map_or("folded", |page| if is_tall(page) { "tall" } else { "" });
+pub fn panel(state: &State) -> Html {
+    let open = state.tab();
+    let switch = |to: Tab| {
+        tab(title(state, to), open == Some(to), Event::ShowTab(Some(to).filter(|_| open != Some(to))))
+    };
+    let size = match open {
+        None => "folded",
+        Some(Tab::Lanes | Tab::Steps) => "tall",
+        Some(_) => "",
+    };
     html! {
         <section class={classes!("panel", size)} aria-label="Details">
             <h2 class="unseen">{ "Details" }</h2>
             <div class="panel-head">
-                <Tabs {tabs} selected={open.map(|page| page as usize)} {onselect} />
-                { props.badge.clone() }
+                { tabs(Tab::ALL.into_iter().map(switch).collect()) }
+                if state.has_rewrite() {
+                    { lanes::badge(state) }
+                }
             </div>
-            if let Some(page) = open {
-                <div class="panel-body" role="tabpanel" tabindex="0">{ page.body(props) }</div>
+            if let Some(open) = open {
+                <div key={open.name()} class="panel-body" role="tabpanel" tabindex="0">{ body(state, open) }</div>
             }
         </section>
     }
 }
 
-impl PanelPage {
-    /// What a link calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Problems => "problems",
-            Self::Lanes => "lanes",
-            Self::Graph => "graph",
-            Self::Steps => "steps",
-            Self::Log => "log",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        PAGES.into_iter().find(|page| page.name() == name)
-    }
-
-    fn tab(self, report: &Report) -> Tab {
-        match self {
-            Self::Problems => {
-                let worst = report.problems.iter().map(|problem| problem.severity).max();
-                Tab {
-                    title: "Problems",
-                    badge: worst.map(|worst| (report.problems.len(), severity_class(worst))),
-                }
+fn title(state: &State, tab: Tab) -> Html {
+    let problems = &state.results.report.problems;
+    let worst = problems.iter().map(|problem| problem.severity).max().filter(|_| tab == Tab::Problems);
+    html! {
+        <>
+            { tab.title() }
+            if let Some(worst) = worst {
+                <span class={classes!("count", severity_class(worst))}>{ problems.len() }</span>
             }
-            Self::Lanes => Tab::new("Lanes"),
-            Self::Graph => Tab::new("Graph"),
-            Self::Steps => Tab::new("Steps"),
-            Self::Log => Tab::new("Log"),
-        }
+        </>
     }
+}
 
-    fn body(self, Props { workspace, lanes, .. }: &Props) -> Html {
-        let Workspace { report, send, .. } = workspace;
-        match self {
-            Self::Problems => problems(&report.problems, send),
-            Self::Lanes => lanes.clone(),
-            Self::Graph => graph::body(),
-            Self::Steps => reading::part("steps"),
-            Self::Log => html! { <pre class="log">{ &report.view.log }</pre> },
-        }
+fn body(state: &State, tab: Tab) -> Html {
+    let report = &state.results.report;
+    match tab {
+        Tab::Problems => memo(report.clone(), [0; 2], |state| problems::problems(&state.results.report)),
+        Tab::Lanes => lanes::lanes(state),
+        Tab::Graph => graph::graph(state),
+        Tab::Steps => steps::steps(state),
+        Tab::Log => html! { <pre class="log">{ &report.view.log }</pre> },
     }
 }

@@ -1,83 +1,57 @@
 //! Edits the `-passes=` of the selected `RUN:` line. The line itself is the only copy of the choice.
 
-use std::rc::Rc;
-
-use irpad_protocol::message::{Answer, Pass, Query, Rewrite};
-use irpad_protocol::permalink::Work;
-use web_sys::HtmlInputElement;
+use irpad_protocol::message::{Pass, Rewrite};
+use irpad_state::{Event, Popup, State};
 use yew::prelude::*;
 
-use super::Toast;
-use super::widgets::{Icon, Menu, one_node, when};
-use crate::app::{Msg, Sender};
-use crate::assistant::Question;
-use crate::keep::Opened;
+use super::handlers::{on, on_submit};
+use super::widgets::{icon, menu, one_node};
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    /// `None` if the line does not run `opt`.
-    pub pipeline: Option<String>,
-    pub passes: Rc<Vec<Pass>>,
-    pub send: Sender,
+pub fn pass_picker(state: &State) -> Html {
+    menu(
+        state,
+        Popup::Passes,
+        html! { <>{ "Passes" }<code class="pipeline">{ pipeline(state) }</code></> },
+        items,
+    )
 }
 
-#[function_component]
-pub fn PassPicker(Props { pipeline, passes, send }: &Props) -> Html {
-    let input = use_node_ref();
-    let pipeline = pipeline.as_deref().unwrap_or_default();
-    let set = send.reform(|pipeline| Msg::Ask(Query::Rewrite(Rewrite::SetPasses(pipeline))));
-    let onsubmit = {
-        let input = input.clone();
-        when(&set, move |event: SubmitEvent| {
-            event.prevent_default();
-            Some(input.cast::<HtmlInputElement>()?.value())
-        })
-    };
-    let row = |pass: &Pass| {
-        let alone = pass.name.clone();
-        let appended = if pipeline.is_empty() { alone.clone() } else { format!("{pipeline},{alone}") };
-        let append = format!("Add {} to the pipeline", pass.name);
-        html! {
-            <div class="row">
-                <button class="item" onclick={set.reform(move |_| alone.clone())}>
-                    <strong>
-                        <code>{ &pass.name }</code>{ " " }
-                        <span class="tag">{ if pass.in_llvm { "as LLVM 22" } else { "irpad only" } }</span>
-                    </strong>
-                    <small>{ &pass.summary }</small>
-                </button>
-                <button class="item example" aria-label={format!("Open an example of {}", pass.name)} onclick={open_example(&pass.name, send)}>
-                    { "Example" }
-                </button>
-                <button class="quiet" aria-label={append.clone()} title={append} onclick={set.reform(move |_| appended.clone())}>
-                    <Icon name="plus" />
-                </button>
-            </div>
-        }
-    };
-    let title = html! { <>{ "Passes" }<code class="pipeline">{ pipeline }</code></> };
+fn pipeline(state: &State) -> &str {
+    state.results.report.view.passes.as_deref().unwrap_or_default()
+}
+
+fn set(pipeline: String) -> Event {
+    Event::Rewrite(Rewrite::SetPasses(pipeline))
+}
+
+fn items(state: &State) -> Html {
     html! {
-        <Menu {title} onopen={send.reform(|()| Msg::Ask(Query::Passes))}>
-            <form class="row" {onsubmit}>
-                <input ref={input} aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" ~defaultValue={pipeline.to_owned()} />
+        <>
+            <form class="row" onsubmit={on_submit(set)}>
+                <input aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" ~defaultValue={pipeline(state).to_owned()} />
                 <button>{ "Set" }</button>
             </form>
-            { one_node(passes.iter().map(row)) }
-        </Menu>
+            { one_node(state.passes.iter().map(|pass| row(pass, pipeline(state)))) }
+        </>
     }
 }
 
-/// The examples are in the full engine, which hands one over as a link.
-fn open_example(pass: &str, send: &Sender) -> Callback<MouseEvent> {
-    let reply = when(send, |answer| match answer? {
-        Answer::Link(Ok(fragment)) => Some(Msg::Open(Opened::new(Work::from_fragment(&fragment).ok()?))),
-        Answer::Link(Err(cause)) | Answer::Failed(cause) => {
-            Some(Msg::Toast(Some(Toast::problem(format!("The example did not open: {cause}.")))))
-        }
-        _ => None,
-    });
-    let query = Query::Example(pass.into());
-    send.reform(move |_| {
-        Msg::Consult(Question { topic: "example".into(), query: query.clone(), reply: reply.clone() })
-    })
+fn row(Pass { name, summary, in_llvm }: &Pass, pipeline: &str) -> Html {
+    let appended = if pipeline.is_empty() { name.clone() } else { format!("{pipeline},{name}") };
+    let append = format!("Add {name} to the pipeline");
+    html! {
+        <div class="row">
+            <button class="item" onclick={on(set(name.clone()))}>
+                <strong>
+                    <code>{ name }</code>{ " " }
+                    <span class="tag">{ if *in_llvm { "as LLVM 22" } else { "irpad only" } }</span>
+                </strong>
+                <small>{ summary }</small>
+            </button>
+            <button class="item example" aria-label={format!("Open an example of {name}")} onclick={on(Event::OpenPassExample(name.clone()))}>
+                { "Example" }
+            </button>
+            <button class="quiet" aria-label={append.clone()} title={append} onclick={on(set(appended))}>{ icon("plus") }</button>
+        </div>
+    }
 }

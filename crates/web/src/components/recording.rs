@@ -2,56 +2,25 @@
 
 use irpad_protocol::TEST_FILE;
 use irpad_protocol::report::{Foreign, RecordingState, Severity};
+use irpad_state::{AttachmentEvent, Event, State, Toast};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::widgets::{Banner, when};
-use super::{Toast, clipboard, files};
-use crate::app::{Msg, Sender};
+use super::handlers::{on, when};
+use super::widgets::{banner, button, file_chooser, listed};
+use crate::browser::{clipboard, files};
+use crate::store;
 
-pub fn record(output: String) -> Msg {
-    Msg::Record(Some(output))
+pub fn record(output: String) -> Event {
+    Event::Attachment(AttachmentEvent::Record(output))
 }
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub foreign: Foreign,
-    pub send: Sender,
-}
-
-/// The pane around it takes a paste or a drop at once. Only typed text needs the button.
-#[function_component]
-pub fn Request(Props { foreign, send }: &Props) -> Html {
-    let typed = use_node_ref();
-    let use_typed = {
-        let typed = typed.clone();
-        when(send, move |_| {
-            Some(typed.cast::<HtmlTextAreaElement>()?.value()).filter(|text| !text.is_empty()).map(record)
-        })
-    };
-    let copy = {
-        let (script, send) = (foreign.script.clone(), send.clone());
-        move |_| {
-            let send = send.clone();
-            clipboard::copy(&script, "command", move |said| send.emit(Msg::Toast(Some(Toast::info(said)))))
-        }
-    };
+pub fn request(state: &State, foreign: &Foreign) -> Html {
     html! {
         <div class="request">
             <h3>{ format!("This line needs {}", needs(foreign)) }</h3>
-            if foreign.key.is_some() {
-                <p>
-                    { "irpad cannot run that, but it can check the output. Save the test as " }
-                    <button class="link" title="Download" onclick={send.reform(|_| Msg::Download)}>{ TEST_FILE }</button>
-                    { " and run:" }
-                </p>
-                <div class="script"><pre>{ &foreign.script }</pre><button onclick={copy}>{ "Copy" }</button></div>
-                <textarea ref={typed} aria-label="Recorded output" placeholder="Paste the output here, or drop its file" />
-                <div class="actions">
-                    <button onclick={use_typed}>{ "Use this output" }</button>
-                    { files::chooser("Choose a file…", "", record, send) }
-                </div>
-                <p class="hint">{ "In a checkout, " }<code>{ "irpad share --record FILE" }</code>{ " records every line and prints a link." }</p>
+            if state.recordable_command().is_some() {
+                { form(&foreign.script, state.typed_recording()) }
             } else {
                 <p>{ "irpad cannot run that. No FileCheck reads this line's output, so there is nothing to paste, and it stays not run." }</p>
             }
@@ -59,7 +28,35 @@ pub fn Request(Props { foreign, send }: &Props) -> Html {
     }
 }
 
-pub fn banner(foreign: &Foreign, send: &Sender) -> Html {
+/// The pane around it takes a paste or a drop at once. Only typed text needs the button.
+fn form(script: &str, typed: &str) -> Html {
+    let copied = script.to_owned();
+    let copy =
+        move |_| clipboard::copy(&copied, "command", |said| store::send(Event::Say(Toast::info(said))));
+    let oninput = when(|event: InputEvent| {
+        Some(Event::Attachment(AttachmentEvent::TypeRecording(
+            event.target_unchecked_into::<HtmlTextAreaElement>().value(),
+        )))
+    });
+    html! {
+        <>
+            <p>
+                { "irpad cannot run that, but it can check the output. Save the test as " }
+                <button class="link" title="Download" onclick={|_| files::download_test()}>{ TEST_FILE }</button>
+                { " and run:" }
+            </p>
+            <div class="script"><pre>{ script }</pre><button onclick={copy}>{ "Copy" }</button></div>
+            <textarea aria-label="Recorded output" placeholder="Paste the output here, or drop its file" value={typed.to_owned()} {oninput} />
+            <div class="actions">
+                { button("", if typed.is_empty() { "It prints nothing" } else { "Use this output" }, Event::Attachment(AttachmentEvent::RecordTyped)) }
+                { file_chooser("Choose a file…", "", record) }
+            </div>
+            <p class="hint">{ "In a checkout, " }<code>{ "irpad share --record FILE" }</code>{ " records every line and prints a link." }</p>
+        </>
+    }
+}
+
+pub fn label(foreign: &Foreign) -> Html {
     let (severity, text) = match foreign.recording {
         RecordingState::Missing => return Html::default(),
         RecordingState::Current(_) => {
@@ -70,17 +67,14 @@ pub fn banner(foreign: &Foreign, send: &Sender) -> Html {
             "The recording below is out of date: the command or its input has changed.".into(),
         ),
     };
-    html! {
-        <Banner {severity} {text}>
-            <button title="Remove it, to paste another" onclick={send.reform(|_| Msg::Record(None))}>{ "Remove" }</button>
-        </Banner>
-    }
+    let onclick = on(Event::Attachment(AttachmentEvent::RemoveRecording));
+    banner(
+        severity,
+        &text,
+        html! { <button title="Remove it, to paste another" {onclick}>{ "Remove" }</button> },
+    )
 }
 
 fn needs(foreign: &Foreign) -> String {
-    match foreign.needs.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        Some((only, [])) => only.clone(),
-        None => "the command".into(),
-    }
+    if foreign.needs.is_empty() { "the command".into() } else { listed(&foreign.needs) }
 }

@@ -1,28 +1,25 @@
 //! The verdicts: one for each `RUN:` line, and one for the whole test.
 
-use std::rc::Rc;
-
 use gloo::timers::callback::Timeout;
-use irpad_protocol::report::{Report, Run, Verdict};
+use irpad_protocol::report::{Run, Verdict};
+use irpad_state::{Event, State};
 use yew::prelude::*;
 
-use super::widgets::{Icon, flag};
-use crate::app::{Msg, Sender};
-use crate::marks::verdict_class;
+use super::handlers::on;
+use super::widgets::{flag, icon, memo};
+use crate::tones::verdict_class;
 
-#[derive(PartialEq, Properties)]
-pub struct RunBarProps {
-    pub report: Rc<Report>,
-    pub send: Sender,
+pub fn run_bar(state: &State) -> Html {
+    memo(state.results.report.clone(), [0; 2], draw_runs)
 }
 
-#[function_component]
-pub fn RunBar(RunBarProps { report, send }: &RunBarProps) -> Html {
+fn draw_runs(state: &State) -> Html {
+    let report = &state.results.report;
     let chip = |(index, run): (u32, &Run)| {
         html! {
             <button class={classes!("run", verdict_class(run.verdict))} aria-pressed={flag(index == report.selected)}
-                title={run.command.clone()} onclick={send.reform(move |_| Msg::SelectRun(index))}>
-                <Icon name="sign" />
+                title={run.command.clone()} onclick={on(Event::SelectRun(index))}>
+                { icon("sign") }
                 if run.line.is_some() {
                     <b>{ format!("RUN {} ", index + 1) }</b>
                 }
@@ -43,30 +40,35 @@ pub fn RunBar(RunBarProps { report, send }: &RunBarProps) -> Html {
     }
 }
 
+pub fn status(state: &State) -> Html {
+    let (verdict, summary) = state.verdict();
+    html! { <StatusPill {verdict} {summary} is_working={state.is_working()} /> }
+}
+
 const SPINNER_AFTER_MS: u32 = 250;
 
 #[derive(PartialEq, Properties)]
-pub struct StatusProps {
-    pub verdict: Option<Verdict>,
-    pub summary: String,
-    pub working: bool,
+struct StatusProps {
+    verdict: Option<Verdict>,
+    summary: String,
+    is_working: bool,
 }
 
 /// While it works, it keeps the look of the last verdict, so that typing does not make it flicker.
 #[function_component]
-pub fn StatusPill(StatusProps { verdict, summary, working }: &StatusProps) -> Html {
-    let name = verdict.filter(|_| !working).map_or("working", Verdict::name);
+fn StatusPill(StatusProps { verdict, summary, is_working }: &StatusProps) -> Html {
+    let name = verdict.filter(|_| !is_working).map_or("working", Verdict::name);
     // Even an animation that waits costs frames, so a timer starts the spinner.
     let is_slow = use_state_eq(|| false);
     let set_slow = is_slow.setter();
-    use_effect_with(*working, move |&working| {
+    use_effect_with(*is_working, move |&is_working| {
         set_slow.set(false);
-        let timer = working.then(|| Timeout::new(SPINNER_AFTER_MS, move || set_slow.set(true)));
+        let timer = is_working.then(|| Timeout::new(SPINNER_AFTER_MS, move || set_slow.set(true)));
         move || drop(timer)
     });
     html! {
         <div role="status" class={classes!("status", verdict.map(verdict_class), is_slow.then_some("slow"))} data-verdict={name}>
-            <Icon name="sign" />{ summary }
+            { icon("sign") }{ summary }
         </div>
     }
 }

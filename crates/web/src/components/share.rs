@@ -1,16 +1,18 @@
 //! The Share dialog: the link, in the forms that people paste, and the command for LLVM's own tools.
 
-use irpad_protocol::message::{Answer, Query};
+use std::rc::Rc;
+
+use irpad_protocol::TEST_FILE;
+use irpad_protocol::report::Severity;
 use irpad_protocol::sharing::{Reproduction, Sharing};
-use irpad_protocol::{TEST_FILE, report::Severity};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use irpad_state::{Event, Link, State};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::clipboard;
 use super::dialog::{self, Dialog};
-use super::widgets::{Banner, Icon};
-use crate::keep::{Link, address};
-use crate::workspace::{Workspace, use_answer};
+use super::handlers::on_choice;
+use super::widgets::{banner, hint, icon, listed, sentence};
+use crate::browser::{address, clipboard};
 
 /// The longest message of each, in characters.
 const CHAT_LIMITS: [(usize, &str); 3] = [
@@ -22,68 +24,65 @@ const CHAT_LIMITS: [(usize, &str); 3] = [
 /// Takes a text, and what to call it.
 type Copy = Callback<(String, &'static str)>;
 
+pub fn share(state: &State) -> Html {
+    let share = &state.share;
+    let contents = if share.only.is_some() {
+        "that function and its checks".into()
+    } else {
+        listed(&state.link_contents())
+    };
+    html! { <Share link={share.chosen_link()} {contents} offer={share.offer.clone()} /> }
+}
+
 #[derive(PartialEq, Properties)]
-pub struct Props {
-    pub workspace: Workspace,
-    /// To the whole work.
-    pub link: Link,
+struct Props {
+    link: Link,
+    contents: String,
+    offer: Option<Result<Rc<Sharing>, String>>,
 }
 
 #[function_component]
-pub fn ShareDialog(Props { workspace, link }: &Props) -> Html {
-    let (only, outcome) = (use_state(|| None::<String>), use_state(String::new));
-    let answer = use_answer(workspace, "sharing", Query::Sharing { only: (*only).clone() });
-    let sharing = match answer.as_deref() {
-        Some(Answer::Sharing(sharing)) => Some(&**sharing),
-        _ => None,
-    };
-    let excerpt = sharing.and_then(|sharing| sharing.excerpt.as_ref());
-    let excerpt = excerpt.filter(|excerpt| only.as_ref() == Some(&excerpt.function));
-    let link = match (&*only, excerpt) {
-        (None, _) => link.clone(),
-        (_, None) => Link::Pending,
-        (_, Some(excerpt)) => excerpt.fragment.clone().map_or_else(Link::Unavailable, Link::Ready),
-    };
+fn Share(Props { link, contents, offer }: &Props) -> Html {
+    let outcome = use_state(String::new);
     let setter = outcome.setter();
     let copy = Copy::from(move |(text, name): (String, &'static str)| {
         let setter = setter.clone();
         clipboard::copy(&text, name, move |said| setter.set(said))
     });
     // Most people want just the link, so that takes one click.
-    use_effect_with(link.clone(), {
+    use_effect_with((link.clone(), outcome.setter()), {
         let copy = copy.clone();
-        move |link| {
-            if let Link::Ready(fragment) = link {
-                copy.emit((address::full_page(fragment), "link"));
-            }
+        move |(link, outcome)| match link {
+            Link::Ready(fragment) => copy.emit((address::full_page(fragment), "link")),
+            _ => outcome.set(String::new()),
         }
     });
-    let choose = only.setter();
-    let onchange = move |event: Event| {
-        let name = event.target_unchecked_into::<HtmlSelectElement>().value();
-        choose.set(Some(name).filter(|name| !name.is_empty()));
-    };
+    let sharing = offer.iter().flatten().next();
     let functions = sharing.map_or(&[][..], |sharing| &sharing.functions);
     html! {
-        <Dialog label="Share" class="share" send={&workspace.send}>
+        <Dialog label="Share" class="share">
             <header>
                 <h2>{ "Share" }</h2>
                 <p aria-live="polite">{ &*outcome }</p>
-                <button class="quiet" aria-label="Close" onclick={|_| dialog::close()}><Icon name="cross" /></button>
+                <button class="quiet" aria-label="Close" onclick={|_| dialog::close()}>{ icon("cross") }</button>
             </header>
-            <section>{ forms_of(&link, &copy) }</section>
+            <section>{ forms_of(link, contents, &copy) }</section>
             <section class="row" hidden={functions.len() < 2}>
-                <select aria-label="What to share" {onchange}>
+                <select aria-label="What to share" onchange={on_choice(|name| Event::ShareOnly(Some(name).filter(|name| !name.is_empty())))}>
                     <option value="" selected=true>{ "The whole test" }</option>
                     for name in functions {
                         <option value={name.clone()}>{ format!("Only {name} and its checks") }</option>
                     }
                 </select>
-                <p class="hint">{ excerpt.map(|excerpt| excerpt.summary.clone()) }</p>
+                { hint(sharing.and_then(|sharing| sharing.excerpt.as_ref()).map_or("", |excerpt| &excerpt.summary)) }
             </section>
             <section>
                 <h3>{ "Reproduce with LLVM 22" }</h3>
-                { reproduction(sharing, &copy) }
+                { match offer {
+                    Some(Ok(sharing)) => reproduction(&sharing.reproduction, &copy),
+                    Some(Err(reason)) => hint(reason),
+                    None => hint("Working…"),
+                } }
             </section>
         </Dialog>
     }
@@ -93,12 +92,12 @@ fn copier(title: &'static str, name: &'static str, text: String, copy: &Copy) ->
     html! { <button onclick={copy.reform(move |_| (text.clone(), name))}>{ title }</button> }
 }
 
-fn forms_of(link: &Link, copy: &Copy) -> Html {
+fn forms_of(link: &Link, contents: &str, copy: &Copy) -> Html {
     let fragment = match link {
         Link::Ready(fragment) => fragment,
-        Link::Pending => return html! { <p class="hint">{ "Making the link…" }</p> },
+        Link::Pending => return hint("Making the link…"),
         Link::Unavailable(reason) => {
-            return html! { <Banner severity={Severity::Error} text={format!("There is no link: {reason}.")} /> };
+            return banner(Severity::Error, &format!("There is no link: {reason}."), Html::default());
         }
     };
     let (url, embedded) = (address::full_page(fragment), address::embedded(fragment));
@@ -110,9 +109,9 @@ fn forms_of(link: &Link, copy: &Copy) -> Html {
     html! {
         <>
             <input readonly=true aria-label="Link" value={url.clone()} onfocus={select} />
-            <p class="hint">{ format!("{} characters. The link holds the test itself: nothing is uploaded.", url.len()) }</p>
+            <p class="hint">{ sentence(&format!("{} characters. The link itself holds {contents}. Nothing is uploaded.", url.len())) }</p>
             if let Some((_, warning)) = warning {
-                <Banner severity={Severity::Warning} text={format!("{warning} Share less of the test, or send it as a file.")} />
+                { banner(Severity::Warning, &format!("{warning} Share less of the test, or send it as a file."), Html::default()) }
             }
             <div class="actions">
                 { copier("Copy link", "link", url.clone(), copy) }
@@ -123,20 +122,19 @@ fn forms_of(link: &Link, copy: &Copy) -> Html {
     }
 }
 
-fn reproduction(sharing: Option<&Sharing>, copy: &Copy) -> Html {
-    let Reproduction { command, script, not_in_llvm } = match sharing.map(|sharing| &sharing.reproduction) {
-        Some(Ok(reproduction)) => reproduction,
-        Some(Err(cause)) => return html! { <p class="hint">{ format!("There is no command: {cause}.") }</p> },
-        None => return html! { <p class="hint">{ "Working…" }</p> },
+fn reproduction(reproduction: &Result<Reproduction, String>, copy: &Copy) -> Html {
+    let Reproduction { command, script, not_in_llvm } = match reproduction {
+        Ok(reproduction) => reproduction,
+        Err(cause) => return hint(&format!("There is no command: {cause}.")),
     };
     let note = match &not_in_llvm[..] {
         [] => format!("It reads {TEST_FILE}, the downloaded test."),
-        lacks => format!("LLVM 22 lacks {}, so this calls irpad's command line.", lacks.join(" and ")),
+        lacks => format!("LLVM 22 lacks {}, so this calls irpad's command line.", listed(lacks)),
     };
     html! {
         <>
             <pre class="script">{ command }</pre>
-            <p class="hint">{ note }</p>
+            { hint(&note) }
             <div class="actions">
                 { copier("Copy command", "command", command.clone(), copy) }
                 { for script.clone().map(|script| copier("Copy with the test", "script", script, copy)) }

@@ -1,74 +1,64 @@
-//! Small parts that know nothing of irpad.
+//! Small parts that many others use.
+
+use std::any::Any;
+use std::rc::Rc;
 
 use irpad_protocol::report::Severity;
+use irpad_state::{Event, Popup, State};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use crate::marks::severity_class;
+use super::handlers::on;
+use crate::browser::{files, focus};
+use crate::store;
+use crate::tones::severity_class;
 
-#[derive(PartialEq, Properties)]
-pub struct IconProps {
-    pub name: &'static str,
+pub fn icon(name: &'static str) -> Html {
+    html! { <span class={classes!("icon", name)} aria-hidden="true" /> }
 }
 
-#[function_component]
-pub fn Icon(props: &IconProps) -> Html {
-    html! { <span class={classes!("icon", props.name)} aria-hidden="true" /> }
+pub fn hint(text: &str) -> Html {
+    html! { <p class="hint">{ text }</p> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct BannerProps {
-    pub severity: Severity,
-    pub text: AttrValue,
-    /// Buttons.
-    #[prop_or_default]
-    pub children: Html,
+/// `class` may be empty.
+pub fn button(class: &'static str, title: &str, event: Event) -> Html {
+    html! { <button {class} onclick={on(event)}>{ title }</button> }
 }
 
-#[function_component]
-pub fn Banner(props: &BannerProps) -> Html {
+pub fn toggle(title: &str, is_on: bool, event: Event) -> Html {
+    html! { <button class="quiet" aria-pressed={flag(is_on)} onclick={on(event)}>{ title }</button> }
+}
+
+pub fn banner(severity: Severity, text: &str, buttons: Html) -> Html {
     html! {
-        <div class={classes!("banner", severity_class(props.severity))} role={(props.severity == Severity::Error).then_some("alert")}>
-            <Icon name="sign" />
-            <p>{ &props.text }</p>
-            <div class="actions">{ props.children.clone() }</div>
+        <div class={classes!("banner", severity_class(severity))} role={(severity == Severity::Error).then_some("alert")}>
+            { icon("sign") }
+            <p>{ text }</p>
+            <div class="actions">{ buttons }</div>
         </div>
     }
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Tab {
-    pub title: &'static str,
-    /// A count, and its CSS class.
-    pub badge: Option<(usize, &'static str)>,
-}
-
-impl Tab {
-    pub fn new(title: &'static str) -> Self {
-        Self { title, badge: None }
-    }
-}
-
-#[derive(PartialEq, Properties)]
-pub struct TabsProps {
-    pub tabs: Vec<Tab>,
-    pub selected: Option<usize>,
-    pub onselect: Callback<usize>,
-}
-
-#[function_component]
-pub fn Tabs(props: &TabsProps) -> Html {
-    let tab = |(index, tab): (usize, &Tab)| {
-        html! {
-            <button role="tab" aria-selected={flag(props.selected == Some(index))} onclick={props.onselect.reform(move |_| index)}>
-                { tab.title }
-                if let Some((count, class)) = tab.badge {
-                    <span class={classes!("count", class)}>{ count }</span>
-                }
-            </button>
+/// A button that asks for a file.
+pub fn file_chooser(title: &'static str, class: &'static str, purpose: files::Use) -> Html {
+    let onchange = move |event: yew::Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        if let Some(file) = input.files().and_then(|files| files.get(0)) {
+            files::read(file, purpose);
         }
+        // So that choosing the same file again is a change.
+        input.set_value("");
     };
+    html! { <label class={classes!("button", class)}>{ title }<input type="file" class="unseen" {onchange} /></label> }
+}
+
+pub fn tab(title: Html, is_selected: bool, event: Event) -> Html {
+    html! { <button role="tab" aria-selected={flag(is_selected)} onclick={on(event)}>{ title }</button> }
+}
+
+pub fn tabs(tabs: Html) -> Html {
     let onkeydown = |event: KeyboardEvent| {
         let tab: Element = event.target_unchecked_into();
         let neighbour = match event.key().as_str() {
@@ -78,58 +68,92 @@ pub fn Tabs(props: &TabsProps) -> Html {
         };
         _ = neighbour.map(|neighbour| neighbour.unchecked_into::<HtmlElement>().focus());
     };
-    html! { <div class="tabs" role="tablist" {onkeydown}>{ for props.tabs.iter().enumerate().map(tab) }</div> }
+    html! { <div class="tabs" role="tablist" {onkeydown}>{ tabs }</div> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct MenuProps {
-    pub title: Html,
-    #[prop_or_default]
-    pub class: &'static str,
-    #[prop_or_default]
-    pub onopen: Callback<()>,
-    pub children: Html,
-}
-
-/// A button with a drop-down. It closes on Escape, on a click outside, on a submitted form, and on a click
-/// on anything of the class `item`.
-#[function_component]
-pub fn Menu(props: &MenuProps) -> Html {
-    let open = use_state(|| false);
-    let button = use_node_ref();
-    let close = {
-        let (open, button) = (open.clone(), button.clone());
-        Callback::from(move |()| {
-            open.set(false);
-            _ = button.cast::<HtmlElement>().map(|button| button.focus());
-        })
-    };
-    let toggle = {
-        let (open, onopen) = (open.clone(), props.onopen.clone());
-        move |_| {
-            onopen.emit(());
-            open.set(!*open);
+/// A button with a drop-down. It closes on Escape, on a click outside, on a submitted form, and on a click on
+/// anything of the class `item`.
+pub fn menu(state: &State, popup: Popup, title: Html, items: fn(&State) -> Html) -> Html {
+    fn close() {
+        focus::first(".menu > [aria-expanded=true]");
+        store::send(Event::ShowPopup(None));
+    }
+    let is_open = state.popup == Some(popup);
+    let onclick = |event: MouseEvent| {
+        if let Ok(Some(_)) = event.target_unchecked_into::<Element>().closest(".item, .backdrop") {
+            close();
         }
     };
-    let onkeydown = when(&close, |event: KeyboardEvent| (event.key() == "Escape").then_some(()));
-    let onclick = when(&close, |event: MouseEvent| {
-        event.target_dyn_into::<HtmlElement>()?.closest(".item, .backdrop").ok()?.map(drop)
-    });
+    let onkeydown = |event: KeyboardEvent| {
+        if event.key() == "Escape" {
+            event.prevent_default();
+            close();
+        }
+    };
     html! {
-        <div class={classes!("menu", props.class)} {onkeydown} {onclick} onsubmit={close.reform(drop)}>
-            <button class="quiet" ref={button} aria-expanded={flag(*open)} onclick={toggle}>
-                { props.title.clone() }<Icon name="chevron" />
+        <div class="menu">
+            <button class="quiet" aria-expanded={flag(is_open)} onclick={on(Event::ShowPopup((!is_open).then_some(popup)))}>
+                { title }{ icon("chevron") }
             </button>
-            if *open {
-                <div class="backdrop" />
-                <div class="drop-down">{ props.children.clone() }</div>
+            if is_open {
+                <div {onclick} {onkeydown} onsubmit={|_| close()}>
+                    <div class="backdrop" />
+                    <div class="drop-down">{ items(state) }</div>
+                </div>
             }
         </div>
     }
 }
 
+#[derive(Properties)]
+struct MemoProps {
+    record: Rc<dyn Any>,
+    details: [u32; 2],
+    draw: fn(&State) -> Html,
+}
+
+/// Comparing two records would take as long as drawing one.
+impl PartialEq for MemoProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.record, &other.record) && self.details == other.details
+    }
+}
+
+#[function_component]
+fn Memo(props: &MemoProps) -> Html {
+    store::read(props.draw)
+}
+
+/// A large part that is drawn again only for another record, or other details. It must read nothing else.
+pub fn memo(record: Rc<dyn Any>, details: [u32; 2], draw: fn(&State) -> Html) -> Html {
+    html! { <Memo {record} {details} {draw} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct InSightProps {
+    selector: &'static str,
+    version: usize,
+}
+
+#[function_component]
+fn InSight(&InSightProps { selector, version }: &InSightProps) -> Html {
+    use_effect_with(version, move |_| {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        focus::find(selector)
+            .into_iter()
+            .for_each(|element| element.scroll_into_view_with_scroll_into_view_options(&options))
+    });
+    Html::default()
+}
+
+/// Draws nothing. It scrolls an element into sight at first, and again for each new `version`.
+pub fn keep_in_sight(selector: &'static str, version: usize) -> Html {
+    html! { <InSight {selector} {version} /> }
+}
+
 /// A sentence in which code stands between backticks.
-pub fn prose(text: &str) -> Html {
+pub fn sentence(text: &str) -> Html {
     let part = |(index, part): (usize, &str)| {
         if index % 2 == 1 {
             html! { <code class="quoted">{ part }</code> }
@@ -144,6 +168,23 @@ pub fn prose(text: &str) -> Html {
     }
 }
 
+/// "a", "a and b", or "a, b and c".
+pub fn listed(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// With a comma between the thousands.
+pub fn grouped(number: usize) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
 /// Yew pairs old and new siblings from the end. So a list of changing length must be one node, or what stands before
 /// it is made anew, and loses its focus and what was typed.
 pub fn one_node(list: impl IntoIterator<Item = Html>) -> Html {
@@ -153,13 +194,4 @@ pub fn one_node(list: impl IntoIterator<Item = Html>) -> Html {
 /// The value of an ARIA state.
 pub fn flag(state: bool) -> &'static str {
     if state { "true" } else { "false" }
-}
-
-/// A handler that passes on only the events that mean something.
-pub fn when<Event, Meaning: 'static>(
-    callback: &Callback<Meaning>,
-    meaning: impl Fn(Event) -> Option<Meaning> + 'static,
-) -> Callback<Event> {
-    let callback = callback.clone();
-    Callback::from(move |event| meaning(event).into_iter().for_each(|meaning| callback.emit(meaning)))
 }

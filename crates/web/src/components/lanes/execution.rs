@@ -1,50 +1,48 @@
 //! One side's run: a row of cells for each instruction.
 
 use irpad_protocol::meaning::{Cell, CellState, Execution, Step};
+use irpad_state::{Event, LanesEvent, Side};
 use yew::prelude::*;
 
-use crate::app::MeaningMsg;
-use crate::marks::Side;
+use crate::components::handlers::on;
 
 /// The value that a cell replaced is shown beside the new one if both fit.
 const CELL_CHARACTERS: usize = 5;
 
 /// `stop_at` is the last step that is shown; without it the whole run is.
-pub fn execution(
-    side: Side,
-    run: Result<&Execution, &String>,
-    stop_at: Option<usize>,
-    send: &Callback<MeaningMsg>,
-) -> Html {
+pub fn execution(side: Side, run: Result<&Execution, &String>, stop_at: Option<usize>) -> Html {
     let (title, label) =
-        if side == Side::Test { ("Before", "Run of the input") } else { ("After", "Run of the output") };
+        if side == Side::Before { ("Before", "Run of the input") } else { ("After", "Run of the output") };
     let count = run.map_or(0, |run| run.steps.len());
     let stop_at = stop_at.filter(|&step| step < count);
-    let go = send.reform(move |step| MeaningMsg::Step(side, step));
     let (back, forward) = (stop_at.unwrap_or(count).saturating_sub(1), stop_at.map_or(0, |step| step + 1));
     html! {
         <section class="lane-run" aria-label={label}>
             <div class="lane-head">
                 <h3>{ title }</h3>
                 <span class="hint">{ stop_at.map_or(format!("{count} steps"), |step| format!("step {} of {count}", step + 1)) }</span>
-                <button class="quiet" disabled={count == 0 || stop_at == Some(0)} onclick={go.reform(move |_| Some(back))}>{ "Back" }</button>
-                <button class="quiet" disabled={count == 0} onclick={go.reform(move |_| Some(forward).filter(|&step| step < count))}>{ "Step" }</button>
-                <button class="quiet" disabled={stop_at.is_none()} onclick={go.reform(|_| None)}>{ "Finish" }</button>
+                <button class="quiet" disabled={count == 0 || stop_at == Some(0)} onclick={stop(side, Some(back))}>{ "Back" }</button>
+                <button class="quiet" disabled={count == 0} onclick={stop(side, Some(forward).filter(|&step| step < count))}>{ "Step" }</button>
+                <button class="quiet" disabled={stop_at.is_none()} onclick={stop(side, None)}>{ "Finish" }</button>
             </div>
             { match run {
-                Ok(run) => rows(run, stop_at, &go),
+                Ok(run) => rows(side, run, stop_at),
                 Err(reason) => html! { <p class="hint">{ reason }</p> },
             } }
         </section>
     }
 }
 
-fn rows(run: &Execution, stop_at: Option<usize>, go: &Callback<Option<usize>>) -> Html {
+fn stop(side: Side, step: Option<usize>) -> Callback<MouseEvent> {
+    on(Event::Lanes(LanesEvent::StopAt(side, step.map(|step| step as u32))))
+}
+
+fn rows(side: Side, run: &Execution, stop_at: Option<usize>) -> Html {
     let step = |(index, step): (usize, &Step)| {
         let has_run = stop_at.is_none_or(|last| index <= last);
         let indent = "· ".repeat(step.depth.min(8) as usize);
         html! {
-            <tr class={classes!((stop_at == Some(index)).then_some("current"))} onclick={go.reform(move |_| Some(index))}>
+            <tr class={classes!((stop_at == Some(index)).then_some("current"))} onclick={stop(side, Some(index))}>
                 <th scope="row" title={step.title.clone()}>{ indent }{ &step.title }</th>
                 <td>
                     <div class="cells">

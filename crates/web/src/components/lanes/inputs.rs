@@ -1,64 +1,78 @@
 //! A row of controls for each input.
 
-use irpad_protocol::meaning::{Control, Input};
+use irpad_protocol::meaning::{CellEdit, Control, Input, Lanes};
+use irpad_state::{Event, LanesEvent};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::components::handlers::{on, when};
 use crate::components::widgets::flag;
 
-/// `entries` are the inputs that the user has set, and `set` replaces them.
-pub fn inputs(inputs: &[Input], entries: &str, set: &Callback<String>) -> Html {
+/// A new `version` puts the value that is run back into each cell.
+pub fn inputs(lanes: &Lanes, version: u32) -> Html {
     let row = |input: &Input| {
-        let (changed, entries) = (input.clone(), entries.to_owned());
-        let set_cell =
-            set.reform(move |(index, text): (usize, String)| changed.with_cell(index, &text, &entries));
+        let cell = |(index, text): (usize, &String)| {
+            control(
+                input,
+                CellEdit {
+                    function: lanes.function.clone(),
+                    input: input.name.clone(),
+                    index,
+                    text: text.clone(),
+                },
+                version,
+            )
+        };
         html! {
             <tr>
                 <th scope="row">{ &input.label }</th>
-                <td><div class="cells">{ for (0..input.cells.len()).map(|index| control(input, index, &set_cell)) }</div></td>
+                <td><div class="cells">{ for input.cells.iter().enumerate().map(cell) }</div></td>
             </tr>
         }
     };
-    html! { <table>{ for inputs.iter().map(row) }</table> }
+    html! { <table>{ for lanes.inputs.iter().map(row) }</table> }
 }
 
-fn control(input: &Input, index: usize, set_cell: &Callback<(usize, String)>) -> Html {
-    let text = input.cells[index].clone();
+/// `cell` has the text that is run now.
+fn control(input: &Input, cell: CellEdit, version: u32) -> Html {
     let label =
-        if input.open.is_empty() { input.label.clone() } else { format!("{} lane {index}", input.label) };
-    let typed = set_cell
-        .reform(move |event: Event| (index, event.target_unchecked_into::<HtmlInputElement>().value()));
-    match input.control {
-        Control::Bits => {
-            let is_set = text == "true";
-            let onclick = set_cell.reform(move |_| (index, (!is_set).to_string()));
-            html! { <button class="cell" aria-label={label} aria-pressed={flag(is_set)} {onclick}>{ text }</button> }
-        }
-        Control::Slider { min, max } => html! {
-            <>
-                <input type="range" aria-label={label} min={min.to_string()} max={max.to_string()} value={text.clone()}
-                    oninput={typed.reform(Event::from)} />
-                <span class="slider-value">{ text }</span>
-            </>
-        },
-        Control::Text => html! { <TextCell {text} {label} onchange={typed} /> },
+        if input.is_list { format!("{} lane {}", input.label, cell.index) } else { input.label.clone() };
+    let text = cell.text.clone();
+    let set = move |text| Event::Lanes(LanesEvent::SetCell(CellEdit { text, ..cell.clone() }));
+    if input.control == Control::Bits {
+        let is_set = text == "true";
+        return html! { <button class="cell" aria-label={label} aria-pressed={flag(is_set)} onclick={on(set((!is_set).to_string()))}>{ text }</button> };
     }
+    let typed =
+        when(move |event: yew::Event| Some(set(event.target_unchecked_into::<HtmlInputElement>().value())));
+    html! { <Field control={input.control} {text} {label} {version} {typed} /> }
 }
 
 #[derive(PartialEq, Properties)]
-struct TextCellProps {
+struct FieldProps {
+    control: Control,
     text: String,
     label: String,
-    onchange: Callback<Event>,
+    version: u32,
+    typed: Callback<yew::Event>,
 }
 
-/// Yew would set `value` at each drawing, over what is being typed.
+/// Yew would set `value` at each drawing, over what is being typed or dragged.
 #[function_component]
-fn TextCell(TextCellProps { text, label, onchange }: &TextCellProps) -> Html {
+fn Field(FieldProps { control, text, label, version, typed }: &FieldProps) -> Html {
     let input = use_node_ref();
-    use_effect_with((text.clone(), input.clone()), |(text, input)| {
+    use_effect_with((text.clone(), *version, input.clone()), |(text, _, input)| {
         input.cast::<HtmlInputElement>().into_iter().for_each(|input| input.set_value(text))
     });
-    let class = classes!("cell", (text.len() > 12).then_some("wide"));
-    html! { <input ref={input} {class} aria-label={label.clone()} spellcheck="false" {onchange} /> }
+    match control {
+        Control::Slider { min, max } => html! {
+            <>
+                <input ref={input} type="range" aria-label={label.clone()} min={min.to_string()} max={max.to_string()} oninput={typed.reform(yew::Event::from)} />
+                <span class="slider-value">{ text }</span>
+            </>
+        },
+        _ => {
+            html! { <input ref={input} class={classes!("cell", (text.len() > 12).then_some("wide"))} aria-label={label.clone()} spellcheck="false" onchange={typed} /> }
+        }
+    }
 }

@@ -3,88 +3,86 @@
 mod execution;
 mod inputs;
 
-use std::rc::Rc;
-
-use irpad_protocol::meaning::{Finding, Lanes, Refinement};
-use irpad_protocol::permalink::LaneInputs;
-use web_sys::HtmlSelectElement;
+use irpad_protocol::meaning::Finding;
+use irpad_state::{Event, LanesEvent, Side, State};
 use yew::prelude::*;
 
-use super::Icon;
-use crate::app::{MeaningMsg, Msg, Sender};
-use crate::marks::Side;
+use super::handlers::{on, on_choice};
+use super::widgets::{hint, icon, memo, sentence};
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub lanes: Option<Result<Rc<Lanes>, String>>,
-    pub chosen: Option<LaneInputs>,
-    pub steps: [Option<usize>; 2],
-    pub refinement: Option<Rc<Refinement>>,
-    pub send: Sender,
-}
+/// How many functions' verdicts the badge's tooltip lists.
+const MAX_DETAILS: usize = 12;
 
-#[function_component]
-pub fn LanesView(Props { lanes, chosen, steps, refinement, send }: &Props) -> Html {
-    let lanes = match lanes {
+pub fn lanes(state: &State) -> Html {
+    let meaning = &state.meaning;
+    let lanes = match &meaning.lanes {
         Some(Ok(lanes)) => lanes,
-        Some(Err(reason)) => return html! { <p class="hint">{ reason }</p> },
-        None => return html! { <p class="hint">{ "Running…" }</p> },
+        Some(Err(reason)) => return hint(reason),
+        None => return hint("Running…"),
     };
-    let send = send.reform(Msg::Meaning);
-    let entries = chosen
-        .as_ref()
-        .filter(|chosen| chosen.function == lanes.function)
-        .map_or("", |chosen| &chosen.inputs);
-    let function = lanes.function.clone();
-    let set_entries =
-        send.reform(move |inputs| MeaningMsg::SetInputs(LaneInputs { function: function.clone(), inputs }));
-    let pick = send.reform(|event: Event| {
-        let function = event.target_unchecked_into::<HtmlSelectElement>().value();
-        MeaningMsg::SetInputs(LaneInputs { function, inputs: String::new() })
-    });
-    let option = |name: &String| html! { <option value={name.clone()} selected={*name == lanes.function}>{ "@" }{ name }</option> };
+    let is_set =
+        state.made.lanes.as_ref().is_some_and(|set| set.function == lanes.function && !set.inputs.is_empty());
     let about_this = |line: &&String| line.starts_with(&format!("@{}:", lanes.function));
-    let finding = refinement.as_ref().and_then(|refinement| refinement.details.iter().find(about_this));
+    let finding =
+        meaning.refinement.as_ref().and_then(|refinement| refinement.details.iter().find(about_this));
     html! {
         <div class="lanes">
             <section class="lane-inputs" aria-label="Inputs">
                 <div class="lane-head">
-                    <select key={lanes.function.clone()} aria-label="Function" onchange={pick}>{ for lanes.functions.iter().map(option) }</select>
-                    <button key="reset" class="quiet" disabled={entries.is_empty()} onclick={set_entries.reform(|_| String::new())}>{ "Reset inputs" }</button>
+                    { memo(lanes.clone(), [0; 2], functions) }
+                    <button class="quiet" disabled={!is_set} onclick={on(Event::Lanes(LanesEvent::ResetInputs))}>{ "Reset inputs" }</button>
                 </div>
-                if let Some(problem) = &lanes.bad_inputs {
-                    <p class="lane-stop is-error" role="alert">{ problem }{ ". These are the defaults." }</p>
+                { memo(lanes.clone(), [meaning.refusals, 0], controls) }
+                if let Some(problem) = meaning.refusal.as_ref().or(lanes.bad_inputs.as_ref()) {
+                    <p class="lane-stop is-error" role="alert">{ sentence(problem) }</p>
                 }
-                { inputs::inputs(&lanes.inputs, entries, &set_entries) }
                 { execution::legend() }
                 if let Some(finding) = finding {
-                    <p class="hint">{ finding }</p>
+                    { hint(finding) }
                 }
             </section>
-            <div class="lane-runs">
-                { execution::execution(Side::Test, Ok(&lanes.before), steps[0], &send) }
-                { execution::execution(Side::Output, lanes.after.as_ref(), steps[1], &send) }
-            </div>
+            { memo(lanes.clone(), state.shown.view.stops.map(|stop| stop.unwrap_or(u32::MAX)), runs) }
+        </div>
+    }
+}
+
+fn functions(state: &State) -> Html {
+    let Some(Ok(lanes)) = &state.meaning.lanes else { return Html::default() };
+    let option = |name: &String| html! { <option value={name.clone()} selected={*name == lanes.function}>{ "@" }{ name }</option> };
+    html! {
+        <select key={lanes.function.clone()} aria-label="Function" onchange={on_choice(|name| Event::Lanes(LanesEvent::Choose(name)))}>{ for lanes.functions.iter().map(option) }</select>
+    }
+}
+
+fn controls(state: &State) -> Html {
+    let Some(Ok(lanes)) = &state.meaning.lanes else { return Html::default() };
+    inputs::inputs(lanes, state.meaning.refusals)
+}
+
+fn runs(state: &State) -> Html {
+    let Some(Ok(lanes)) = &state.meaning.lanes else { return Html::default() };
+    let [before, after] = state.shown.view.stops.map(|stop| stop.map(|step| step as usize));
+    html! {
+        <div class="lane-runs">
+            { execution::execution(Side::Before, Ok(&lanes.before), before) }
+            { execution::execution(Side::After, lanes.after.as_ref(), after) }
         </div>
     }
 }
 
 /// What the refinement check found. A click opens the Lanes view.
-pub fn badge(refinement: Option<&Refinement>, send: &Sender) -> Html {
-    let (class, summary) = match refinement {
-        None => ("is-not-reached", "comparing…"),
-        Some(refinement) => match refinement.finding {
-            Finding::Proved | Finding::NoCounterexample => ("is-pass", &*refinement.summary),
-            Finding::Unknown => ("is-gave-up", &*refinement.summary),
-            Finding::Refuted => ("is-fail", &*refinement.summary),
-        },
-    };
-    let details =
-        refinement.map(|refinement| refinement.details[..refinement.details.len().min(12)].join("\n"));
-    let onclick = send.reform(|_| Msg::Meaning(MeaningMsg::ShowFinding));
+pub fn badge(state: &State) -> Html {
+    let refinement = state.meaning.refinement.as_deref();
+    let class = refinement.map_or("is-not-reached", |refinement| match refinement.finding {
+        Finding::Proved | Finding::NoCounterexample => "is-pass",
+        Finding::Unknown => "is-gave-up",
+        Finding::Refuted => "is-fail",
+    });
+    let details = refinement
+        .map(|refinement| refinement.details[..refinement.details.len().min(MAX_DETAILS)].join("\n"));
     html! {
-        <button class={classes!("refinement", "tag", class)} title={details} {onclick}>
-            { "Same meaning? " }<b>{ summary }</b><Icon name="sign" />
+        <button class={classes!("refinement", "tag", class)} title={details} onclick={on(Event::Lanes(LanesEvent::ShowFinding))}>
+            { "Same meaning? " }<b>{ refinement.map_or("comparing…", |refinement| &refinement.summary) }</b>{ icon("sign") }
         </button>
     }
 }

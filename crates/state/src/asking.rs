@@ -1,0 +1,166 @@
+//! What the page asks its workers for, given what is on show, and where each answer goes.
+
+use std::rc::Rc;
+
+use irpad_protocol::editing::{Consultation, EditorId};
+use irpad_protocol::meaning::Refinement;
+use irpad_protocol::message::{Answer, Query, Reply};
+use irpad_protocol::permalink::Work;
+use irpad_protocol::reading::Style;
+
+use crate::scheduler::Answered;
+use crate::{Effect, Popup, State, Tab, Toast, Worker};
+
+/// A longer text takes over a frame to hand to a worker, so even its verdict waits for a pause.
+const LONG_TEXT: usize = 2_000_000;
+
+impl State {
+    /// The verdict comes first, and the views once typing pauses. Nothing that takes the full engine's download may
+    /// slow the first verdict, but for a lesson's prose.
+    pub(crate) fn ask_what_is_missing(&mut self) {
+        if self.is_arriving() || self.bad_link.is_some() {
+            return;
+        }
+        if !self.is_typing || self.made.text.len() < LONG_TEXT {
+            self.scheduler.need(Query::Report);
+        }
+        let is_settled = self.results.is_current && !self.is_typing;
+        if let Some(lesson) = self.lesson.as_ref().filter(|lesson| is_settled || lesson.report.is_none()) {
+            self.scheduler.need(Query::Lesson { is_review: lesson.is_source_shown() });
+        }
+        if is_settled && self.share.is_due {
+            self.scheduler.need(Query::Link);
+        }
+        if self.results.is_current && self.results.failure.is_none() {
+            if self.tab() == Some(Tab::Lanes) {
+                self.scheduler.need(Query::Lanes);
+            }
+            if is_settled {
+                self.ask_for_views();
+            }
+        }
+    }
+
+    fn ask_for_views(&mut self) {
+        let view = &self.shown.view;
+        if self.popup == Some(Popup::Share) {
+            self.scheduler.need(Query::Sharing { only: self.share.only.clone() });
+        }
+        match self.tab() {
+            Some(Tab::Steps) => self.scheduler.need(Query::Steps { index: self.step(), terse: view.terse }),
+            Some(Tab::Graph) => self
+                .scheduler
+                .need(Query::Graphs { kind: self.graph_kind(), function: view.function.clone() }),
+            _ => {}
+        }
+        self.scheduler.need(Query::After(Style { diff: view.diff, terse: view.terse }));
+        if self.has_rewrite() {
+            self.scheduler.need(Query::Refinement);
+        }
+        if !self.is_gpu_checked {
+            self.is_gpu_checked = true;
+            if ["amdgcn", "nvptx"].iter().any(|gpu| self.made.text.contains(gpu)) {
+                self.scheduler.need(Query::Divergence);
+            } else if self.divergence.iter().any(Option::is_some) {
+                self.divergence = Rc::default();
+            }
+        }
+    }
+
+    pub(crate) fn consult(&mut self, ticket: u32, consultation: Consultation) {
+        let text = match consultation.editor {
+            EditorId::Test => None,
+            EditorId::OwnAfter => Some(self.made.after.clone().unwrap_or_default()),
+            EditorId::Output | EditorId::Step => Some(self.results.output_text().to_owned()),
+        };
+        self.scheduler.ask_for(Some(ticket), Query::Help { consultation, text });
+    }
+
+    pub(crate) fn post_requests(&mut self) {
+        for worker in Worker::ALL {
+            let work = match self.scheduler.next(worker) {
+                None => continue,
+                Some(Query::Link | Query::Sharing { .. }) => self.shared_work(),
+                Some(Query::Layouts(_) | Query::Fingerprints(_) | Query::Passes | Query::Course) => {
+                    Work::default()
+                }
+                Some(_) => self.work(),
+            };
+            self.scheduler.post(worker, work);
+        }
+    }
+
+    /// Whether what a tab of the bottom panel shows is about to be replaced.
+    pub fn is_busy(&self, tab: Tab) -> bool {
+        let fills_it = |query: &Query| match query {
+            Query::Steps { .. } => tab == Tab::Steps,
+            Query::Graphs { .. } | Query::Layouts(_) => tab == Tab::Graph,
+            _ => false,
+        };
+        !self.results.is_current || self.is_typing || self.scheduler.is_pending(&fills_it)
+    }
+
+    pub(crate) fn on_reply(&mut self, worker: Worker, reply: Reply) {
+        if let Some(answered) = self.scheduler.on_reply(worker, reply) {
+            self.on_answer(answered);
+        }
+    }
+
+    pub(crate) fn on_watchdog(&mut self, worker: Worker) {
+        if let Some(answered) = self.scheduler.on_watchdog(worker) {
+            self.on_answer(answered);
+        }
+    }
+
+    fn on_answer(&mut self, Answered { query, ticket, answer, is_current }: Answered) {
+        match answer {
+            Answer::Report(report) => self.on_report(report, is_current),
+            Answer::Fingerprints(successors) => self.on_fingerprints(&successors),
+            Answer::Rewrite(rewritten) => self.on_rewritten(&query, rewritten),
+            Answer::Help(help) => {
+                self.effects.extend(ticket.map(|ticket| Effect::Help { ticket, help: Some(Ok(help)) }))
+            }
+            Answer::After(after) => self.after = after,
+            // While the text has an error, the old marks stay.
+            Answer::Divergence(marks) => self.divergence = marks.unwrap_or_else(|| self.divergence.clone()),
+            Answer::Steps(steps) => self.on_steps(steps),
+            Answer::Graphs(graphs) => self.on_graphs(graphs),
+            Answer::Layouts(layouts) => self.on_layouts(Ok(layouts)),
+            Answer::Lanes(lanes) => self.meaning.lanes = Some(lanes),
+            Answer::SetCell(inputs) => self.on_cell_set(inputs),
+            Answer::Refinement(refinement) => self.meaning.refinement = Some(refinement),
+            Answer::Lesson(report) => self.on_lesson_report(report),
+            Answer::Course(chapters) => self.course = chapters.into(),
+            Answer::Passes(passes) => self.passes = passes.into(),
+            Answer::Example(work) => self.on_example(&query, *work),
+            Answer::Link(fragment) => self.on_link(fragment),
+            Answer::Sharing(sharing) => self.share.offer = Some(Ok(sharing)),
+            Answer::Failed(cause) => self.on_failure(&query, ticket, cause),
+        }
+    }
+
+    fn on_failure(&mut self, query: &Query, ticket: Option<u32>, cause: String) {
+        let sentence = format!("The engine stopped: {cause}.");
+        match query {
+            Query::Report => self.on_no_report(cause),
+            Query::Help { .. } => {
+                self.effects.extend(ticket.map(|ticket| Effect::Help { ticket, help: Some(Err(sentence)) }))
+            }
+            Query::After(_) => self.after = None,
+            Query::Divergence => self.divergence = Rc::default(),
+            Query::Steps { .. } => self.on_steps(Err(sentence)),
+            Query::Graphs { .. } => self.on_graphs(Err(sentence)),
+            Query::Layouts(_) => self.on_layouts(Err(format!("This graph could not be laid out: {cause}."))),
+            Query::Lanes => self.meaning.lanes = Some(Err(sentence)),
+            Query::Refinement => self.meaning.refinement = Some(Refinement::unknown(sentence).into()),
+            Query::Lesson { .. } => self.on_no_lesson_report(sentence),
+            Query::Link => self.on_link(Err(cause)),
+            Query::Sharing { .. } => self.share.offer = Some(Err(sentence)),
+            // The report, which the same worker is asked for next, says so.
+            Query::Fingerprints(_) => {}
+            Query::Rewrite(_) | Query::SetCell(_) | Query::Course | Query::Passes | Query::Example(_) => {
+                self.say(Toast::problem(sentence))
+            }
+        }
+    }
+}

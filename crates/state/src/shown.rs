@@ -1,0 +1,139 @@
+//! What is on show. It is one value, and a link holds that value.
+
+use irpad_protocol::editing::EditorId;
+use irpad_protocol::permalink::Viewpoint;
+
+use crate::{Effect, Spot, State};
+
+/// The fields are those of [`Work`](irpad_protocol::permalink::Work).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shown {
+    pub passes: Option<String>,
+    pub run: Option<u32>,
+    pub view: Viewpoint,
+}
+
+/// As an index, it picks its part of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    After,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Before, Self::After];
+
+    pub fn editor(self) -> EditorId {
+        [EditorId::Test, EditorId::Output][self as usize]
+    }
+
+    pub fn pane(self) -> Pane {
+        [Pane::Before, Pane::After][self as usize]
+    }
+}
+
+/// A narrow screen shows one of these at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Lesson,
+    Before,
+    After,
+    Checks,
+}
+
+impl Pane {
+    pub fn title(self) -> &'static str {
+        ["Lesson", "Before", "After", "Checks"][self as usize]
+    }
+
+    /// What a link calls it.
+    pub fn name(self) -> &'static str {
+        ["lesson", "before", "after", "checks"][self as usize]
+    }
+}
+
+/// Of the bottom panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Problems,
+    Lanes,
+    Graph,
+    Steps,
+    Log,
+}
+
+/// What a link calls a folded panel.
+const NO_TAB: &str = "none";
+
+impl Tab {
+    pub const ALL: [Self; 5] = [Self::Problems, Self::Lanes, Self::Graph, Self::Steps, Self::Log];
+
+    pub fn title(self) -> &'static str {
+        ["Problems", "Lanes", "Graph", "Steps", "Log"][self as usize]
+    }
+
+    /// What a link calls it.
+    pub fn name(self) -> &'static str {
+        ["problems", "lanes", "graph", "steps", "log"][self as usize]
+    }
+}
+
+/// A dialog or a menu. No link holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Popup {
+    Share,
+    Palette,
+    Examples,
+    Lessons,
+    Drafts,
+    Passes,
+}
+
+impl State {
+    pub fn panes(&self) -> &'static [Pane] {
+        &[Pane::Lesson, Pane::Before, Pane::After, Pane::Checks][usize::from(self.lesson.is_none())..]
+    }
+
+    pub fn pane(&self) -> Pane {
+        let named = self.panes().iter().find(|pane| Some(pane.name()) == self.shown.view.pane.as_deref());
+        *named.unwrap_or(&self.panes()[0])
+    }
+
+    /// `None` if the panel is folded away.
+    pub fn tab(&self) -> Option<Tab> {
+        let name = self.shown.view.panel.as_deref();
+        let default = Some(Tab::Problems).filter(|_| !self.is_embedded && name != Some(NO_TAB));
+        Tab::ALL.into_iter().find(|tab| Some(tab.name()) == name).or(default)
+    }
+
+    pub(crate) fn show_pane(&mut self, pane: Pane) {
+        self.shown.view.pane = (pane != self.panes()[0]).then(|| pane.name().into());
+    }
+
+    pub(crate) fn focus_pane(&mut self, pane: Pane) {
+        self.show_pane(pane);
+        self.effects.push(Effect::FocusPane(pane));
+    }
+
+    /// The user's choice, which a lesson's own tab does not override.
+    pub(crate) fn show_tab(&mut self, tab: Option<Tab>) {
+        self.shown.view.panel = Some(tab.map_or(NO_TAB, Tab::name).into());
+        self.lesson.iter_mut().for_each(|lesson| lesson.chooses_tab = false);
+    }
+
+    pub(crate) fn suggest_tab(&mut self, tab: Option<Tab>) {
+        if tab != self.tab() {
+            self.shown.view.panel = Some(tab.map_or(NO_TAB, Tab::name).into());
+        }
+    }
+
+    pub(crate) fn reveal_line(&mut self, side: Side, line: u32) {
+        self.show_pane(side.pane());
+        self.effects.push(Effect::Reveal(side.editor(), Spot::Line(line)));
+    }
+
+    pub(crate) fn put_cursor(&mut self, side: Side, spot: Spot) {
+        self.show_pane(side.pane());
+        self.effects.push(Effect::PutCursor(side.editor(), spot));
+    }
+}

@@ -1,0 +1,232 @@
+//! What the user made: opening it, changing its text, and taking a change back.
+
+use std::rc::Rc;
+
+use irpad_protocol::drafts::Aside;
+use irpad_protocol::editing::EditorId;
+use irpad_protocol::message::{Query, Rewrite, Rewritten};
+use irpad_protocol::permalink::{LaneInputs, Recording, Work};
+use irpad_protocol::place::{Edit, Lines};
+
+use crate::drafts::Slot;
+use crate::{Effect, Graph, Meaning, Results, Shown, Spot, State, Tab, Timer, Toast};
+
+/// How long typing must pause before the draft, the link and the views follow.
+pub(crate) const PAUSE_MS: u32 = 300;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Made {
+    /// With a lesson's lines, whether or not the editor shows them.
+    pub text: String,
+    pub recordings: Vec<Recording>,
+    pub lanes: Option<LaneInputs>,
+    /// A hand-written After that is in use.
+    pub after: Option<String>,
+    pub aside: Aside,
+    /// The title of the course's lesson that this is an attempt at.
+    pub lesson: Option<String>,
+}
+
+/// Work, and what a draft adds to it.
+#[derive(Default)]
+pub(crate) struct Opened {
+    pub work: Work,
+    pub aside: Aside,
+    pub lesson: Option<String>,
+    pub slot: Option<Slot>,
+}
+
+impl From<Work> for Opened {
+    fn from(work: Work) -> Self {
+        Self { work, ..Self::default() }
+    }
+}
+
+/// What takes the last change back. Texts have their editors' histories.
+pub(crate) enum Undo {
+    Text(EditorId),
+    Recordings(Vec<Recording>),
+    Lanes(Option<LaneInputs>),
+}
+
+impl Default for Undo {
+    fn default() -> Self {
+        Self::Text(EditorId::Test)
+    }
+}
+
+impl State {
+    /// All that the engine may read.
+    pub fn work(&self) -> Work {
+        let Made { text, recordings, lanes, after, .. } = &self.made;
+        let Shown { passes, run, view } = self.shown.clone();
+        Work {
+            text: text.clone(),
+            recordings: recordings.clone(),
+            lanes: lanes.clone(),
+            after: after.clone(),
+            passes,
+            run,
+            view,
+        }
+    }
+
+    /// Back then returns to the work that is open now. The bottom panel stays as it is, unless the work names a tab.
+    pub(crate) fn open_in_new_entry(&mut self, opened: Opened) {
+        let kept_tab = self.tab();
+        let names_tab = opened.work.view.panel.is_some() || opened.work.lanes.is_some();
+        self.push_address();
+        self.open(opened);
+        if !names_tab {
+            self.suggest_tab(kept_tab);
+        }
+    }
+
+    pub(crate) fn open(&mut self, Opened { work, aside, lesson, slot }: Opened) {
+        self.save();
+        self.drafts.open(slot);
+        self.scheduler.drop_all(&|query| !matches!(query, Query::Passes | Query::Course));
+        if !work.recordings.is_empty() {
+            self.scheduler.ask(Query::Fingerprints(Box::new(work.clone())));
+        }
+
+        let Work { text, passes, run, recordings, lanes, after, mut view } = work;
+        if lanes.is_some() {
+            view.panel.get_or_insert(Tab::Lanes.name().into());
+        }
+        let after = after.as_deref().map(with_plain_line_ends);
+        self.made = Made { text: with_plain_line_ends(&text), recordings, lanes, after, aside, lesson };
+        self.shown = Shown { passes, run, view };
+        self.forget_answers();
+        (self.toast, self.bad_link, self.awaited) = (None, None, None);
+        (self.undo, self.is_typing) = (Undo::default(), false);
+        self.start_link();
+        self.start_lesson();
+
+        self.effects.push(Effect::OpenText(EditorId::Test, self.text_in_editor().into()));
+        self.open_own_after();
+        if let Some([first, last]) = self.shown.view.lines {
+            self.effects.push(Effect::SelectLines(EditorId::Test, Lines { first, last }));
+        }
+        self.select_as_shown();
+    }
+
+    /// For when another test takes this one's place.
+    pub(crate) fn forget_answers(&mut self) {
+        self.scheduler.drop_all(&|query| matches!(query, Query::Report | Query::Layouts(_)));
+        (self.results, self.meaning, self.graph) = (Results::default(), Meaning::default(), Graph::default());
+        (self.after, self.steps, self.divergence) = (None, None, Rc::default());
+        self.work_changed();
+    }
+
+    pub(crate) fn on_test_edited(&mut self, edit: Edit, is_whole: bool) {
+        if is_whole && self.is_another_lesson(&edit.insert) {
+            self.open_in_new_entry(Work::new(edit.insert).into());
+            return self.edited(Undo::Text(EditorId::Test));
+        }
+        self.before_lesson_edit();
+        let is_another_test = is_whole && !self.is_lesson_hidden();
+        let text = Edit::apply_all(std::slice::from_ref(&edit), &self.made.text);
+        let old = std::mem::replace(&mut self.made.text, text);
+        if is_another_test {
+            (self.shown.run, self.shown.view.check) = (None, None);
+            self.forget_answers();
+            self.exchange_attachments(&old);
+        }
+        self.notice_lesson(&edit.insert);
+        self.edited(Undo::Text(EditorId::Test));
+    }
+
+    pub(crate) fn fix(&mut self, edit: Edit) {
+        if self.results.is_current {
+            self.edit_test(vec![edit]);
+        }
+    }
+
+    pub(crate) fn on_rewritten(&mut self, query: &Query, rewritten: Result<Rewritten, String>) {
+        let Rewritten { edits, warnings } = match rewritten {
+            Ok(rewritten) => rewritten,
+            Err(reason) => return self.say(Toast::problem(reason)),
+        };
+        let Some(start) = edits.first().map(|first| first.range.from) else {
+            return self.say(Toast::info("There is nothing to change."));
+        };
+        self.edit_test(edits);
+        match query {
+            Query::Rewrite(Rewrite::UpdateChecks) => {
+                let warning =
+                    warnings.first().map(|warning| format!(" Note: {warning}.")).unwrap_or_default();
+                self.say(Toast::undoable(format!("The checks are updated.{warning}")));
+            }
+            Query::Rewrite(Rewrite::AddCheck { .. }) => {
+                self.effects.push(Effect::Reveal(EditorId::Test, Spot::Offset(start)));
+                self.say(Toast::undoable("A check is added."));
+            }
+            _ => {}
+        }
+    }
+
+    /// The page's own change to the test, as one undo step.
+    pub(crate) fn edit_test(&mut self, edits: Vec<Edit>) {
+        let text = Edit::apply_all(&edits, &self.made.text);
+        if self.is_lesson_hidden() {
+            self.edit_around_lesson(&text);
+        } else {
+            self.made.text = text;
+            self.effects.push(Effect::Edit { editor: EditorId::Test, edits, is_undoable: true });
+        }
+        self.edited(Undo::Text(EditorId::Test));
+    }
+
+    pub(crate) fn undo(&mut self) {
+        match std::mem::take(&mut self.undo) {
+            Undo::Text(editor) => {
+                self.undo = Undo::Text(editor);
+                self.effects.push(Effect::Undo(editor));
+            }
+            // Taking these back is a change of the same kind, so a second undo redoes it.
+            Undo::Recordings(old) => self.set_recordings(old),
+            Undo::Lanes(old) => self.set_lanes(old),
+        }
+    }
+
+    pub(crate) fn redo(&mut self) {
+        if let Undo::Text(editor) = self.undo {
+            self.effects.push(Effect::Redo(editor));
+        }
+    }
+
+    /// The user has changed what the engine reads.
+    pub(crate) fn edited(&mut self, undo: Undo) {
+        if let Undo::Text(editor) = undo {
+            // A question names places in its text.
+            self.scheduler.drop_all(
+                &|query| matches!(query, Query::Help { consultation, .. } if consultation.editor == editor),
+            );
+        }
+        (self.undo, self.toast, self.bad_link) = (undo, None, None);
+        self.work_changed();
+        self.save_after_pause();
+    }
+
+    pub(crate) fn save_after_pause(&mut self) {
+        if !self.is_embedded {
+            self.drafts.changed();
+        }
+        self.is_typing = true;
+        self.effects.push(Effect::StartTimer(Timer::Typing, PAUSE_MS));
+    }
+
+    /// Every answer is now out of date.
+    pub(crate) fn work_changed(&mut self) {
+        self.scheduler.outdate(&|_| true);
+        (self.results.is_current, self.graph.is_current, self.is_gpu_checked) = (false, false, false);
+        self.meaning.refinement = None;
+        self.link_changed();
+    }
+}
+
+/// An editor reads every kind of line end as `\n`, and the state's copy must have the same offsets.
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

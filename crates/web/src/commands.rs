@@ -1,0 +1,108 @@
+//! What the palette lists and the shortcuts run.
+
+use irpad_protocol::editing::EditorId;
+use irpad_protocol::message::Rewrite;
+use irpad_state::examples::EXAMPLES;
+use irpad_state::{Event, Popup, PresentationEvent, State, Tab};
+use web_sys::HtmlElement;
+use yew::Callback;
+
+use crate::browser::{files, focus, preferences};
+use crate::components::on;
+use crate::editors;
+
+pub const PALETTE_KEYS: &str = "Mod-k";
+
+#[derive(PartialEq)]
+pub struct Command {
+    pub title: String,
+    /// Empty if it has no shortcut.
+    pub keys: String,
+    pub run: Callback<()>,
+}
+
+#[derive(Default)]
+struct List(Vec<Command>);
+
+impl List {
+    fn sends(&mut self, title: &str, keys: &str, event: Event) {
+        self.0.push(Command { title: title.into(), keys: keys.into(), run: on(event) });
+    }
+
+    fn calls(&mut self, title: &str, keys: &str, act: fn()) {
+        self.0.push(Command { title: title.into(), keys: keys.into(), run: (move |()| act()).into() });
+    }
+}
+
+pub fn all(state: &State) -> Vec<Command> {
+    let mut list = of_the_page(state);
+    list.0.extend(editors::get(EditorId::Test).commands());
+    for pass in state.passes.iter() {
+        list.sends(
+            &format!("Pass: {}", pass.name),
+            "",
+            Event::Rewrite(Rewrite::SetPasses(pass.name.clone())),
+        );
+    }
+    for (index, example) in EXAMPLES.iter().enumerate() {
+        list.sends(&format!("Example: {}", example.title), "", Event::OpenExample(index));
+    }
+    list.0
+}
+
+pub fn with_keys(state: &State, keys: &str) -> Option<Callback<()>> {
+    of_the_page(state).0.into_iter().find(|command| command.keys == keys).map(|command| command.run)
+}
+
+fn of_the_page(state: &State) -> List {
+    let mut list = List::default();
+    add_work_commands(&mut list);
+    add_check_commands(&mut list, state);
+    add_view_commands(&mut list, state);
+    list
+}
+
+fn add_work_commands(list: &mut List) {
+    list.sends("Share, or copy a command for LLVM", "Mod-s", Event::ShowPopup(Some(Popup::Share)));
+    list.calls("Open a file", "Mod-o", || {
+        focus::find(".before [type=file]").iter().for_each(HtmlElement::click)
+    });
+    list.calls("Download the test", "Mod-Shift-s", files::download_test);
+    list.sends("New empty test", "", Event::Open(String::new()));
+    list.sends("Open a lesson", "", Event::ShowPopup(Some(Popup::Lessons)));
+    list.sends("Name this draft, or open another", "", Event::ShowPopup(Some(Popup::Drafts)));
+}
+
+fn add_check_commands(list: &mut List, state: &State) {
+    let report = &state.results.report;
+    list.sends("Update checks", "Mod-Shift-Enter", Event::Rewrite(Rewrite::UpdateChecks));
+    if let Some(next) = report.view.failure_after(state.results.selected) {
+        list.sends("Go to the next failure", "F8", Event::SelectCheck(next));
+    }
+    if report.runs.len() > 1 {
+        list.sends(
+            "Select the next RUN line",
+            "F9",
+            Event::SelectRun((report.selected + 1) % report.runs.len() as u32),
+        );
+    }
+}
+
+fn add_view_commands(list: &mut List, state: &State) {
+    list.sends(
+        "Move the focus to the next pane",
+        "F6",
+        Event::FocusPane(focus::pane_after_focused(state.panes())),
+    );
+    let toggled = if state.tab().is_some() { None } else { Some(Tab::Problems) };
+    list.sends("Fold or unfold the bottom panel", "Mod-j", Event::ShowTab(toggled));
+    for tab in Tab::ALL {
+        list.sends(&format!("Show the {} view", tab.name()), "", Event::ShowTab(Some(tab)));
+    }
+    list.sends("Switch After's diff mode", "", Event::ToggleDiff);
+    list.sends("Hide or show metadata and attributes", "", Event::ToggleTerse);
+    list.sends("Start a presentation", "", Event::Presentation(PresentationEvent::Start));
+    list.calls("Switch wrapping of long lines", "", || preferences::WRAP.toggle());
+    list.calls("Switch between light and dark", "", preferences::toggle_theme);
+    list.sends("Show all commands", PALETTE_KEYS, Event::ShowPopup(Some(Popup::Palette)));
+}

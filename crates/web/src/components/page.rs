@@ -1,0 +1,123 @@
+//! The page's layout.
+
+use std::rc::Rc;
+
+use irpad_protocol::report::Severity;
+use irpad_state::{DraftsEvent, Event, Link, Popup, PresentationEvent, State, ToastKind};
+use yew::prelude::*;
+
+use super::handlers::on;
+use super::palette::Palette;
+use super::splitter::Splitter;
+use super::widgets::{banner, button, tab, tabs};
+use super::{after, before, checks, header, lesson, panel, run_bar, share};
+use crate::commands;
+
+pub fn page(state: &State) -> Html {
+    let switch =
+        |&pane: &irpad_state::Pane| tab(pane.title().into(), pane == state.pane(), Event::ShowPane(pane));
+    html! {
+        <>
+            <div class={classes!("app", state.is_embedded.then_some("embedded"))}>
+                { header::header(state) }
+                <div>{ banners(state) }</div>
+                if !state.is_embedded {
+                    { run_bar::run_bar(state) }
+                }
+                <main>
+                    if let Some(pane) = &state.lesson {
+                        { lesson::pane(state, pane) }
+                        <Splitter label="Width of the lesson" />
+                    }
+                    <div class="work">
+                        <div class="pane-switcher">{ tabs(state.panes().iter().map(switch).collect()) }</div>
+                        <div class="panes" data-shown={state.pane().name()}>
+                            { before::before() }
+                            <Splitter label="Width of the test" />
+                            { after::after(state) }
+                            <Splitter label="Width of the directives" sizes_next=true />
+                            { checks::checks(state) }
+                        </div>
+                        <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
+                        { panel::panel(state) }
+                    </div>
+                </main>
+                { toast(state) }
+                { dialog(state) }
+            </div>
+            if state.is_presenting() {
+                { presenter(state) }
+            }
+        </>
+    }
+}
+
+fn banners(state: &State) -> Html {
+    let has_drafts = || !state.drafts.list().is_empty();
+    html! {
+        <>
+            if let Some(error) = state.bad_link {
+                { banner(Severity::Error, &format!("Could not open this address: {error}."), html! {
+                    if has_drafts() {
+                        { button("", "Open your last draft", Event::Drafts(DraftsEvent::OpenNewest)) }
+                    } else if !state.is_embedded {
+                        { button("", "Open an example", Event::OpenExample(0)) }
+                    }
+                }) }
+            }
+            if let Some(cause) = &state.results.failure {
+                { banner(
+                    Severity::Error,
+                    &format!("The engine stopped: {cause}. Your text is safe, and the next edit starts a new engine."),
+                    button("", "Try again", Event::Retry),
+                ) }
+            } else if let Link::Unavailable(reason) = &state.share.link {
+                { banner(Severity::Warning, &format!("The address is no longer a link to this work: {reason}."), Html::default()) }
+            }
+            if state.drafts.cannot_save() {
+                { banner(
+                    Severity::Warning,
+                    "This browser did not let irpad save a draft. Delete old drafts, keep the link, or download the test.",
+                    button("", "Show the drafts", Event::ShowPopup(Some(Popup::Drafts))),
+                ) }
+            }
+        </>
+    }
+}
+
+fn toast(state: &State) -> Html {
+    html! {
+        <div class="toasts" aria-live="polite">
+            if let Some(toast) = &state.toast {
+                <div class="toast">
+                    { &toast.text }
+                    if toast.kind == ToastKind::Undoable {
+                        { button("", "Undo", Event::Undo) }
+                    }
+                </div>
+            }
+        </div>
+    }
+}
+
+fn dialog(state: &State) -> Html {
+    match state.popup {
+        Some(Popup::Share) => share::share(state),
+        Some(Popup::Palette) => html! { <Palette commands={Rc::new(commands::all(state))} /> },
+        _ => Html::default(),
+    }
+}
+
+fn presenter(state: &State) -> Html {
+    let control = |class: &'static str, title: &str, key: &str, event| {
+        html! { <button {class} onclick={on(Event::Presentation(event))}>{ title }<kbd aria-hidden="true">{ key }</kbd></button> }
+    };
+    html! {
+        <nav class="presenter" aria-label="Presentation">
+            { control("", "Back", "←", PresentationEvent::Back) }
+            { control("forward", "Forward", "→", PresentationEvent::Forward) }
+            <span class="counter" aria-live="polite">{ state.slide().map(|(slide, count)| format!("Part {} of {count}", slide + 1)) }</span>
+            { control("", "Leave", "Esc", PresentationEvent::Leave) }
+        </nav>
+    }
+}
