@@ -5,12 +5,14 @@
 //! `full` holds what the page's first download leaves out.
 
 mod checks;
+mod commands;
 mod diff;
 mod example;
 mod full;
 mod graph;
 mod lesson;
 mod line;
+mod matches;
 mod meaning;
 mod opt;
 mod origins;
@@ -19,6 +21,7 @@ mod problems;
 mod rewrite;
 mod sharing;
 mod test;
+mod unread;
 mod view;
 
 use irpad_protocol::MAX_TEXT_BYTES;

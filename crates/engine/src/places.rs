@@ -62,6 +62,10 @@ pub struct Excerpt(u32);
 impl Excerpt {
     pub const WHOLE: Self = Self(0);
 
+    pub fn at(offset: usize) -> Self {
+        Self(offset as u32)
+    }
+
     /// `None` if the test does not hold these bytes, or holds them twice.
     pub fn find(input: &[u8], test: &str) -> Option<Self> {
         if input == test.as_bytes() {

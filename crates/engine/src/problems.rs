@@ -7,12 +7,12 @@ use irpad_source::{self as source, ColdSort, Diagnostic, Span};
 use irpad_tools::Record;
 
 use crate::line::Line;
-use crate::opt;
 use crate::places::Excerpt;
 use crate::test::Test;
+use crate::{Missing, opt, unread};
 
 /// The worst come first, and then the earliest.
-pub fn problems(test: &Test, untransformed: Option<&str>) -> Vec<Problem> {
+pub fn problems(test: &Test, untransformed: Option<&str>) -> Result<Vec<Problem>, Missing> {
     let mut problems = Vec::new();
     for (line, &verdict) in test.lines.iter().zip(&test.verdicts) {
         let own = of_tools(test, line);
@@ -21,13 +21,16 @@ pub fn problems(test: &Test, untransformed: Option<&str>) -> Vec<Problem> {
         }
         problems.extend(own);
     }
+    for (excerpt, diagnostics) in unread::diagnostics(test)? {
+        problems.extend(diagnostics.iter().map(|diagnostic| problem(test, diagnostic, Some(excerpt))));
+    }
     let lints = lint(test.text.as_bytes(), &run_lines(test.text.as_bytes()));
     let of_test = test.script.errors.iter().chain(&lints);
     problems.extend(of_test.map(|diagnostic| problem(test, diagnostic, Some(Excerpt::WHOLE))));
     problems.extend(untransformed.and_then(|untransformed| holds_untransformed(test, untransformed)));
     problems.cold_sort_by(|a, b| (b.severity, a.place, &a.message).cmp(&(a.severity, b.place, &b.message)));
     problems.dedup();
-    problems
+    Ok(problems)
 }
 
 /// What `opt` and FileCheck say about their inputs, unless the line expects them to fail.

@@ -67,6 +67,13 @@ impl<'a> Test<'a> {
         &self.lines[self.selected]
     }
 
+    /// Whether the text has neither `RUN:` lines nor checks. The line that stands in then has a FileCheck that
+    /// the user never asked for.
+    pub fn has_nothing_to_check(&self) -> bool {
+        self.implied_passes.is_some()
+            && self.selected_line().focus().is_some_and(|run| run.awaits_directives())
+    }
+
     pub fn report(&self) -> Result<Report, Missing> {
         let untransformed = opt::untransformed(self)?;
         Ok(Report {
@@ -78,7 +85,7 @@ impl<'a> Test<'a> {
                 .collect(),
             selected: self.selected as u32,
             view: Rc::new(view::view(self, untransformed.as_deref())),
-            problems: problems::problems(self, untransformed.as_deref()),
+            problems: problems::problems(self, untransformed.as_deref())?,
             directives: self.directives(),
             prefixes: self.prefixes(),
             implied_passes: self.implied_passes.clone(),

@@ -3,15 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use irpad_lit::{self as lit, Memory, Ran, Recorded};
-use irpad_protocol::TEST_FILE;
+use irpad_lit::{self as lit, CommandResult, Memory, Ran, Recorded};
 use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Verdict, View};
 
 use crate::checks::Checked;
-use crate::line::Line;
-use crate::opt;
 use crate::places::Places;
 use crate::test::Test;
+use crate::{commands, opt};
 
 /// The log is for messages; the output has a pane of its own.
 const MAX_LOGGED_BYTES: usize = 20_000;
@@ -23,10 +21,10 @@ pub fn view(test: &Test, untransformed: Option<&str>) -> View {
     let mut view = View {
         output: bytes.map(|bytes| compared(String::from_utf8_lossy(bytes), untransformed)),
         notices: notices(test),
-        foreign: foreign(line),
+        foreign: foreign(test),
         passes: line.run.passes(),
         not_in_llvm: opt::not_in_llvm(line),
-        log: log(line),
+        log: log(test),
         ..View::default()
     };
     if let Some(run) = line.focus() {
@@ -64,7 +62,8 @@ fn compared(text: Cow<str>, untransformed: Option<&str>) -> Output {
     Output { is_ir: opt::is_ir(text.as_bytes()), differs, text: text.into(), uncovered: Vec::new() }
 }
 
-fn foreign(line: &Line) -> Option<Foreign> {
+fn foreign(test: &Test) -> Option<Foreign> {
+    let line = test.selected_line();
     let Some(slot) = line.focus().and_then(|run| line.slot(run)) else {
         let lit::Verdict::Unavailable(lacks) = &line.result.verdict else { return None };
         return Some(Foreign {
@@ -76,7 +75,7 @@ fn foreign(line: &Line) -> Option<Foreign> {
     };
     Some(Foreign {
         needs: plainly(&slot.lacks),
-        script: slot.command.replace("%s", TEST_FILE).replace("%t", "test.tmp"),
+        script: commands::filling(test, slot),
         key: Some((slot.command.clone(), slot.input.clone())),
         recording: match slot.recorded {
             Recorded::Nothing => RecordingState::Missing,
@@ -125,9 +124,10 @@ fn notices(test: &Test) -> Vec<Notice> {
     notices
 }
 
-fn log(line: &Line) -> String {
-    let mut log = String::new();
-    for command in &line.result.commands {
+fn log(test: &Test) -> String {
+    let (line, mut log) = (test.selected_line(), String::new());
+    let is_shown = |command: &CommandResult| !test.has_nothing_to_check() || command.program() != "FileCheck";
+    for command in line.result.commands.iter().filter(|command| is_shown(command)) {
         _ = writeln!(log, "$ {}", command.text);
         if let Ran::No(lacks) = &command.ran {
             _ = writeln!(log, "(not run: needs {})", plainly(lacks).join(", "));
@@ -138,7 +138,9 @@ fn log(line: &Line) -> String {
             _ = writeln!(log, "\n(and {} more bytes)", rest.len());
         }
     }
-    if let lit::Verdict::Fail(cause) | lit::Verdict::Error(cause) = &line.result.verdict {
+    if let lit::Verdict::Fail(cause) | lit::Verdict::Error(cause) = &line.result.verdict
+        && line.culprit().is_none_or(is_shown)
+    {
         log += cause;
     }
     log

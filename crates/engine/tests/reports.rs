@@ -87,6 +87,100 @@ fn an_error_that_every_line_meets_is_listed_once_at_its_place() {
     assert_eq!(report.view.output, None);
 }
 
+/// The texts at which Problems has errors.
+fn errors(text: &str) -> Vec<String> {
+    let errors = report(text).problems.into_iter().filter(|problem| problem.severity == Severity::Error);
+    errors.map(|problem| slice(text, problem.place.unwrap().range)).collect()
+}
+
+#[test]
+fn the_ir_is_read_and_verified_whatever_the_line_needs() {
+    let unverifiable = "define i8 @f() {\n  %a = add i8 %a, 1\n  ret i8 %a\n}\n";
+    for command in [
+        "llc -mtriple=riscv64 < %s",
+        "opt -passes=instcombine -S %s",
+        "my-tool --in=%/s",
+        "cat %s | llc -march=x86-64",
+    ] {
+        let run = format!("; RUN: {command} | FileCheck %s\n; CHECK: f\n");
+        assert_eq!(
+            errors(&format!("{run}{}", FUNCTION.replace("ret i8 %a", "ret i8 %b"))),
+            ["%b"],
+            "{command}"
+        );
+        assert_eq!(errors(&format!("{run}{unverifiable}")).len(), 1, "{command}");
+        assert_eq!(errors(&format!("{run}{FUNCTION}")), [""; 0], "{command}");
+    }
+    assert_eq!(errors("; RUN: llc %s\ndefin void @f()"), ["defin"]);
+    let split =
+        "; RUN: split-file %s %t\n; RUN: clang %t/a.c\n; RUN: llc %t/a.ll\n;--- a.c\nint a;\n;--- a.ll\n";
+    assert_eq!(errors(&format!("{split}@a = global ptr @b\n")), ["@b"]);
+}
+
+#[test]
+fn what_need_not_be_valid_ir_has_no_errors() {
+    for text in [
+        "# RUN: llc -run-pass=none %s -o -\n--- |\n  declare void @f()\n...\n",
+        "// RUN: clang -S %s\nint main() {}\n",
+        "; RUN: spirv-as %s\n%1 = OpTypeVoid\n",
+        "; RUN: not llc %s\n@a = global ptr @b\n",
+        "; RUN: sed s/iXLen/i32/ %s | llc\ndeclare iXLen @f()\n",
+        "; RUN: llc -disable-verify %s\ndefine void @f() {\n  %a = add i8 %a, 1\n  ret void\n}\n",
+        "; RUN: llc -march=avr %s\ndeclare void @f()\n@p = global ptr addrspace(1) @f\n",
+    ] {
+        assert_eq!(errors(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn the_log_of_a_bare_function_has_no_filecheck() {
+    assert_eq!(report(FUNCTION).view.log, "$ opt -S -passes=expand-vp < %s\n");
+    assert!(report("garbage").view.log.ends_with("opt exited with status 1"));
+    assert!(
+        report(&format!("; CHECK: wrong\n{FUNCTION}")).view.log.ends_with("FileCheck exited with status 1")
+    );
+}
+
+#[test]
+fn a_step_with_undefined_behaviour_has_no_values() {
+    let cells = |divisor: u8| {
+        let text = format!(
+            "define <2 x i8> @f() {{\n  %q = call <2 x i8> @llvm.vp.sdiv.v2i8(<2 x i8> splat (i8 8), \
+             <2 x i8> <i8 2, i8 {divisor}>, <2 x i1> splat (i1 true), i32 2)\n  ret <2 x i8> %q\n}}\n"
+        );
+        let Answer::Lanes(Ok(lanes)) = ask(&Work::new(text), Query::Lanes) else { panic!("no lanes") };
+        assert_eq!(lanes.before.stopped.is_some(), divisor == 0);
+        lanes.before.steps[0].cells.iter().map(|cell| cell.text.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(cells(4), ["4", "2"]);
+    assert_eq!(cells(0), [""; 0]);
+}
+
+#[test]
+fn renaming_changes_the_checks_that_matched_in_the_function() {
+    let [f, g] = [("f", "add"), ("g", "sub")].map(|(name, op)| {
+        format!("define i8 @{name}(i8 %{name}) {{\n  %r = {op} i8 %{name}, 1\n  ret i8 %r\n}}\n")
+    });
+    let [of_f, of_g] = ["; CHECK: add i8 %f\n", "; CHECK: sub i8 %g\n"];
+    for layout in [[of_f, of_g, &f, &g], [&f, of_f, &g, of_g], [&f, &g, of_f, of_g]] {
+        let expected = format!("; RUN: opt -S %s | FileCheck %s\n{}", layout.concat());
+        for (old, new) in [("f", "g"), ("g", "f")] {
+            let mut text = expected.replace(&format!("%{new}"), &format!("%{old}"));
+            let at = expected.find(&format!("%{new})")).unwrap();
+            let question = format!(r#"{{"kind": "rename", "at": {at}, "name": "{new}"}}"#);
+            let Answer::Json(answer) = ask(&Work::new(&text), Query::Editing(question)) else {
+                panic!("no answer")
+            };
+            let answer: serde_json::Value = serde_json::from_str(&answer).unwrap();
+            for edit in answer["edits"].as_array().unwrap() {
+                let from = edit[0][0].as_u64().unwrap() as usize;
+                text.replace_range(from..=from, new);
+            }
+            assert_eq!(text, expected);
+        }
+    }
+}
+
 #[test]
 fn places_in_a_split_file_are_places_in_the_test() {
     let text = "; RUN: split-file %s %t\n; RUN: FileCheck %t/checks < %t/input\n;--- input\none\n;--- checks\nCHECK: two\n";

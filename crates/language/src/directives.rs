@@ -24,6 +24,7 @@ pub enum Head {
 }
 
 /// Its ranges are offsets in the whole text.
+#[derive(Debug)]
 pub struct Directive {
     pub head: Head,
     /// From the prefix through the colon.
@@ -121,6 +122,40 @@ impl<'a> Directives<'a> {
             at += length;
         }
         blocks
+    }
+
+    /// A check's pattern, with a space for each `{{…}}` and `[[…]]`.
+    pub fn plain_text(&self, directive: &Directive) -> String {
+        let (mut plain, mut at) = (String::new(), directive.body.start);
+        for block in self.blocks(directive) {
+            plain.extend([&self.text[at..block.start], " "]);
+            at = block.end;
+        }
+        (plain + &self.text[at..directive.body.end]).trim().into()
+    }
+
+    /// The variables that a check defines, and those that it uses.
+    pub fn variables(&self, directive: &Directive) -> (Vec<String>, Vec<String>) {
+        let names = |text: &'a str| {
+            let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_$@".contains(c));
+            words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit() && c != '@')).map(String::from)
+        };
+        let (mut defines, mut uses) = (Vec::new(), Vec::new());
+        for block in self.blocks(directive) {
+            let Some(inside) = self.text[block].strip_prefix("[[") else { continue };
+            let numeric = inside.strip_prefix('#');
+            let without_format =
+                numeric.filter(|numeric| numeric.starts_with('%')).and_then(|it| it.split_once(','));
+            let inside = without_format.map_or(inside, |(_, rest)| rest);
+            let (defined, used) = match inside.split_once(':') {
+                Some((name, expression)) if numeric.is_some() => (name, expression),
+                Some((name, _)) => (name, ""),
+                None => ("", inside),
+            };
+            defines.extend(names(defined));
+            uses.extend(names(used));
+        }
+        (defines, uses)
     }
 }
 

@@ -1,20 +1,73 @@
 //! Indents and spaces a text as LLVM prints IR.
 //!
-//! Only the blanks within lines change. No token or comment does, and no line comes or goes, so neither the
+//! Only the blanks within lines of IR change. No token or comment does, and no line comes or goes, so neither the
 //! module nor what a directive means can change, `[[@LINE]]` included.
 
 use std::ops::Range;
 
+use irpad_lit::Script;
 use irpad_source::{Fix, Span};
-use irpad_syntax::lexer::Kind;
+use irpad_syntax::lexer::{Kind, Lexer};
 
+use crate::directives::Directives;
 use crate::outline::{Entity, Outline};
+use crate::parts::{Part, parts, written_commands};
+
+/// An error says why no part of the text may be formatted.
+pub fn format(text: &str) -> Result<Vec<Fix>, String> {
+    let commands = written_commands(&Script::parse(text));
+    let parts = parts(text, &commands);
+    let directives = Directives::new(text);
+    let (mut edits, mut refusal) =
+        (None::<Vec<_>>, "Only LLVM IR is formatted, and this text does not start like IR.".into());
+    for part in parts.iter().filter(|part| part.looks_like_ir()) {
+        // The test itself, which is the first part, holds the others.
+        if let Some(command) = part.sees_layout(&commands).or_else(|| parts[0].sees_layout(&commands)) {
+            refusal =
+                format!("The text stays as it is: its spacing could change what {} gives.", command.program);
+        } else {
+            edits.get_or_insert_default().extend(format_part(part, &directives));
+        }
+    }
+    edits.ok_or(refusal)
+}
 
 /// A statement is left as it is from the first character on that IR does not have.
-pub fn format(outline: &Outline) -> Vec<Fix> {
+fn format_part(part: &Part, directives: &Directives) -> Vec<Fix> {
+    let outline = &Outline::new(part.text);
     let mut formatter = Formatter { outline, edits: Vec::new(), growth: 0 };
     outline.entities.iter().for_each(|entity| formatter.entity(entity));
-    formatter.edits
+
+    let in_test = |span: Span| Span::new(part.start + span.start as usize, part.start + span.end as usize);
+    let fixed = fixed_stretches(part, directives);
+    let is_free = |edit: &Fix| {
+        let next = fixed.partition_point(|stretch| stretch.end <= edit.span.start as usize);
+        fixed.get(next).is_none_or(|stretch| stretch.start >= edit.span.end as usize)
+    };
+    formatter.edits.into_iter().map(|edit| Fix { span: in_test(edit.span), ..edit }).filter(is_free).collect()
+}
+
+/// Where blanks count though the outline may take them for gaps, in order: in a string of several lines, which
+/// the outline of a broken text reads line by line, and in a directive that stands outside a comment.
+fn fixed_stretches(part: &Part, directives: &Directives) -> Vec<Range<usize>> {
+    let mut lexer = Lexer::new(part.text.as_bytes());
+    let tokens = std::iter::repeat_with(|| lexer.next()).take_while(|token| token.kind != Kind::End);
+    let long = tokens.filter(|token| !matches!(token.kind, Kind::Invalid(_))).map(|token| token.span.range());
+    let long = long.filter(|token| part.text.as_bytes()[token.clone()].contains(&b'\n'));
+    let mut stretches: Vec<_> = long.map(|token| part.start + token.start..part.start + token.end).collect();
+    let mut start = part.start;
+    for line in part.text.split_inclusive('\n') {
+        stretches
+            .extend(directives.find(start..start + line.trim_end().len()).map(|directive| directive.body));
+        start += line.len();
+    }
+    stretches.sort_by_key(|stretch| stretch.start);
+    stretches.dedup_by(|next, last| {
+        let overlaps = next.start < last.end;
+        last.end = if overlaps { last.end.max(next.end) } else { last.end };
+        overlaps
+    });
+    stretches
 }
 
 struct Formatter<'a> {
@@ -40,7 +93,7 @@ impl Formatter<'_> {
         body.close.into_iter().for_each(|close| self.statement(close..close + 1, 0));
     }
 
-    /// Up to the first line break outside brackets. What follows may be another language, as after `split-file`'s marks.
+    /// Up to the first line break outside brackets. What follows may be anything.
     fn own_tokens(&self, Entity { tokens, .. }: &Entity) -> Range<usize> {
         let stray =
             self.outline.outermost(tokens.clone()).skip(1).find(|&index| self.outline.starts_line(index));

@@ -2,7 +2,8 @@
 //!
 //! A text that is being typed seldom parses, so all of this starts from tokens. `outline` groups them into
 //! entities and statements and `symbols` says what each name refers to. Only `typing` calls the parser, for one
-//! function at a time. `directives` reads the comments, and `glossary` holds the explanations.
+//! function at a time. `directives` reads the comments, `owners` gives each check to a function, `parts`
+//! tells IR from other languages, and `glossary` holds the explanations.
 //! Offsets count bytes everywhere but in `json`, which speaks to the page.
 
 mod complete;
@@ -15,6 +16,8 @@ mod hover;
 mod items;
 pub mod json;
 mod outline;
+mod owners;
+mod parts;
 mod rename;
 mod symbols;
 mod typing;
@@ -25,5 +28,7 @@ pub use format::format;
 pub use hover::{Hover, hover};
 pub use items::{TopLevel, top_level};
 pub use outline::Outline;
+pub use owners::{Check, Matches, checks};
+pub use parts::{Part, parts, written_commands};
 pub use rename::{Renamed, renamable, rename, renumber};
 pub use symbols::{Occurrences, occurrences};

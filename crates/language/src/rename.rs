@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use irpad_filecheck::Kind as CheckKind;
 use irpad_source::{Fix, Span};
-use irpad_syntax::lexer::{Kind, Lexer, unescape};
+use irpad_syntax::lexer::{Kind, unescape};
 use rustc_hash::FxHashMap;
 
-use crate::directives::{Directive, Directives, Head};
+use crate::directives::Directives;
 use crate::outline::{Entity, Outline};
+use crate::owners::{Check, Matches, checks};
 use crate::symbols::{Local, Name, Role, Space, Symbol, Symbols};
 
 /// LLVM cuts a longer local name short.
@@ -53,8 +53,8 @@ fn bare(outline: &Outline, index: usize) -> Span {
     if outline.is_label(index) { Span { start, end: end - 1 } } else { Span { start: start + 1, end } }
 }
 
-/// `typed` may have the sigil and quotes, or not.
-pub fn rename(outline: &Outline, offset: usize, typed: &str) -> Result<Renamed, String> {
+/// `typed` may have the sigil and quotes, or not. `runs` say which function each check is about.
+pub fn rename(outline: &Outline, offset: usize, typed: &str, runs: &[Matches]) -> Result<Renamed, String> {
     let symbols = Symbols::new(outline);
     let (index, old) = target(&symbols, offset)?;
     let sigil = if old.space == Space::Global { '@' } else { '%' };
@@ -78,7 +78,7 @@ pub fn rename(outline: &Outline, offset: usize, typed: &str) -> Result<Renamed, 
     match (&old.name, old.space) {
         // A number in a directive is the output's, which need not be the input's.
         (Name::Text(_), _) => {
-            let mentions = in_checks(&symbols, &old, sigil);
+            let mentions = in_checks(outline, &old, sigil, runs);
             in_directives = mentions.len();
             edits.extend(mentions.into_iter().map(edit));
         }
@@ -118,12 +118,12 @@ fn spell_out_comdat(outline: &Outline, entity: &Entity) -> Option<Fix> {
 }
 
 /// Where checks spell out a name. Regular expressions and variables are left alone.
-fn in_checks(symbols: &Symbols, symbol: &Symbol, sigil: char) -> Vec<Span> {
-    let (outline, directives) = (symbols.outline, Directives::new(symbols.outline.text));
-    let (mut mentions, mut owners) = (Vec::new(), Owners::new(outline));
-    let spelling = symbol.name.spelling();
-    for directive in directives.all().filter(|directive| matches!(directive.head, Head::Check { .. })) {
-        if matches!(symbol.space, Space::Local(function) if owners.owner(&directive) != Some(function)) {
+fn in_checks(outline: &Outline, symbol: &Symbol, sigil: char, runs: &[Matches]) -> Vec<Span> {
+    let (directives, spelling) = (Directives::new(outline.text), symbol.name.spelling());
+    let mut mentions = Vec::new();
+    for Check { directive, owner, .. } in checks(outline, runs) {
+        if matches!(symbol.space, Space::Local(function) if owner != Some(outline.span(function).start as usize))
+        {
             continue;
         }
         let blocks = directives.blocks(&directive);
@@ -140,50 +140,6 @@ fn in_checks(symbols: &Symbols, symbol: &Symbol, sigil: char) -> Vec<Span> {
         }
     }
     mentions
-}
-
-/// Says which function each check is about, when asked in the order of the text.
-struct Owners<'a> {
-    outline: &'a Outline<'a>,
-    by_name: FxHashMap<Name<'a>, usize>,
-    /// The function that the last `LABEL` named, and the token that followed that directive.
-    labelled: Option<(usize, usize)>,
-}
-
-impl<'a> Owners<'a> {
-    fn new(outline: &'a Outline<'a>) -> Self {
-        let entry = |function: &Entity| Some((outline.name(function.name?)?, function.tokens.start));
-        Self { outline, by_name: outline.functions().filter_map(entry).collect(), labelled: None }
-    }
-
-    /// The function that the last label of its run of comments names; or else the one around it, the one
-    /// after it or the last.
-    fn owner(&mut self, directive: &Directive) -> Option<usize> {
-        let (outline, next) = (self.outline, self.outline.token_from(directive.name.start));
-        let pattern = &outline.text[directive.body.clone()];
-        let is_label = matches!(directive.head, Head::Check { kind: CheckKind::Label, .. });
-        if let Some(function) = self.named_in(pattern).filter(|_| is_label || pattern.contains("define")) {
-            self.labelled = Some((function, next));
-        }
-        let labelled = self.labelled.filter(|&(_, run)| run == next).map(|(function, _)| function);
-        labelled.or_else(|| {
-            let (earlier, later) = outline
-                .entities
-                .split_at(outline.entities.partition_point(|entity| entity.tokens.start < next));
-            let has_body = |entity: &&Entity| entity.body.is_some();
-            let function =
-                outline.function_around(directive.name.start).or_else(|| later.iter().find(has_body));
-            function.or_else(|| earlier.iter().rfind(has_body)).map(|function| function.tokens.start)
-        })
-    }
-
-    fn named_in(&self, pattern: &'a str) -> Option<usize> {
-        pattern.match_indices('@').find_map(|(at, _)| {
-            let token = Lexer::new(&pattern.as_bytes()[at..]).next();
-            let name = Name::Text(unescape(&pattern.as_bytes()[at..][token.span.range()][1..]));
-            self.by_name.get(&name).copied()
-        })
-    }
 }
 
 /// Numbers each function's unnamed values and blocks from 0, in the order of the text.

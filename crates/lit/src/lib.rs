@@ -17,10 +17,12 @@ mod shell;
 mod substitute;
 mod system;
 mod update;
+mod written;
 
 pub use memory::{Memory, run_in_memory};
 pub use paths::Paths;
 pub use pattern::Pattern;
+pub use posix::PosixScript;
 pub use recording::{Recorded, Recording, Slot};
 pub use report::{CommandResult, Input, LineResult, Ran, Verdict};
 pub use run::Runner;
@@ -28,3 +30,4 @@ pub use script::{RunLine, Script, keywords};
 pub use shell::quote;
 pub use system::{Call, Exit, Finished, System};
 pub use update::{Matched, Updated, add_check, update_checks, update_checks_in_memory};
+pub use written::WrittenCommand;

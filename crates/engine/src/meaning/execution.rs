@@ -1,6 +1,6 @@
 //! A traced run, as rows of cells.
 
-use irpad_interp::{self as interp, Datum, Inputs, LaneState, Outcome, RunOptions};
+use irpad_interp::{self as interp, Datum, Inputs, LaneState, Outcome, RunOptions, Stop};
 use irpad_ir::{GlobalId, InstId, Module, Op, Origin};
 use irpad_protocol::meaning::{Cell, CellState, Execution, Step};
 use irpad_source::Span;
@@ -30,23 +30,37 @@ impl<'a> Run<'a> {
         let (module, trace) = (&*self.side.module, &self.outcome.trace);
         let predicated = original.map(Run::predicated_lanes).unwrap_or_default();
         let mut times_run = FxHashMap::<InstId, usize>::default();
-        let step = |step: &interp::Step| {
+        let unfinished = self.unfinished_step();
+        let step = |(index, step): (usize, &interp::Step)| {
             let time = *times_run.entry(step.inst).and_modify(|times| *times += 1).or_default();
             let is_made = matches!(module.origin(step.inst), Origin::Made { .. });
             let inherited = predicated
                 .get(&module.source_span(step.inst))
                 .and_then(|runs| runs.get(time))
                 .filter(|_| is_made);
-            self.step(step, inherited.copied().unwrap_or_default())
+            let shown = self.step(step, inherited.copied().unwrap_or_default());
+            if Some(index) == unfinished {
+                Step { cells: Vec::new(), note: rule(module, step).unwrap_or_default(), ..shown }
+            } else {
+                shown
+            }
         };
         let printed = [&self.outcome.stdout[..], &self.outcome.stderr].concat();
         Execution {
-            steps: trace.steps.iter().take(MAX_STEPS).map(step).collect(),
+            steps: trace.steps.iter().take(MAX_STEPS).enumerate().map(step).collect(),
             truncated: trace.truncated || trace.steps.len() > MAX_STEPS,
             stopped: self.outcome.end.as_ref().err().map(ToString::to_string),
             results: self.results(),
             printed: String::from_utf8_lossy(&printed[..printed.len().min(MAX_PRINTED_BYTES)]).into(),
         }
+    }
+
+    /// The step that stopped the run. It has operands, but made no values.
+    fn unfinished_step(&self) -> Option<usize> {
+        let Outcome { end, call_stack, trace, .. } = &self.outcome;
+        let is_cut_short = matches!(end, Err(Stop::Undefined(_) | Stop::Unsupported(_) | Stop::Limit(_)));
+        let inst = *call_stack.first().filter(|_| is_cut_short && !trace.truncated)?;
+        trace.steps.iter().rposition(|step| step.inst == inst)
     }
 
     /// For each predicated call in the text, its lanes each time that it ran.
@@ -59,6 +73,10 @@ impl<'a> Run<'a> {
     }
 
     fn results(&self) -> Vec<(String, Vec<Cell>)> {
+        // After undefined behaviour, nothing can be said of memory either.
+        if matches!(self.outcome.end, Err(Stop::Undefined(_))) {
+            return Vec::new();
+        }
         let module = &*self.side.module;
         let result =
             self.outcome.end.iter().map(|result| ("returns".to_owned(), cells(module, result.lanes(), &[])));
@@ -77,10 +95,7 @@ impl<'a> Run<'a> {
 
     fn step(&self, step: &interp::Step, inherited: &[LaneState]) -> Step {
         let module = &*self.side.module;
-        let mut notes = Vec::new();
-        if let Origin::Made { rule, .. } = module.origin(step.inst) {
-            notes.push(rule.to_owned());
-        }
+        let mut notes = Vec::from_iter(rule(module, step));
         let result = step.result.as_ref().map_or(&[][..], Datum::lanes);
         // A store or a reduction has its lanes in an operand.
         let is_wide = |lanes: &&[Datum]| lanes.len() == step.lanes.len();
@@ -105,6 +120,11 @@ impl<'a> Run<'a> {
             cells,
         }
     }
+}
+
+/// Why a pass made the step's instruction, if one did.
+fn rule(module: &Module, step: &interp::Step) -> Option<String> {
+    if let Origin::Made { rule, .. } = module.origin(step.inst) { Some(rule.into()) } else { None }
 }
 
 fn cells(module: &Module, lanes: &[Datum], states: &[LaneState]) -> Vec<Cell> {

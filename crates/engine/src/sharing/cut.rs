@@ -2,183 +2,243 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use irpad_language::{Outline, TopLevel, top_level};
+use irpad_language::{Check, Outline, checks};
+use irpad_lit::{Recorded, Script};
 use irpad_protocol::permalink::{Viewpoint, Work};
-use irpad_protocol::report::Status;
 
-use crate::Missing;
+use super::code::{Code, Piece};
+use super::compare::{Comparison, failing_lines};
+use super::draft::Draft;
 use crate::test::Test;
+use crate::{Missing, matches};
 
-/// Each round drops all the loose checks that fail, which may make others fail.
+/// Each round drops the optional checks that the cut breaks, which may break others.
 const MAX_ROUNDS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Kept,
+enum Role {
+    /// One of the function's own.
+    Required,
+    /// A check of the module, or of a function that this one needs. It stays unless the cut changes its result.
+    Optional,
     Dropped,
-    /// A check of globals, attributes or metadata. It stays unless the cut makes it fail.
-    Loose,
 }
 
-pub fn functions(text: &str) -> Vec<String> {
-    let items = top_level(&Outline::new(text));
-    items.iter().filter(|item| item.is_definition).filter_map(|item| item.name.map(String::from)).collect()
+struct Cut<'a> {
+    whole: &'a Test<'a>,
+    draft: Draft<'a>,
+    checks: Vec<(Check, Role)>,
 }
 
-pub fn cut(work: &Work, whole: &Test, function: &str) -> Result<Work, Missing> {
-    let lines: Vec<_> = work.text.lines().collect();
-    let checks: BTreeMap<_, _> =
-        whole.directives().iter().map(|check| (check.line as usize - 1, check.status)).collect();
-    let mut fates = fates(whole, &lines, &checks, function);
-    let (run, idle_prefixes) = keep_runs(whole, &lines, &checks, &mut fates);
-    let mut cut = Work {
-        run,
+/// The inner error says why the function cannot be shared alone.
+pub fn cut(work: &Work, whole: &Test, code: &Code, function: &str) -> Result<Result<Work, String>, Missing> {
+    let pieces = code.pieces(&[function]);
+    if !pieces.iter().any(|piece| piece.name == Some(function)) {
+        return Ok(Err(format!("the test does not define {function}")));
+    }
+    let after = match work.after.as_ref().map(|after| cut_after(after, &pieces, function)).transpose() {
+        Ok(after) => after,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let attachments = Work {
         passes: work.passes.clone(),
         lanes: work.lanes.clone().filter(|lanes| function.get(1..) == Some(&lanes.function)),
+        after,
         view: Viewpoint { lines: None, step: None, ..work.view.clone() },
         ..Work::default()
     };
-    for _ in 0..MAX_ROUNDS {
-        let kept = kept_lines(&lines, &fates);
-        cut.text = kept.iter().flat_map(|&index| [lines[index], "\n"]).collect();
-        // FileCheck refuses a prefix without a directive. This is how LLVM's scripts content it.
-        cut.text.extend(idle_prefixes.iter().map(|prefix| format!("; {prefix}: {{{{.*}}}}\n")));
-        let mut is_settled = true;
-        for check in Test::run(&cut, whole.settings)?.directives() {
-            let Some(&index) = kept.get(check.line as usize - 1) else { continue };
-            let fails = |status| status >= Status::WouldFail;
-            if fates[index] == Fate::Loose && fails(check.status) && !fails(checks[&index]) {
-                (fates[index], is_settled) = (Fate::Dropped, false);
+    let mut cut = Cut::new(whole, code, &pieces, function);
+    let mut round = 0;
+    loop {
+        round += 1;
+        if let Err(reason) = cut.settle_variables() {
+            return Ok(Err(reason));
+        }
+        let (runs, idle_prefixes) = cut.choose_lines();
+        if let Some(reason) = lost_recording(whole, &runs) {
+            return Ok(Err(reason));
+        }
+        let (text, lines) = cut.draft.write(&idle_prefixes);
+        let selected =
+            runs.iter().position(|&index| index == whole.selected && whole.implied_passes.is_none());
+        let work = Work { text, run: selected.map(|index| index as u32), ..attachments.clone() };
+        let test = Test::run(&work, whole.settings)?;
+        let comparison = Comparison { whole, cut: &test, runs: &runs, lines: &lines };
+        let changed = comparison.changed_directives();
+        let reason = match changed.first_key_value() {
+            Some((line, true)) => {
+                format!("the check on line {} holds only beside the rest of the test", line + 1)
+            }
+            Some((line, false)) => {
+                format!("the check on line {} fails only beside the rest of the test", line + 1)
+            }
+            None => match comparison.changed_verdict() {
+                Some(reason) => format!("without the rest of the test, {reason}"),
+                None => return Ok(Ok(work.clone())),
+            },
+        };
+        if round == MAX_ROUNDS || !cut.drop_optional(&changed, round + 1 == MAX_ROUNDS) {
+            return Ok(Err(reason));
+        }
+    }
+}
+
+/// A hand-written After keeps the counterparts of the functions that stay.
+fn cut_after(after: &str, before: &[Piece], function: &str) -> Result<String, String> {
+    let kept = before.iter().filter(|piece| piece.is_definition && piece.is_needed);
+    let pieces =
+        Code::new(after, &Script::default()).pieces(&kept.filter_map(|piece| piece.name).collect::<Vec<_>>());
+    if !pieces.iter().any(|piece| piece.is_definition && piece.name == Some(function)) {
+        return Err(format!("the After that you wrote would be lost, as it does not define {function}"));
+    }
+    Ok(Draft::new(after, &pieces).write(&BTreeSet::new()).0)
+}
+
+/// A recording is of the whole test, so it would be out of date in any cut.
+fn lost_recording(whole: &Test, runs: &[usize]) -> Option<String> {
+    let mut lines = runs.iter().map(|&index| &whole.lines[index]);
+    let line = lines.find(|line| line.result.slots().any(|slot| slot.recorded != Recorded::Nothing))?;
+    Some(format!(
+        "the recording for line {} is of the whole test, and does not fit a part of it",
+        line.run.line
+    ))
+}
+
+impl<'a> Cut<'a> {
+    fn new(whole: &'a Test, code: &Code, pieces: &[Piece], function: &str) -> Self {
+        let mut draft = Draft::new(whole.text, pieces);
+        for line in code.separators().map(|offset| draft.line_at(offset)).collect::<Vec<_>>() {
+            draft.keep_lines(line..=line, true);
+        }
+        let checks = checks(&Outline::new(whole.text), &matches::matches(whole));
+        let roles = roles(&checks, pieces, function, whole, &draft);
+        Self { whole, draft, checks: checks.into_iter().zip(roles).collect() }
+    }
+
+    /// Drops the optional checks that use a variable whose definition has gone. A required one must not.
+    fn settle_variables(&mut self) -> Result<(), String> {
+        // Whether a definition is kept, and else the line of the last.
+        let mut variables = BTreeMap::<&str, Result<(), usize>>::new();
+        for (check, role) in &mut self.checks {
+            let line = self.draft.line_at(check.range().start) + 1;
+            let mut used = check.uses.iter().filter(|name| !check.defines.contains(name));
+            if let Some((name, defined)) = used.find_map(|name| Some((name, variables.get(&**name)?.err()?)))
+            {
+                if *role == Role::Required {
+                    return Err(format!(
+                        "the check on line {line} uses {name}, which line {defined} defines for another part of the test"
+                    ));
+                }
+                *role = Role::Dropped;
+            }
+            for name in &check.defines {
+                let is_kept = *role != Role::Dropped || variables.get(&**name) == Some(&Ok(()));
+                variables.insert(name, if is_kept { Ok(()) } else { Err(line) });
             }
         }
-        if is_settled {
-            break;
-        }
-    }
-    Ok(cut)
-}
-
-/// A comment goes with the item below it, unless a `LABEL` above it in the same gap names a function.
-fn fates(whole: &Test, lines: &[&str], checks: &BTreeMap<usize, Status>, function: &str) -> Vec<Fate> {
-    let items = top_level(&Outline::new(whole.text));
-    let needed = needed(&items, function);
-    let fate_of = |index: usize| if needed.contains(&index) { Fate::Kept } else { Fate::Dropped };
-    let definitions = items.iter().enumerate().filter(|(_, item)| item.is_definition);
-    let by_name: BTreeMap<_, _> =
-        definitions.filter_map(|(index, item)| Some((item.name?[1..].trim_matches('"'), index))).collect();
-
-    let mut fates = Vec::new();
-    for next in 0..=items.len() {
-        let item = items.get(next);
-        let mut labelled = None;
-        let place = item.map(|item| whole.places.lines(item.span));
-        let (start, end) =
-            place.map_or((lines.len(), lines.len()), |at| (at.first as usize - 1, at.last as usize));
-        for (index, line) in lines.iter().enumerate().take(start).skip(fates.len()) {
-            let is_check = checks.contains_key(&index);
-            if let Some((_, pattern)) = line.split_once("-LABEL:").filter(|_| is_check) {
-                let mut words = pattern.split(|c: char| !c.is_ascii_alphanumeric() && !"-$._".contains(c));
-                labelled = words.find_map(|word| by_name.get(word).copied()).or(labelled);
-            }
-            fates.push(match (labelled, item) {
-                _ if line.starts_with(";--- ") => Fate::Kept,
-                (Some(owner), _) if is_check => fate_of(owner),
-                (_, Some(item)) if item.is_definition => fate_of(next),
-                _ if is_check => Fate::Loose,
-                _ if item.is_some() => fate_of(next),
-                _ => Fate::Dropped,
-            });
-        }
-        fates.resize(end, fate_of(next));
-    }
-    fates
-}
-
-/// The function, what concerns the whole module, and all that those mention.
-fn needed(items: &[TopLevel], function: &str) -> BTreeSet<usize> {
-    let by_name: BTreeMap<_, _> =
-        items.iter().enumerate().filter_map(|(index, item)| Some((item.name?, index))).collect();
-    let mut waiting: Vec<_> =
-        (0..items.len()).filter(|&index| items[index].name.is_none_or(|name| name == function)).collect();
-    let mut needed = BTreeSet::new();
-    while let Some(index) = waiting.pop() {
-        if needed.insert(index) {
-            let TopLevel { name, mentions, .. } = &items[index];
-            // A bare `comdat` means the one that has the global's name.
-            let comdat = name.and_then(|name| name.strip_prefix('@')).map(|name| format!("${name}"));
-            waiting.extend(
-                mentions.iter().copied().chain(comdat.as_deref()).filter_map(|name| by_name.get(name)),
-            );
-        }
-    }
-    needed
-}
-
-/// Keeps the head of the test and each `RUN:` line that still has a directive. Gives the selected line's new
-/// number, and the prefixes of the kept lines that have none.
-fn keep_runs(
-    whole: &Test,
-    lines: &[&str],
-    checks: &BTreeMap<usize, Status>,
-    fates: &mut [Fate],
-) -> (Option<u32>, BTreeSet<String>) {
-    if whole.implied_passes.is_some() {
-        return (None, BTreeSet::new());
-    }
-    let used = used_prefixes(whole, fates);
-    let first = whole.lines[0].run.line as usize - 1;
-    let comments = lines[first..].iter().take_while(|line| line.trim_start().starts_with(';'));
-    let head = first + comments.zip(first..).take_while(|(_, index)| !checks.contains_key(index)).count();
-    if lines[..first].iter().all(|line| line.trim().is_empty() || line.trim_start().starts_with(';')) {
-        (0..head).filter(|index| !checks.contains_key(index)).for_each(|index| fates[index] = Fate::Kept);
+        Ok(())
     }
 
-    let (mut selected, mut count, mut idle) = (None, 0, BTreeSet::new());
-    for (index, line) in whole.lines.iter().enumerate() {
-        let prefixes = || line.filechecks.iter().flat_map(|run| &run.prefixes);
-        let stays = line.filechecks.is_empty() || prefixes().any(|prefix| used.contains(prefix.as_str()));
-        let place = whole.places.lines(line.run.span);
-        fates[place.first as usize - 1..place.last as usize].fill(if stays {
-            Fate::Kept
-        } else {
-            Fate::Dropped
+    /// Drops the optional checks on the `changed` lines. If there are none, or time is up, it drops all that may
+    /// be in the way: those that define no variable. False if nothing is left to drop.
+    fn drop_optional(&mut self, changed: &BTreeMap<usize, bool>, is_last_chance: bool) -> bool {
+        let draft = &self.draft;
+        let is_changed = |check: &Check| changed.contains_key(&draft.line_at(check.range().start));
+        let mut optional: Vec<_> =
+            self.checks.iter_mut().filter(|(_, role)| *role == Role::Optional).collect();
+        let drops_all = is_last_chance || !optional.iter().any(|(check, _)| is_changed(check));
+        // A function's checks lean on each other, and so does a `NEXT` on the check before it.
+        let owners: BTreeSet<_> = optional
+            .iter()
+            .filter(|(check, _)| is_changed(check))
+            .filter_map(|(check, _)| check.owner)
+            .collect();
+        optional.retain(|(check, _)| match check.owner {
+            Some(owner) => drops_all || owners.contains(&owner),
+            None => is_changed(check) || (drops_all && check.defines.is_empty()),
         });
-        if stays {
-            selected = selected.or((index == whole.selected).then_some(count));
-            count += 1;
-            idle.extend(prefixes().filter(|prefix| !used.contains(prefix.as_str())).cloned());
-        }
+        optional.iter_mut().for_each(|(_, role)| *role = Role::Dropped);
+        !optional.is_empty()
     }
-    (selected, idle)
+
+    /// Keeps each `RUN:` line that still has a directive, or needs none. Gives their indices, and those of their
+    /// prefixes that have no directive.
+    fn choose_lines(&mut self) -> (Vec<usize>, BTreeSet<String>) {
+        let Self { whole, draft, checks } = self;
+        checks.iter().for_each(|(check, role)| draft.keep_check(check.range().start, *role != Role::Dropped));
+        if whole.implied_passes.is_some() {
+            return (vec![0], BTreeSet::new());
+        }
+        draft.keep_head(whole.lines[0].run.line as usize - 1);
+        let used = used_prefixes(whole, draft);
+        let prefixes = |index: usize| whole.lines[index].filechecks.iter().flat_map(|run| &run.prefixes);
+        let is_checked = |index: usize| prefixes(index).any(|prefix| used.contains(prefix.as_str()));
+        // A function without checks is still shown by the selected line.
+        let stays = |&index: &usize| {
+            whole.lines[index].filechecks.is_empty()
+                || is_checked(index)
+                || (used.is_empty() && index == whole.selected)
+        };
+        for (index, line) in whole.lines.iter().enumerate() {
+            draft.keep_lines(draft.lines_of(&line.run.span.range()), stays(&index));
+        }
+        let runs: Vec<_> = (0..whole.lines.len()).filter(stays).collect();
+        let all = runs.iter().filter(|&&index| is_checked(index)).flat_map(|&index| prefixes(index));
+        let idle = all.filter(|prefix| !used.contains(prefix.as_str())).cloned().collect();
+        (runs, idle)
+    }
+}
+
+fn roles(checks: &[Check], pieces: &[Piece], function: &str, whole: &Test, draft: &Draft) -> Vec<Role> {
+    let starts = |is_wanted: &dyn Fn(&Piece) -> bool| -> BTreeSet<_> {
+        pieces
+            .iter()
+            .filter(|piece| piece.is_definition && is_wanted(piece))
+            .map(|piece| piece.range.start)
+            .collect()
+    };
+    let own = starts(&|piece| piece.name == Some(function));
+    let is_own = |check: &Check| check.owner.iter().chain(&check.others).any(|start| own.contains(start));
+
+    // Another function's failure is not this one's.
+    let mut helpers = starts(&|piece| piece.is_needed);
+    let failing = failing_lines(whole);
+    for check in checks.iter().filter(|check| failing.contains(&draft.line_at(check.range().start))) {
+        check.owner.map(|owner| helpers.remove(&owner));
+    }
+    let gone: BTreeSet<_> =
+        pieces.iter().filter(|piece| !piece.is_needed).filter_map(|piece| piece.name).collect();
+    let names_what_is_gone = |check: &Check| {
+        let mut words =
+            whole.text[check.range()].split(|c: char| !c.is_ascii_alphanumeric() && !"@-$._".contains(c));
+        words.any(|word| word.starts_with('@') && gone.contains(word))
+    };
+
+    let has_own = checks.iter().any(is_own);
+    let role = |check: &Check| match check.owner {
+        _ if is_own(check) => Role::Required,
+        // The checks of other things would give a verdict to a function that has none.
+        _ if !has_own => Role::Dropped,
+        Some(owner) if helpers.contains(&owner) => Role::Optional,
+        None if !names_what_is_gone(check) => Role::Optional,
+        _ => Role::Dropped,
+    };
+    checks.iter().map(role).collect()
 }
 
 /// Those that still have a directive.
-fn used_prefixes<'a>(whole: &'a Test, fates: &[Fate]) -> BTreeSet<&'a str> {
+fn used_prefixes<'a>(whole: &'a Test, draft: &Draft) -> BTreeSet<&'a str> {
     let mut used = BTreeSet::new();
     for run in whole.lines.iter().flat_map(|line| &line.filechecks) {
         for directive in &run.report.directives {
-            let line = run
-                .excerpt
-                .zip(directive.span)
-                .map(|(excerpt, span)| whole.places.line(excerpt.span(span).start));
-            if line.is_none_or(|line| fates[line as usize - 1] != Fate::Dropped) {
+            let Some(span) = directive.span else { continue };
+            // A check file that is not in the test keeps all its directives.
+            let line = run.excerpt.map(|excerpt| draft.line_at(excerpt.span(span).start as usize));
+            if line.is_none_or(|line| draft.keeps_check_on(line)) {
                 let prefixes = run.prefixes.iter().filter(|prefix| directive.name.starts_with(*prefix));
                 used.extend(prefixes.map(String::as_str).max_by_key(|prefix| prefix.len()));
             }
         }
     }
     used
-}
-
-/// With one blank line wherever the test had some between two kept lines.
-fn kept_lines(lines: &[&str], fates: &[Fate]) -> Vec<usize> {
-    let (mut kept, mut blank) = (Vec::new(), None);
-    for (index, line) in lines.iter().enumerate() {
-        if line.trim().is_empty() {
-            blank = Some(index).filter(|_| !kept.is_empty());
-        } else if fates[index] != Fate::Dropped {
-            kept.extend(blank.take().into_iter().chain([index]));
-        }
-    }
-    kept
 }

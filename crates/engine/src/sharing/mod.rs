@@ -1,29 +1,43 @@
 //! Ways to hand a test to somebody else.
+//!
+//! For a link to one function, `code` chooses the IR, `draft` the lines, and `compare` holds the outcome to that
+//! of the whole test. `cut` puts the three together.
 
+mod code;
+mod compare;
 mod cut;
+mod draft;
 mod reproduce;
 
 use irpad_protocol::permalink::Work;
+use irpad_protocol::report::Verdict;
 use irpad_protocol::sharing::{Excerpt, Sharing};
 use irpad_tools::IrSettings;
 
+use self::code::Code;
 use crate::Missing;
 use crate::test::Test;
 
 /// `only` is the function to cut the test down to.
 pub fn sharing(work: &Work, only: Option<&str>, settings: &IrSettings) -> Result<Sharing, Missing> {
     let whole = Test::run(work, settings)?;
-    let functions = cut::functions(&work.text);
-    let Some(only) = only else {
-        return Ok(Sharing { functions, excerpt: None, reproduction: reproduce::reproduction(&whole) });
+    let code = Code::new(whole.text, &whole.script);
+    let mut sharing =
+        Sharing { functions: code.functions(), excerpt: None, reproduction: reproduce::reproduction(&whole) };
+    let Some(only) = only else { return Ok(sharing) };
+    let (fragment, summary) = match cut::cut(work, &whole, &code, only)? {
+        Ok(cut) => {
+            let test = Test::run(&cut, settings)?;
+            sharing.reproduction = reproduce::reproduction(&test);
+            let [kept, all] = [&cut, work].map(|work| work.text.lines().count());
+            let caveat = match test.verdicts.contains(&Verdict::Unavailable) {
+                true => " What was not run could not be compared with the whole test.",
+                false => "",
+            };
+            let summary = format!("{kept} of {all} lines. {}.{caveat}", test.report()?.summary());
+            (cut.to_fragment().map_err(|error| error.to_string()), summary)
+        }
+        Err(reason) => (Err(format!("{reason}. Share the whole test instead")), String::new()),
     };
-    let cut = cut::cut(work, &whole, only)?;
-    let test = Test::run(&cut, settings)?;
-    let [kept, all] = [&cut, work].map(|work| work.text.lines().count());
-    let excerpt = Excerpt {
-        function: only.into(),
-        fragment: cut.to_fragment().map_err(|error| error.to_string()),
-        summary: format!("{kept} of {all} lines. {}.", test.report()?.summary()),
-    };
-    Ok(Sharing { functions, excerpt: Some(excerpt), reproduction: reproduce::reproduction(&test) })
+    Ok(Sharing { excerpt: Some(Excerpt { function: only.into(), fragment, summary }), ..sharing })
 }

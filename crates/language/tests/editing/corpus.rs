@@ -31,7 +31,7 @@ fn difference(what: &str, expected: &str, actual: &str) -> Option<String> {
 }
 
 fn formatted(text: &str) -> String {
-    apply(text, &format(&Outline::new(text)))
+    apply(text, &format(text).unwrap_or_default())
 }
 
 fn renumbered(text: &str) -> String {
@@ -79,7 +79,7 @@ fn a_renamed_text_is_still_valid() {
     check_each(|text| {
         let (module, outline) = (printed(text).ok()?, Outline::new(text));
         spread(text, &['%'], 4).into_iter().find_map(|offset| {
-            let edits = rename(&outline, offset, "fresh name").ok()?.edits;
+            let edits = rename(&outline, offset, "fresh name", &[]).ok()?.edits;
             match printed(&apply(text, &edits)) {
                 Ok(renamed) if renamed.lines().count() == module.lines().count() => None,
                 other => Some(format!("at {offset}: {:?}", other.err())),
@@ -97,8 +97,8 @@ fn any_question_about_an_unfinished_text_is_answered() {
             for unfinished in [text[..=offset].to_owned(), [&text[..=offset], rest].concat()] {
                 let outline = Outline::new(&unfinished);
                 _ = (complete(&outline, offset + 1, true, &catalog), hover(&outline, offset, &catalog));
-                _ = (occurrences(&outline, offset), rename(&outline, offset, "x"), renumber(&outline));
-                _ = (folds(&outline), apply(&unfinished, &format(&outline)));
+                _ = (occurrences(&outline, offset), rename(&outline, offset, "x", &[]), renumber(&outline));
+                _ = (folds(&outline), apply(&unfinished, &format(&unfinished).unwrap_or_default()));
             }
         }
         None

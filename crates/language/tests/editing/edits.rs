@@ -4,7 +4,7 @@ use crate::{apply, cursor, printed};
 
 fn renamed(marked: &str, name: &str) -> Result<String, String> {
     let (text, offset) = cursor(marked);
-    rename(&Outline::new(&text), offset, name).map(|renamed| apply(&text, &renamed.edits))
+    rename(&Outline::new(&text), offset, name, &[]).map(|renamed| apply(&text, &renamed.edits))
 }
 
 const TWO_FUNCTIONS: &str = "\
@@ -115,7 +115,53 @@ entry:    ; a note\r
 }\r
 //--- other.c\r
 int  main( ) ;";
-    assert_eq!(apply(text, &format(&Outline::new(text))), expected);
+    assert_eq!(apply(text, &format(text).unwrap()), expected);
+}
+
+#[test]
+fn formatting_touches_only_ir() {
+    let (untidy, tidy) = ("define void @f( ) {\n    ret   void\n}\n", "define void @f() {\n  ret void\n}\n");
+    let mir = "# RUN: llc -run-pass=none %s\n--- |\n  define void @f() {\n    ret void\n  }\n...\n";
+    let c = format!("/* RUN: clang %s */\nconst char *ir = R\"(\n{untidy})\";\n");
+    for text in [mir, &mir.replace("# ", "; "), &c, "; RUN: spirv-as %s\n%1  = OpTypeVoid\n"] {
+        assert!(format(text).unwrap_err().starts_with("Only LLVM IR"), "{text}");
+    }
+    let split = |ir: &str| {
+        let runs = "; RUN: split-file %s %t\n; RUN: opt -S %t/a.ll | diff - %t/expected\n";
+        format!("{runs};--- a.mir\n{mir};--- a.c\nchar c = '\"';\n;--- a.ll\n{ir};--- expected\n{untidy}")
+    };
+    assert_eq!(apply(&split(untidy), &format(&split(untidy)).unwrap()), split(tidy));
+}
+
+#[test]
+fn formatting_leaves_the_blanks_that_a_test_can_see() {
+    let ir = "define void @f( ) {\n    ret   void\n}\n";
+    for command in
+        ["not llvm-as %s 2>&1 | FileCheck %s", "sed 's/( )/()/' %s | opt", "FileCheck %s --input-file %s"]
+    {
+        assert!(format(&format!("; RUN: {command}\n{ir}")).unwrap_err().contains("spacing"), "{command}");
+    }
+    assert!(!format(&format!("; RUN: llc %s -o - 2>&1 | FileCheck %s\n{ir}")).unwrap().is_empty());
+    for text in ["module asm \"\n@a  =  b\n\"\n?\n", "@s = constant [8 x i8] c\"CHECK: a\",align 1\n"] {
+        assert_eq!(apply(text, &format(text).unwrap()), text);
+    }
+}
+
+#[test]
+fn checks_that_did_not_run_go_with_the_function_that_they_name_or_touch() {
+    let [f, g] = ["f", "g"].map(|name| format!("define i8 @{name}(i8 %{name}) {{\n  ret i8 %{name}\n}}\n"));
+    for layout in [
+        "; CHECK-LABEL: f:\n; CHECK: %f\n\n; CHECK-LABEL: {{^}}_g:\n; CHECK: %g\n<f><g>",
+        "<f><g>; CHECK: define {{.*}}@f(\n; CHECK: %f\n; CHECK: for function 'g'\n; CHECK: %g\n",
+        "<f>; CHECK: %f\n\n<g>; CHECK: %g\n",
+        "<f>\n; CHECK: %f\n\n<g>\n; CHECK: %g\n",
+        "; CHECK: %f\n<f>\n; CHECK: %g\n<g>",
+        "; CHECK-LABEL: @f(\n<f>; CHECK: %f\n; CHECK-LABEL: @g(\n<g>; CHECK: %g\n",
+    ] {
+        let text = layout.replace("<f>", &f).replace("<g>", &g);
+        let same_names = text.replace("%g", "%f");
+        assert_eq!(renamed(&same_names.replace("@g(i8 %", "@g(i8 %‸"), "g"), Ok(text));
+    }
 }
 
 #[test]

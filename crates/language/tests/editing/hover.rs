@@ -91,6 +91,6 @@ fn a_number_that_is_not_written_is_defined_where_its_block_starts() {
 #[test]
 fn the_page_counts_utf16_units() {
     let text = "; é😀\n@g = global ptr @g";
-    let answer = json::answer(r#"{"kind":"occurrences","at":23}"#, text, &Catalog::default()).unwrap();
+    let answer = json::answer(r#"{"kind":"occurrences","at":23}"#, text, &[], &Catalog::default()).unwrap();
     assert_eq!(answer, r#"{"definition":[6,8],"uses":[[22,24]]}"#);
 }
