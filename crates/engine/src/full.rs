@@ -4,15 +4,19 @@ use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::test::Test;
-use crate::{Missing, example, graph, lesson, meaning, opt, origins, rewrite, sharing};
+use crate::{Missing, example, graph, lesson, matches, meaning, opt, origins, rewrite, sharing};
 
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
     Ok(match query {
         Query::UpdateChecks => Answer::Rewritten(rewrite::update_checks(&Test::run(work, settings)?)),
-        Query::Editing(question) => Answer::Json(
-            irpad_language::json::answer(question, &work.text, &settings.catalog)
-                .map_err(|missing| Missing::Table(missing.0))?,
-        ),
+        Query::Editing(question) => {
+            let runs = match irpad_language::json::needs_matches(question) {
+                true => matches::matches(&Test::run(work, settings)?),
+                false => Vec::new(),
+            };
+            let answer = irpad_language::json::answer(question, &work.text, &runs, &settings.catalog);
+            Answer::Json(answer.map_err(|missing| Missing::Table(missing.0))?)
+        }
         Query::Lanes => Answer::Lanes(meaning::lanes(&Test::run(work, settings)?, work).map(Box::new)),
         Query::Refinement => Answer::Refinement(meaning::refinement(&Test::run(work, settings)?, work)),
         Query::Graph(question) => graph::answer(&Test::run(work, settings)?, work, question)?,

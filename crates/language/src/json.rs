@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::glossary::MANUALS;
-use crate::{Completions, Hover, Outline, Renamed};
+use crate::{Completions, Hover, Matches, Outline, Renamed};
 
 #[derive(Deserialize)]
 struct Question {
@@ -38,7 +38,17 @@ enum Kind {
 #[derive(Debug)]
 pub struct MissingTable(pub &'static str);
 
-pub fn answer(question: &str, test: &str, catalog: &Catalog) -> Result<String, MissingTable> {
+/// Whether the answer depends on where the test's checks match.
+pub fn needs_matches(question: &str) -> bool {
+    matches!(serde_json::from_str(question), Ok(Question { kind: Kind::Rename, text: None, .. }))
+}
+
+pub fn answer(
+    question: &str,
+    test: &str,
+    runs: &[Matches],
+    catalog: &Catalog,
+) -> Result<String, MissingTable> {
     let Ok(question) = serde_json::from_str::<Question>(question) else { return Ok(Value::Null.to_string()) };
     let text = question.text.as_deref().unwrap_or(test);
     let (outline, at) = (&Outline::new(text), byte_offset(text, question.at));
@@ -58,11 +68,11 @@ pub fn answer(question: &str, test: &str, catalog: &Catalog) -> Result<String, M
         })),
         Kind::Folds => crate::folds(outline).iter().map(|fold| json!([page.range(fold.span), fold.kind])).collect(),
         Kind::Renamable => crate::renamable(outline, at).map_or_else(refused, |span| json!({ "range": page.range(span) })),
-        Kind::Rename => crate::rename(outline, at, &question.name).map_or_else(refused, |Renamed { edits, in_directives }| {
+        Kind::Rename => crate::rename(outline, at, &question.name, runs).map_or_else(refused, |Renamed { edits, in_directives }| {
             json!({ "edits": page.edits(&edits), "inDirectives": in_directives })
         }),
         Kind::Renumber => page.edits(&crate::renumber(outline)),
-        Kind::Format => page.edits(&crate::format(outline)),
+        Kind::Format => page.edits(&crate::format(text).unwrap_or_default()),
     };
     Ok(answer.to_string())
 }
