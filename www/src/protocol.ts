@@ -160,7 +160,7 @@ function: string,
  */
 drawings: [{ Ok : Drawing } | { Err : string }, { Ok : Drawing } | { Err : string }], };
 
-export type Help = { "Hover": Hover | null } | { "Complete": Completions | null } | { "Occurrences": Occurrences | null } | { "Folds": Array<Fold> } | { "Renamable": { Ok : Range } | { Err : string } } | { "Rename": { Ok : Renamed } | { Err : string } } | { "Renumber": Array<Edit> } | { "Format": Array<Edit> };
+export type Help = { "Hover": Hover | null } | { "Complete": Completions | null } | { "Occurrences": Occurrences | null } | { "Folds": Array<Fold> } | { "Renamable": { Ok : Range } | { Err : string } } | { "Rename": { Ok : Renamed } | { Err : string } } | { "Renumber": Array<Edit> } | { "Format": { Ok : Array<Edit> } | { Err : string } };
 
 export type Hover = { range: Range, title: string, about: string, definition: string | null, text: string | null, 
 /**

@@ -61,7 +61,7 @@ pub enum Help {
     Renamable(Result<Range, String>),
     Rename(Result<Renamed, String>),
     Renumber(Vec<Edit>),
-    Format(Vec<Edit>),
+    Format(Result<Vec<Edit>, String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +95,20 @@ pub struct Item {
     pub pieces: Vec<String>,
     /// Whether it has the type that is wanted here.
     pub fits: bool,
+}
+
+impl Item {
+    pub fn new(label: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { label: label.into(), detail: detail.into(), ..Self::default() }
+    }
+
+    pub fn fitting(self, fits: bool) -> Self {
+        Self { fits, ..self }
+    }
+
+    pub fn inserted(&self) -> String {
+        if self.pieces.is_empty() { self.label.clone() } else { self.pieces.concat() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
