@@ -1,7 +1,8 @@
 //! FileCheck's report in the page's terms.
 
 use irpad_filecheck::{self as filecheck, DirectiveReport, Kind};
-use irpad_protocol::report::{Binding, Check, Explanation, Nearest, Piece, Range, Status, Variable};
+use irpad_protocol::place::Range;
+use irpad_protocol::report::{Binding, Check, Explanation, Nearest, Piece, Status, Variable};
 use irpad_source::Span;
 
 use crate::places::{Excerpt, Places};

@@ -1,34 +1,40 @@
 //! The queries that only the full engine answers. Code that is called from here alone is not in the first download.
 
+use std::rc::Rc;
+
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::test::Test;
-use crate::{Missing, example, graph, lesson, matches, meaning, opt, origins, rewrite, sharing};
+use crate::{Missing, example, graph, help, lesson, meaning, opt, origins, rewrite, sharing};
 
 pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
+    let test = || Test::run(work, settings);
     Ok(match query {
-        Query::UpdateChecks => Answer::Rewritten(rewrite::update_checks(&Test::run(work, settings)?)),
-        Query::Editing(question) => {
-            let runs = match irpad_language::json::needs_matches(question) {
-                true => matches::matches(&Test::run(work, settings)?),
-                false => Vec::new(),
-            };
-            let answer = irpad_language::json::answer(question, &work.text, &runs, &settings.catalog);
-            Answer::Json(answer.map_err(|missing| Missing::Table(missing.0))?)
+        Query::Rewrite(wanted) => Answer::Rewrite(rewrite::rewrite(&test()?, wanted)),
+        Query::Help { consultation, text } => {
+            Answer::Help(help::help(&consultation.question, text.as_deref(), work, settings)?)
         }
-        Query::Lanes => Answer::Lanes(meaning::lanes(&Test::run(work, settings)?, work).map(Box::new)),
-        Query::Refinement => Answer::Refinement(meaning::refinement(&Test::run(work, settings)?, work)),
-        Query::Graph(question) => graph::answer(&Test::run(work, settings)?, work, question)?,
-        Query::Origins(question) => origins::answer(&Test::run(work, settings)?, question)?,
-        Query::Example(pass) => Answer::Link(example::link(pass)),
-        Query::Lesson(question) => Answer::Json(lesson::answer(work, question, settings)?),
-        Query::Sharing { only } => {
-            Answer::Sharing(Box::new(sharing::sharing(work, only.as_deref(), settings)?))
+        Query::After(style) => Answer::After(origins::after(&test()?, *style)?.map(Rc::new)),
+        Query::Divergence => Answer::Divergence(graph::divergence(&test()?, work)?.map(Rc::new)),
+        Query::Steps { index, terse } => Answer::Steps(origins::steps(&test()?, *index, *terse).map(Rc::new)),
+        Query::Graphs { kind, function } => {
+            Answer::Graphs(graph::graphs(&test()?, work, *kind, function.as_deref())?.map(Rc::new))
+        }
+        Query::Layouts(_) => Answer::Failed("an engine lays out no graph".into()),
+        Query::Lanes => Answer::Lanes(meaning::lanes(&test()?, work).map(Rc::new)),
+        Query::SetCell(edit) => Answer::SetCell(meaning::set_cell(&test()?, work, edit)),
+        Query::Refinement => Answer::Refinement(Rc::new(meaning::refinement(&test()?, work))),
+        Query::Lesson { is_review } => Answer::Lesson(Rc::new(lesson::report(work, *is_review, settings)?)),
+        Query::Course => Answer::Course(lesson::course::chapters()),
+        Query::Passes => Answer::Passes(opt::passes()),
+        Query::Example(wanted) => {
+            example::work(wanted).map_or_else(Answer::Failed, |work| Answer::Example(Box::new(work)))
         }
         Query::Link => Answer::Link(work.to_fragment().map_err(|error| error.to_string())),
-        Query::Passes => Answer::Passes(opt::passes()),
-        Query::Rewrite(wanted) => Answer::Rewritten(rewrite::rewrite(&Test::run(work, settings)?, wanted)),
-        Query::Report => unreachable!("every engine answers this"),
+        Query::Sharing { only } => {
+            Answer::Sharing(Rc::new(sharing::sharing(work, only.as_deref(), settings)?))
+        }
+        Query::Report | Query::Fingerprints(_) => unreachable!("every engine answers these"),
     })
 }

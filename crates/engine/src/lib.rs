@@ -10,6 +10,7 @@ mod diff;
 mod example;
 mod full;
 mod graph;
+mod help;
 mod lesson;
 mod line;
 mod matches;
@@ -18,11 +19,14 @@ mod opt;
 mod origins;
 mod places;
 mod problems;
+mod recordings;
 mod rewrite;
 mod sharing;
 mod test;
 mod unread;
 mod view;
+
+use std::rc::Rc;
 
 use irpad_protocol::MAX_TEXT_BYTES;
 use irpad_protocol::message::{Answer, Query, Request};
@@ -33,7 +37,7 @@ use crate::test::Test;
 /// It remembers nothing between requests but the intrinsic tables that it was given.
 pub struct Engine {
     settings: IrSettings,
-    /// Answers every query but the report.
+    /// Answers every query but `Report` and `Fingerprints`.
     extras: fn(&Request, &IrSettings) -> Result<Answer, Missing>,
 }
 
@@ -61,7 +65,7 @@ impl Engine {
         Self { settings, extras: full::answer }
     }
 
-    pub fn answer(&self, request: &Request) -> Result<Answer, Missing> {
+    pub fn answer(&mut self, request: &Request) -> Result<Answer, Missing> {
         let Request { work, query } = request;
         let texts =
             work.recordings.iter().map(|recording| &recording.output).chain([&work.text]).chain(&work.after);
@@ -70,7 +74,8 @@ impl Engine {
             _ if is_too_long && *query != Query::Link => {
                 Answer::Failed(format!("a test or a recording may hold at most {} MiB", MAX_TEXT_BYTES >> 20))
             }
-            Query::Report => Answer::Report(Box::new(Test::run(work, &self.settings)?.report()?)),
+            Query::Report => Answer::Report(Rc::new(Test::run(work, &self.settings)?.report()?)),
+            Query::Fingerprints(stored) => Answer::Fingerprints(recordings::fingerprints(stored)),
             _ => (self.extras)(request, &self.settings)?,
         })
     }

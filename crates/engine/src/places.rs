@@ -1,6 +1,6 @@
 //! From the tools' byte spans to the page's lines and UTF-16 ranges.
 
-use irpad_protocol::report::{Edit, Lines, Place, Range};
+use irpad_protocol::place::{Edit, Lines, Place, Range};
 use irpad_source::{Fix, LineIndex, Span};
 
 /// A text, ready to be pointed into. A span that reaches past its end is cut there.

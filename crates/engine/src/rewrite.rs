@@ -16,12 +16,13 @@ pub fn rewrite(test: &Test, wanted: &Rewrite) -> Result<Rewritten, String> {
         Rewrite::AddFlags(flags) => vec![add_flags(test, flags)?],
         Rewrite::RemoveOptnone => remove_optnone(test.text)?,
         Rewrite::AddCheck { output_line } => Vec::from_iter(add_check(test, *output_line)?),
+        Rewrite::UpdateChecks => return update_checks(test),
     };
     Ok(Rewritten { edits: fixes.iter().map(|fix| test.places.edit(fix)).collect(), warnings: Vec::new() })
 }
 
 /// A text without `RUN:` lines gets the one that it was shown through.
-pub fn update_checks(test: &Test) -> Result<Rewritten, String> {
+fn update_checks(test: &Test) -> Result<Rewritten, String> {
     let runnable = test.implied_passes.as_deref().map(Script::new_run_line).unwrap_or_default() + test.text;
     let updated = update_checks_in_memory(&runnable, &test.recordings, test.settings)
         .map_err(|cause| format!("The checks are unchanged: {cause}"))?;

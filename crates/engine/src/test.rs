@@ -11,7 +11,7 @@ use irpad_tools::IrSettings;
 
 use crate::line::Line;
 use crate::places::Places;
-use crate::{Missing, checks, opt, problems, view};
+use crate::{Missing, checks, opt, problems, recordings, view};
 
 pub struct Test<'a> {
     pub text: &'a str,
@@ -88,6 +88,12 @@ impl<'a> Test<'a> {
             problems: problems::problems(self, untransformed.as_deref())?,
             directives: self.directives(),
             prefixes: self.prefixes(),
+            recordings: self
+                .lines
+                .iter()
+                .flat_map(|line| line.result.slots())
+                .map(recordings::state)
+                .collect(),
             implied_passes: self.implied_passes.clone(),
         })
     }

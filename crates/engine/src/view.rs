@@ -77,11 +77,7 @@ fn foreign(test: &Test) -> Option<Foreign> {
         needs: plainly(&slot.lacks),
         script: commands::filling(test, slot),
         key: Some((slot.command.clone(), slot.input.clone())),
-        recording: match slot.recorded {
-            Recorded::Nothing => RecordingState::Missing,
-            Recorded::Fresh(index) => RecordingState::Current(index as u32),
-            Recorded::OutOfDate(index) => RecordingState::OutOfDate(index as u32),
-        },
+        recording: crate::recordings::state(slot),
     })
 }
 

@@ -1,10 +1,14 @@
 //! What the Graph view, the marks of divergence and the picker's examples are told.
 
+use std::rc::Rc;
+
 use irpad_engine::{Engine, Missing};
-use irpad_protocol::message::{Answer, Query, Request};
+use irpad_protocol::graph::GraphKind::{self, Dominators, Flow, PostDominators};
+use irpad_protocol::graph::{Divergence, Drawing, Edge, Graphs, Label, Mark};
+use irpad_protocol::message::{Answer, Example, Query, Request};
 use irpad_protocol::permalink::Work;
+use irpad_protocol::place::{Lines, byte_offset};
 use irpad_protocol::report::Verdict;
-use serde_json::{Value, json};
 
 const UNIFORMITY: &str = include_str!("../../../tests/passes/examples/uniformity.ll");
 const DIVERGENT_BRANCH: &str = include_str!("../../../tests/passes/examples/divergent-branch.ll");
@@ -40,53 +44,49 @@ fn ask(work: &Work, query: Query) -> Answer {
     }
 }
 
-fn consult(text: &str, question: Value) -> Value {
-    let Answer::Json(json) = ask(&Work::new(text), Query::Graph(question.to_string())) else {
-        panic!("no JSON")
+fn graphs(text: &str, kind: GraphKind) -> Result<Rc<Graphs>, String> {
+    let Answer::Graphs(graphs) = ask(&Work::new(text), Query::Graphs { kind, function: None }) else {
+        panic!("no graphs")
     };
-    serde_json::from_str(&json).unwrap()
+    graphs
 }
 
-fn graphs(text: &str, kind: &str) -> Value {
-    consult(text, json!({ "want": "graphs", "kind": kind }))["Ok"].take()
+fn drawing_of_before(text: &str, kind: GraphKind) -> Result<Rc<Drawing>, String> {
+    graphs(text, kind).unwrap().drawings[0].clone()
 }
 
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().unwrap().iter()
+fn divergence(text: &str) -> [Option<Divergence>; 2] {
+    let Answer::Divergence(Some(both)) = ask(&Work::new(text), Query::Divergence) else { panic!("no marks") };
+    (*both).clone()
 }
 
-fn shown(text: &Value) -> &str {
-    text["shown"].as_str().unwrap_or_default()
+fn shown(label: &Option<Label>) -> &str {
+    label.as_ref().map_or("", |label| &label.shown)
 }
 
 /// Of Before: "%from %to label mask", with "back" last for a back edge.
-fn edges(text: &str, kind: &str) -> Vec<String> {
-    let drawing = &graphs(text, kind)["drawings"][0]["Ok"];
-    let name = |index: &Value| shown(&drawing["nodes"][index.as_u64().unwrap() as usize]["name"]);
-    let describe = |edge: &Value| {
-        let back = if edge["isBack"] == true { "back" } else { "" };
-        let parts =
-            [name(&edge["from"]), name(&edge["to"]), shown(&edge["label"]), shown(&edge["mask"]), back];
+fn edges(text: &str, kind: GraphKind) -> Vec<String> {
+    let drawing = drawing_of_before(text, kind).unwrap();
+    let name = |index: usize| drawing.nodes[index].name.shown.as_str();
+    let describe = |edge: &Edge| {
+        let back = if edge.is_back { "back" } else { "" };
+        let parts = [name(edge.from), name(edge.to), shown(&edge.label), shown(&edge.mask), back];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ")
     };
-    list(&drawing["edges"]).map(describe).collect()
+    drawing.edges.iter().map(describe).collect()
 }
 
 fn block_masks(text: &str) -> Vec<String> {
-    list(&graphs(text, "flow")["drawings"][0]["Ok"]["nodes"])
-        .map(|node| shown(&node["mask"]).into())
-        .collect()
+    drawing_of_before(text, Flow).unwrap().nodes.iter().map(|node| shown(&node.mask).into()).collect()
 }
 
 /// Each mark's text, and its sentence.
 fn marks(text: &str) -> Vec<(String, String)> {
-    let units: Vec<_> = text.encode_utf16().collect();
-    let describe = |mark: &Value| {
-        let [from, to] = ["from", "to"].map(|end| mark[end].as_u64().unwrap() as usize);
-        (String::from_utf16(&units[from..to]).unwrap(), mark["why"].as_str().unwrap().into())
+    let [before, _] = divergence(text);
+    let describe = |Mark { range, why, .. }| {
+        (text[byte_offset(text, range.from)..byte_offset(text, range.to)].into(), why)
     };
-    let answer = consult(text, json!({ "want": "divergence" }));
-    answer["Ok"][0]["marks"].as_array().into_iter().flatten().map(describe).collect()
+    before.into_iter().flat_map(|found| found.marks).map(describe).collect()
 }
 
 #[test]
@@ -99,76 +99,79 @@ fn edges_have_labels_and_blocks_their_written_names() {
         "%body %body false back",
         "%dead %head",
     ];
-    assert_eq!(edges(LOOP, "flow"), expected);
+    assert_eq!(edges(LOOP, Flow), expected);
 }
 
 #[test]
 fn blocks_know_their_lines_in_both_panes() {
-    let graphs = graphs(LOOP, "flow");
-    assert_eq!(graphs["function"], "f");
-    assert_eq!(graphs["functions"][1]["lines"][0], json!([3, 13]));
-    let [before, after] = [0, 1].map(|side| &graphs["drawings"][side]["Ok"]["nodes"]);
+    let graphs = graphs(LOOP, Flow).unwrap();
+    let lines = |[first, last]: [u32; 2]| Some(Lines { first, last });
+    assert_eq!((graphs.function.as_str(), graphs.functions[1].lines[0]), ("f", lines([3, 13])));
+    let [before, after] = graphs.drawings.each_ref().map(|drawing| &drawing.as_ref().unwrap().nodes);
     assert_eq!(
-        Value::from_iter(list(before).map(|node| node["lines"].clone())),
-        json!([[4, 4], [5, 7], [8, 9], [10, 11], [12, 13]])
+        Vec::from_iter(before.iter().map(|node| node.lines)),
+        [[4, 4], [5, 7], [8, 9], [10, 11], [12, 13]].map(lines)
     );
-    assert_eq!(before[4]["isUnreachable"], true);
+    assert!(before[4].is_unreachable);
     assert_eq!(
-        before[1]["rows"][0]["text"]["full"],
-        "switch i8 %x, label %7 [ i8 1, label %body i8 -2, label %body ]"
+        before[1].rows[0].text.full.as_deref(),
+        Some("switch i8 %x, label %7 [ i8 1, label %body i8 -2, label %body ]")
     );
 
     let Answer::Report(report) = ask(&Work::new(LOOP), Query::Report) else { panic!("no report") };
     let output = Vec::from_iter(report.view.output.as_ref().unwrap().text.lines());
-    assert!(list(after).any(|node| shown(&node["name"]) == "%NodeBlock"));
-    for node in list(after).skip(1) {
-        let label = output[node["lines"][0].as_u64().unwrap() as usize - 1].split(':').next().unwrap();
-        assert_eq!(shown(&node["name"]), format!("%{label}"));
+    assert!(after.iter().any(|node| node.name.shown == "%NodeBlock"));
+    for node in &after[1..] {
+        let label = output[node.lines.unwrap().first as usize - 1].split(':').next().unwrap();
+        assert_eq!(node.name.shown, format!("%{label}"));
     }
 }
 
 #[test]
 fn trees_link_each_block_to_its_nearest_dominator() {
-    assert_eq!(edges(LOOP, "dominators"), ["%0 %head", "%head %body", "%head %7"]);
+    assert_eq!(edges(LOOP, Dominators), ["%0 %head", "%head %body", "%head %7"]);
     assert_eq!(
-        edges(LOOP, "post-dominators"),
+        edges(LOOP, PostDominators),
         ["%head %0", "%7 %head", "%head %body", "(exit) %7", "%head %dead"]
     );
 }
 
 #[test]
 fn what_cannot_be_drawn_gets_a_reason() {
-    let why_not = |text| consult(text, json!({ "want": "graphs", "kind": "flow" }))["Err"].take();
+    let why_not = |text| graphs(text, Flow).unwrap_err();
     assert_eq!(why_not("declare void @f()"), "There is no function with a body to draw.");
-    assert!(
-        why_not("define void @f() {\n oops }").as_str().unwrap().starts_with("Before has an error on line 2")
-    );
-    assert_eq!(graphs(UNIFORMITY, "flow")["drawings"][1]["Err"], "This line's output is not IR.");
+    assert!(why_not("define void @f() {\n oops }").starts_with("Before has an error on line 2"));
+    assert_eq!(graphs(UNIFORMITY, Flow).unwrap().drawings[1], Err("This line's output is not IR.".into()));
 
     let chain = |count: usize, end: fn(usize) -> String| {
         let blocks: String = (1..count).map(|next| format!("{}\nb{next}:\n", end(next))).collect();
-        graphs(&format!("define void @f() {{\n{blocks} ret void }}"), "flow")["drawings"][0].take()
+        drawing_of_before(&format!("define void @f() {{\n{blocks} ret void }}"), Flow)
     };
     let jump = |next| format!("br label %b{next}");
-    assert_eq!(list(&chain(300, jump)["Ok"]["nodes"]).count(), 300);
-    assert_eq!(chain(301, jump)["Err"], "This function has 301 blocks, and a graph may have at most 300.");
+    assert_eq!(chain(300, jump).unwrap().nodes.len(), 300);
+    assert_eq!(
+        chain(301, jump).unwrap_err(),
+        "This function has 301 blocks, and a graph may have at most 300."
+    );
     let fork = |next| format!("indirectbr ptr null, [label %b{next}, label %b1, label %b2]");
-    assert_eq!(chain(300, fork)["Err"], "This function has 895 edges, and a graph may have at most 600.");
+    assert_eq!(
+        chain(300, fork).unwrap_err(),
+        "This function has 895 edges, and a graph may have at most 600."
+    );
 }
 
 #[test]
 fn a_long_block_keeps_its_terminator() {
     let text = format!("define void @f() {{\n{}ret void }}", "fence seq_cst\n".repeat(40));
-    let graphs = graphs(&text, "flow");
-    let rows =
-        Vec::from_iter(list(&graphs["drawings"][0]["Ok"]["nodes"][0]["rows"]).map(|row| shown(&row["text"])));
+    let drawing = drawing_of_before(&text, Flow).unwrap();
+    let rows = Vec::from_iter(drawing.nodes[0].rows.iter().map(|row| row.text.shown.as_str()));
     assert_eq!(rows[13..], ["fence seq_cst", "; 26 more", "ret void"]);
 }
 
 #[test]
 fn masks_are_shown_where_predicate_removed_the_branches() {
     assert_eq!(
-        edges(PREDICATE, "flow"),
+        edges(PREDICATE, Flow),
         ["%entry %divide true %nonzero", "%entry %done false !%nonzero", "%divide %done"]
     );
     assert_eq!(block_masks(PREDICATE)[..2], ["true", "%nonzero"]);
@@ -193,9 +196,8 @@ fn divergent_values_and_branches_are_marked_with_reasons() {
     assert_eq!(found[2].1, "The branch in %loop is divergent because it uses the divergent %done.");
     assert_eq!(marks(PREDICATE), []);
 
-    let answer = consult(DIVERGENT_BRANCH, json!({ "want": "divergence" }));
-    assert_eq!([&answer["Ok"][0]["branches"], &answer["Ok"][1]["branches"]], [1, 2]);
-    assert_eq!(answer["Ok"][0]["marks"][1]["cause"], 0);
+    let [before, after] = divergence(DIVERGENT_BRANCH).map(Option::unwrap);
+    assert_eq!((before.branches, after.branches, before.marks[1].cause), (1, 2, Some(0)));
 }
 
 #[test]
@@ -219,10 +221,9 @@ fn a_line_that_does_not_run_still_knows_the_targets_intrinsics() {
 fn each_listed_pass_has_an_example_that_runs_it_and_passes() {
     let Answer::Passes(passes) = ask(&Work::default(), Query::Passes) else { panic!("no passes") };
     for name in passes.into_iter().map(|pass| pass.name) {
-        let Answer::Link(link) = ask(&Work::default(), Query::Example(name.clone())) else {
-            panic!("no link")
+        let Answer::Example(work) = ask(&Work::default(), Query::Example(Example::Pass(name.clone()))) else {
+            panic!("no example")
         };
-        let work = Work::from_fragment(&link.unwrap()).unwrap();
         let Answer::Report(report) = ask(&work, Query::Report) else { panic!("no report") };
         assert_eq!(report.verdict(), Verdict::Pass, "{name}");
         assert!(report.view.passes.as_ref().unwrap().split(',').any(|pass| pass == name), "{name}");

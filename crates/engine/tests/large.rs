@@ -1,12 +1,14 @@
 //! Long chains and deep nesting, on a stack as small as Wasm's.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use irpad_engine::Engine;
 use irpad_passes::PASSES;
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::{Report, Verdict};
+use irpad_protocol::{decode, encode};
 
 const WASM_STACK_BYTES: usize = 1 << 20;
 
@@ -15,16 +17,18 @@ fn check(passes: &str, ir: &str, expected: &str) {
     assert_eq!(report(passes, ir, expected).runs[0].verdict, Verdict::Pass, "{passes}");
 }
 
-fn report(passes: &str, ir: &str, expected: &str) -> Report {
+fn report(passes: &str, ir: &str, expected: &str) -> Rc<Report> {
     let text =
         format!("; RUN: opt -S -passes='{passes}' %s | FileCheck %s\n; CHECK{{LITERAL}}: {expected}\n{ir}");
-    let request = Request { work: Work::new(text), query: Query::Report };
-    let mut engine = Engine::full();
-    engine.add_table("amdgcn", include_str!("../../ir/src/intrinsics/tables/amdgcn.txt").into()).unwrap();
-    let thread = std::thread::Builder::new().stack_size(WASM_STACK_BYTES);
-    let bytes = thread.spawn(move || engine.answer(&request).unwrap().to_bytes()).unwrap().join().unwrap();
-    let Answer::Report(report) = Answer::from_bytes(&bytes) else { panic!("{passes}: no report") };
-    *report
+    let answer = move || {
+        let mut engine = Engine::full();
+        engine.add_table("amdgcn", include_str!("../../ir/src/intrinsics/tables/amdgcn.txt").into()).unwrap();
+        encode(&engine.answer(&Request { work: Work::new(text), query: Query::Report }).unwrap())
+    };
+    let json =
+        std::thread::Builder::new().stack_size(WASM_STACK_BYTES).spawn(answer).unwrap().join().unwrap();
+    let Some(Answer::Report(report)) = decode(&json) else { panic!("{passes}: no report") };
+    report
 }
 
 fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {

@@ -1,12 +1,15 @@
 //! What the page is told of the passes' work: changes, links and steps.
 
+use std::rc::Rc;
+
 use irpad_engine::{Engine, Missing};
 use irpad_ir::intrinsics::Catalog;
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_protocol::permalink::{Recording, Work};
+use irpad_protocol::place::byte_offset;
+use irpad_protocol::reading::{Links, Reading, Steps, Style};
 use irpad_protocol::report::Report;
 use irpad_syntax::ParseOptions;
-use serde_json::{Value, from_value, json};
 
 const DIVIDE: &str = "\
 define <4 x i32> @f(<4 x i32> %a, <4 x i32> %b, <4 x i1> %mask, i32 %evl) {
@@ -55,64 +58,65 @@ fn answer(work: &Work, query: Query) -> Answer {
     }
 }
 
-fn ask(work: &Work, question: Value) -> Value {
-    let Answer::Json(json) = answer(work, Query::Origins(question.to_string())) else { panic!("no JSON") };
-    serde_json::from_str(&json).unwrap()
-}
-
-fn report(work: &Work) -> Report {
+fn report(work: &Work) -> Rc<Report> {
     let Answer::Report(report) = answer(work, Query::Report) else { panic!("no report") };
-    *report
+    report
 }
 
-fn step(work: &Work, index: usize) -> Value {
-    ask(work, json!({ "step": { "index": index, "terse": false } }))
+fn steps(work: &Work, index: usize) -> Result<Rc<Steps>, String> {
+    let Answer::Steps(steps) = answer(work, Query::Steps { index, terse: false }) else { panic!("no steps") };
+    steps
 }
 
-fn numbers(list: &Value) -> Vec<usize> {
-    from_value(list.clone()).unwrap()
+fn step(work: &Work, index: usize) -> Rc<Steps> {
+    steps(work, index).unwrap()
 }
 
 struct After {
     lines: Vec<String>,
-    reading: Value,
-    links: Value,
+    reading: Reading,
+    links: Option<Links>,
 }
 
 impl After {
     fn of(work: &Work, terse: bool) -> Self {
-        let mut after = ask(work, json!({ "after": { "diff": true, "terse": terse } }));
+        let Answer::After(Some(after)) = answer(work, Query::After(Style { diff: true, terse })) else {
+            panic!("no output")
+        };
         let text = report(work).view.output.clone().unwrap().text;
         let lines = text.split('\n').map(String::from).collect();
-        Self { lines, reading: after["reading"].take(), links: after["links"].take() }
+        Self { lines, reading: after.reading.clone(), links: after.links.clone() }
     }
 
     fn changed(&self) -> Vec<&str> {
-        numbers(&self.reading["changed"]).iter().map(|line| self.lines[line - 1].trim()).collect()
+        self.reading.changed.iter().map(|line| self.lines[line - 1].trim()).collect()
     }
 
-    fn reason(&self, index: &Value) -> &str {
-        self.links["reasons"][index.as_u64().unwrap() as usize].as_str().unwrap()
+    fn links(&self) -> &Links {
+        self.links.as_ref().unwrap()
     }
 
     /// The source line and the reason of the first line that holds a text.
-    fn link(&self, text: &str) -> (usize, &str) {
+    fn link(&self, text: &str) -> (u32, &str) {
         self.link_at(self.lines.iter().position(|line| line.contains(text)).unwrap())
     }
 
-    fn link_at(&self, index: usize) -> (usize, &str) {
-        (self.links["from"][index].as_u64().unwrap() as usize, self.reason(&self.links["why"][index]))
+    fn link_at(&self, index: usize) -> (u32, &str) {
+        let links = self.links();
+        (links.from[index], &links.reasons[links.why[index]])
     }
 
-    fn removed(&self) -> Vec<(u64, &str)> {
-        let removed = self.links["removed"].as_array().unwrap().iter();
-        removed.map(|pair| (pair[0].as_u64().unwrap(), self.reason(&pair[1]))).collect()
+    fn removed(&self) -> Vec<(u32, &str)> {
+        let links = self.links();
+        links.removed.iter().map(|&(line, why)| (line, links.reasons[why].as_str())).collect()
     }
 
-    fn slices(&self, field: &str) -> Vec<String> {
-        let units: Vec<_> = self.lines.join("\n").encode_utf16().collect();
-        let ranges = numbers(&self.reading[field]);
-        ranges.chunks(2).map(|range| String::from_utf16(&units[range[0]..range[1]]).unwrap()).collect()
+    fn slices(&self, ranges: &[u32]) -> Vec<String> {
+        let text = self.lines.join("\n");
+        ranges
+            .chunks(2)
+            .map(|range| text[byte_offset(&text, range[0])..byte_offset(&text, range[1])].into())
+            .collect()
     }
 }
 
@@ -140,7 +144,7 @@ fn a_pipeline_says_which_pass_did_what() {
     assert_eq!(after.changed(), ["%2 = add i8 %0, 1"]);
     assert_eq!(after.link("= add"), (8, "operand replaced (mem2reg)"));
     assert_eq!([after.link("@g"), after.link("i8 0, label")], [(2, ""), (9, "")]);
-    assert_eq!(after.links["spans"], json!([[9, 11]]));
+    assert_eq!(after.links().spans, [(9, 11)]);
     assert_eq!(
         after.removed(),
         [
@@ -150,8 +154,8 @@ fn a_pipeline_says_which_pass_did_what() {
             (7, "removed by dce: unused, and without effect"),
         ]
     );
-    assert_eq!(after.slices("differences"), ["%0"]);
-    assert_eq!(after.reading["removed"][4][1], json!(["  %5 = add i8 ", "%3", ", 1"]));
+    assert_eq!(after.slices(&after.reading.differences), ["%0"]);
+    assert_eq!(after.reading.removed[4].1, ["  %5 = add i8 ", "%3", ", 1"]);
 }
 
 #[test]
@@ -185,7 +189,7 @@ fn lines_count_in_the_test_and_not_in_its_part() {
 fn text_from_elsewhere_has_a_diff_but_no_links() {
     let piped = Work::new(format!("; RUN: opt -S -passes=mem2reg < %s | opt -S -passes=dce\n{SLOT}"));
     let after = After::of(&piped, false);
-    assert_eq!((&after.links, after.changed()), (&Value::Null, vec!["%2 = add i8 %0, 1"]));
+    assert_eq!((&after.links, after.changed()), (&None, vec!["%2 = add i8 %0, 1"]));
 
     let ir = "define i8 @f() {\n  %x = add i8 1, 1\n  ret i8 %x\n}\n";
     let mut work = Work::new(format!("; RUN: opt -S -passes=sccp < %s | FileCheck %s\n; CHECK: ret\n{ir}"));
@@ -193,8 +197,8 @@ fn text_from_elsewhere_has_a_diff_but_no_links() {
     let output = "; 𝄞\ndefine i8 @f() {\n  ret i8 2\n}\n".into();
     work.recordings.push(Recording { command, input, output, failure: None });
     let after = After::of(&work, false);
-    assert_eq!((&after.links, after.slices("differences")), (&Value::Null, vec!["2".into()]));
-    assert!(step(&work, 0)["why"].as_str().unwrap().contains("no steps"));
+    assert_eq!((&after.links, after.slices(&after.reading.differences)), (&None, vec!["2".into()]));
+    assert!(steps(&work, 0).unwrap_err().contains("no steps"));
 }
 
 #[test]
@@ -203,12 +207,11 @@ fn renumbered_metadata_is_no_change_and_can_be_hidden() {
               ret i8 %b\n}\nattributes #0 = { cold }\n!0 = !{i8 0}\n!1 = !{i8 1}\n";
     let after = After::of(&test("-passes=dce", ir), true);
     assert!(after.changed().is_empty());
-    assert_eq!(after.slices("hidden"), [" noundef", " #0", ", !x !0"]);
-    let folded: Vec<_> =
-        numbers(&after.reading["folded"]).iter().map(|line| &after.lines[line - 1]).collect();
+    assert_eq!(after.slices(&after.reading.hidden), [" noundef", " #0", ", !x !0"]);
+    let folded: Vec<_> = after.reading.folded.iter().map(|line| &after.lines[line - 1]).collect();
     let comment = "; Function Attrs: cold";
     assert_eq!(folded, [comment, comment, "attributes #0 = { cold }", "!0 = !{i8 1}"]);
-    assert_eq!(after.reading["removed"], json!([[6, ["  %a = load i8, ptr %p, align 1"]]]));
+    assert_eq!(after.reading.removed, [(6, vec!["  %a = load i8, ptr %p, align 1".into()])]);
 }
 
 /// The examples of all passes, and one pipeline through several.
@@ -227,16 +230,16 @@ fn examples() -> Vec<(&'static str, Work)> {
 fn every_pass_accounts_for_every_instruction() {
     for (name, work) in examples() {
         let after = After::of(&work, false);
-        assert!(after.links.is_object(), "{name}");
-        let changed = numbers(&after.reading["changed"]);
+        assert!(after.links.is_some(), "{name}");
+        let changed = &after.reading.changed;
         assert!(!changed.is_empty() || !after.removed().is_empty(), "{name}");
         for (index, line) in after.lines.iter().enumerate() {
             let (source, reason) = after.link_at(index);
             assert!(source > 0 || !line.starts_with("  "), "{name}: {line}");
             assert_eq!(changed.contains(&(index + 1)), !reason.is_empty(), "{name}: {line}");
         }
-        let mut known = numbers(&after.links["from"]);
-        known.extend(after.removed().iter().map(|&(line, _)| line as usize));
+        let mut known = after.links().from.clone();
+        known.extend(after.removed().iter().map(|&(line, _)| line));
         for (number, line) in (1..).zip(work.text.lines()) {
             let is_instruction =
                 line.strip_prefix("  ").is_some_and(|rest| !rest.starts_with([' ', ';', ']']));
@@ -253,15 +256,12 @@ fn steps_go_rule_by_rule() {
         ["EVL set to all lanes", "safe divisor", "operation on all lanes", "pre-isel-intrinsic-lowering"];
     for (flags, rest) in [("-passes=expand-vp,dce", own), (LLVM, llvm)] {
         let work = test(flags, DIVIDE);
-        let rows = step(&work, 0)["rows"].as_array().unwrap().clone();
-        assert_eq!(
-            Vec::from_iter(rows.iter().map(|row| row["title"].clone())),
-            [&shared[..], &rest].concat()
-        );
-        assert_eq!(rows[1]["detail"], "vp.sdiv, line 3");
+        let rows = &step(&work, 0).rows;
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row.title.as_str())), [&shared[..], &rest].concat());
+        assert_eq!(rows[1].detail, "vp.sdiv, line 3");
 
-        let divisor = step(&work, rows.iter().position(|row| row["title"] == "safe divisor").unwrap());
-        let (text, changed) = (divisor["text"].as_str().unwrap(), numbers(&divisor["reading"]["changed"]));
+        let divisor = step(&work, rows.iter().position(|row| row.title == "safe divisor").unwrap());
+        let (text, changed) = (&divisor.text, &divisor.reading.changed);
         assert_eq!(changed.len(), 1);
         assert!(text.lines().nth(changed[0] - 1).unwrap().ends_with("splat (i32 1)"));
         assert!(text.contains("= call <4 x i32> @llvm.vp.sdiv") && !text.contains("= sdiv"));
@@ -272,11 +272,11 @@ fn steps_go_rule_by_rule() {
 fn each_step_is_valid_ir_and_the_last_is_the_output() {
     for (name, work) in examples() {
         let last = step(&work, usize::MAX);
-        assert_eq!(last["text"], report(&work).view.output.as_ref().unwrap().text, "{name}");
-        for (index, row) in last["rows"].as_array().unwrap().iter().enumerate() {
-            assert_ne!(row["why"], "", "{name}: {row}");
+        assert_eq!(last.text, report(&work).view.output.as_ref().unwrap().text, "{name}");
+        for (index, row) in last.rows.iter().enumerate() {
+            assert_ne!(row.why, "", "{name}: {row:?}");
             let (step, catalog) = (step(&work, index), Catalog::complete());
-            let text = step["text"].as_str().unwrap();
+            let text = &step.text;
             let mut parsed = irpad_syntax::parse(text.as_bytes(), &ParseOptions::new("", &catalog));
             assert!(
                 !parsed.has_errors() && irpad_ir::verify(&mut parsed.module).is_empty(),
@@ -290,9 +290,9 @@ fn each_step_is_valid_ir_and_the_last_is_the_output() {
 fn a_long_list_of_steps_comes_a_page_at_a_time() {
     let functions: String = (0..100).map(|index| DIVIDE.replace("@f", &format!("@f{index}"))).collect();
     let page = step(&test("-passes=expand-vp", &functions), 399);
-    assert_eq!((&page["results"], &page["first"]), (&json!([0, 401]), &json!(200)));
-    assert_eq!(page["rows"].as_array().unwrap().len(), 200);
-    assert_eq!(page["rows"][199]["detail"], "vp.sdiv, line 696");
+    assert_eq!((&page.results, page.first), (&vec![0, 401], 200));
+    assert_eq!(page.rows.len(), 200);
+    assert_eq!(page.rows[199].detail, "vp.sdiv, line 696");
 }
 
 #[test]
@@ -301,6 +301,6 @@ fn an_intrinsic_is_declared_in_the_step_that_first_calls_it() {
               %v = call <vscale x 1 x i8> @llvm.vp.load(ptr %p, <vscale x 1 x i1> %m, i32 %n)\n  \
               ret <vscale x 1 x i8> %v\n}\n";
     let work = test("-passes=expand-vp", ir);
-    let declares = |index| step(&work, index)["text"].as_str().unwrap().matches("\ndeclare").count();
+    let declares = |index| step(&work, index).text.matches("\ndeclare").count();
     assert_eq!([0, 1, 2, 3].map(declares), [1, 2, 2, 3]);
 }

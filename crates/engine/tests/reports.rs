@@ -1,22 +1,25 @@
 //! Whole tests through the engine: what the page would be told.
 
 use irpad_engine::{Engine, Missing};
+use irpad_protocol::editing::{Consultation, EditorId, Help, Occurrences, Question};
 use irpad_protocol::message::{Answer, Query, Request, Rewrite};
 use irpad_protocol::permalink::{Recording, Work};
-use irpad_protocol::report::{Range, RecordingState, Report, Severity, Status, Verdict};
+use irpad_protocol::place::{Edit, Range};
+use irpad_protocol::report::{RecordingState, Report, Severity, Status, Verdict};
+use irpad_protocol::{decode, encode};
 
 const FUNCTION: &str = "define i8 @f(i8 %a) {\n  ret i8 %a\n}\n";
 
 /// The request and the answer have been through the wire format.
 fn ask(work: &Work, query: Query) -> Answer {
-    let request = Request::from_bytes(&Request { work: work.clone(), query }.to_bytes());
+    let request: Request = decode(&encode(&Request { work: work.clone(), query })).unwrap();
     assert_eq!(request.work, *work);
-    Answer::from_bytes(&Engine::full().answer(&request).unwrap().to_bytes())
+    decode(&encode(&Engine::full().answer(&request).unwrap())).unwrap()
 }
 
 fn report_on(work: &Work) -> Report {
     let Answer::Report(report) = ask(work, Query::Report) else { panic!("no report") };
-    *report
+    (*report).clone()
 }
 
 fn report(text: &str) -> Report {
@@ -24,12 +27,16 @@ fn report(text: &str) -> Report {
 }
 
 fn rewritten(text: &str, query: Query) -> Result<String, String> {
-    let Answer::Rewritten(result) = ask(&Work::new(text), query) else { panic!("no edits") };
-    let mut units: Vec<u16> = text.encode_utf16().collect();
-    for edit in result?.edits.iter().rev() {
-        units.splice(edit.range.from as usize..edit.range.to as usize, edit.insert.encode_utf16());
-    }
-    Ok(String::from_utf16(&units).unwrap())
+    let Answer::Rewrite(result) = ask(&Work::new(text), query) else { panic!("no edits") };
+    Ok(Edit::apply_all(&result?.edits, text))
+}
+
+fn help(text: &str, question: Question) -> Help {
+    let consultation = Consultation { editor: EditorId::Test, question, is_command: true };
+    let Answer::Help(help) = ask(&Work::new(text), Query::Help { consultation, text: None }) else {
+        panic!("no help")
+    };
+    help
 }
 
 fn slice(text: &str, range: Range) -> String {
@@ -165,18 +172,11 @@ fn renaming_changes_the_checks_that_matched_in_the_function() {
     for layout in [[of_f, of_g, &f, &g], [&f, of_f, &g, of_g], [&f, &g, of_f, of_g]] {
         let expected = format!("; RUN: opt -S %s | FileCheck %s\n{}", layout.concat());
         for (old, new) in [("f", "g"), ("g", "f")] {
-            let mut text = expected.replace(&format!("%{new}"), &format!("%{old}"));
+            let text = expected.replace(&format!("%{new}"), &format!("%{old}"));
             let at = expected.find(&format!("%{new})")).unwrap();
-            let question = format!(r#"{{"kind": "rename", "at": {at}, "name": "{new}"}}"#);
-            let Answer::Json(answer) = ask(&Work::new(&text), Query::Editing(question)) else {
-                panic!("no answer")
-            };
-            let answer: serde_json::Value = serde_json::from_str(&answer).unwrap();
-            for edit in answer["edits"].as_array().unwrap() {
-                let from = edit[0][0].as_u64().unwrap() as usize;
-                text.replace_range(from..=from, new);
-            }
-            assert_eq!(text, expected);
+            let question = Question::Rename { at: at as u32, name: new.into() };
+            let Help::Rename(Ok(renamed)) = help(&text, question) else { panic!("not renamed") };
+            assert_eq!(Edit::apply_all(&renamed.edits, &text), expected);
         }
     }
 }
@@ -226,7 +226,7 @@ fn a_targets_table_is_asked_for() {
 
 #[test]
 fn checks_are_written_for_a_text_without_run_lines() {
-    let text = rewritten(&format!("; é\n{FUNCTION}"), Query::UpdateChecks).unwrap();
+    let text = rewritten(&format!("; é\n{FUNCTION}"), Query::Rewrite(Rewrite::UpdateChecks)).unwrap();
     assert_eq!((report(&text).verdict(), text.matches("RUN:").count()), (Verdict::Pass, 1));
 }
 
@@ -272,11 +272,40 @@ fn the_small_engine_leaves_what_it_lacks_to_the_full_one() {
     let work = Work::new("; RUN: irpad run %s\ndefine i32 @main() {\n  ret i32 0\n}");
     let ask_small = |work, query| Engine::small().answer(&Request { work, query }).err();
     assert_eq!(ask_small(work.clone(), Query::Report), Some(Missing::FullEngine));
-    assert_eq!(ask_small(Work::default(), Query::UpdateChecks), Some(Missing::FullEngine));
+    assert_eq!(ask_small(Work::default(), Query::Rewrite(Rewrite::UpdateChecks)), Some(Missing::FullEngine));
     assert_eq!(report_on(&work).verdict(), Verdict::Pass);
     for flag in ["-passes=mem2reg", "-passes='function(dce),expand-vp'", "-lowerswitch"] {
         let work = Work::new(format!("; RUN: opt -S {flag} %s"));
         assert_eq!(ask_small(work.clone(), Query::Report), Some(Missing::FullEngine), "{flag}");
         assert_eq!(report_on(&work).verdict(), Verdict::NoChecks, "{flag}");
     }
+}
+
+#[test]
+fn help_counts_utf16_units() {
+    let found =
+        Occurrences { definition: Some(Range { from: 6, to: 8 }), uses: vec![Range { from: 22, to: 24 }] };
+    assert_eq!(
+        help("; é😀\n@g = global ptr @g", Question::Occurrences { at: 23 }),
+        Help::Occurrences(Some(found))
+    );
+}
+
+#[test]
+fn a_text_that_is_not_formatted_says_why() {
+    assert!(
+        matches!(help("int main() {}", Question::Format {}), Help::Format(Err(why)) if why.contains("Only LLVM IR"))
+    );
+}
+
+#[test]
+fn the_recordings_of_every_line_are_listed() {
+    let text = "; RUN: llc < %s | FileCheck %s\n; RUN: llc -O0 < %s | FileCheck %s\n; RUN: opt -S %s\n; CHECK: ret\n";
+    let (command, input) = report(text).view.foreign.clone().unwrap().key.unwrap();
+    let recordings = vec![Recording { command, input, output: "ret\n".into(), failure: None }];
+    let states = |text: &str| {
+        report_on(&Work { run: Some(2), recordings: recordings.clone(), ..Work::new(text) }).recordings
+    };
+    assert_eq!(states(text), [RecordingState::Current(0), RecordingState::Missing]);
+    assert_eq!(states(&format!("{text}{FUNCTION}")), [RecordingState::OutOfDate(0), RecordingState::Missing]);
 }

@@ -11,7 +11,7 @@ fn sharing_of(work: Work, only: Option<&str>) -> Sharing {
     let Ok(Answer::Sharing(sharing)) = Engine::full().answer(&Request { work, query }) else {
         panic!("no answer")
     };
-    *sharing
+    (*sharing).clone()
 }
 
 fn sharing(text: &str, only: Option<&str>) -> Sharing {

@@ -1,17 +1,10 @@
 //! What can be folded away. Each fold starts at the end of a line, which stays in sight.
 
+use irpad_protocol::editing::FoldKind;
 use irpad_source::Span;
 
 use crate::directives::{Directives, Head};
 use crate::outline::{Entity, Outline};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FoldKind {
-    Function,
-    Block,
-    Directives,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fold {

@@ -4,7 +4,7 @@
 //! entities and statements and `symbols` says what each name refers to. Only `typing` calls the parser, for one
 //! function at a time. `directives` reads the comments, `owners` gives each check to a function, `parts`
 //! tells IR from other languages, and `glossary` holds the explanations.
-//! Offsets count bytes everywhere but in `json`, which speaks to the page.
+//! Offsets count bytes everywhere.
 
 mod complete;
 mod directives;
@@ -14,7 +14,6 @@ mod format;
 pub mod glossary;
 mod hover;
 mod items;
-pub mod json;
 mod outline;
 mod owners;
 mod parts;
@@ -22,8 +21,8 @@ mod rename;
 mod symbols;
 mod typing;
 
-pub use complete::{Completions, Item, complete};
-pub use folds::{Fold, FoldKind, folds};
+pub use complete::{Completions, complete};
+pub use folds::{Fold, folds};
 pub use format::format;
 pub use hover::{Hover, hover};
 pub use items::{TopLevel, top_level};

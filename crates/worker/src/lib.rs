@@ -1,7 +1,8 @@
 //! The engine's edge in the browser: what `www/src/worker.ts` calls. Each binary wraps one kind of engine.
 
 use irpad_engine::{Engine, Missing};
-use irpad_protocol::message::Request;
+use irpad_protocol::message::{Answer, Reply};
+use irpad_protocol::{decode, encode};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -16,10 +17,14 @@ impl Bridge {
 
 #[wasm_bindgen]
 impl Bridge {
-    /// The answer's bytes, or the name of a target whose table it needs, or `null` if it needs the full engine.
-    pub fn answer(&self, request: &[u8]) -> JsValue {
-        match self.0.answer(&Request::from_bytes(request)) {
-            Ok(answer) => answer.to_bytes().into(),
+    /// The reply's JSON in UTF-8, or the name of a target whose table it needs, or `null` if it needs the full engine.
+    pub fn answer(&mut self, request: &[u8]) -> JsValue {
+        let answer = match str::from_utf8(request).ok().and_then(decode) {
+            Some(request) => self.0.answer(&request),
+            None => Ok(Answer::Failed("the page's request could not be read".into())),
+        };
+        match answer {
+            Ok(answer) => encode(&Reply::Answer(answer)).into_bytes().into(),
             Err(Missing::Table(target)) => target.into(),
             Err(Missing::FullEngine) => JsValue::NULL,
         }

@@ -2,38 +2,16 @@
 
 use irpad_ir::{Module, Value};
 use irpad_passes::analysis::{Divergent, divergent_values};
-use irpad_protocol::report::Range;
+use irpad_protocol::graph::{Divergence, Mark};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
 use super::pane::Pane;
 
 /// The page reads the marks on its own thread, where more would be felt.
 const MAX_MARKS: usize = 5_000;
 
-#[derive(Serialize)]
-pub struct Marks {
-    /// Of the text that the ranges are for.
-    length: u32,
-    values: usize,
-    branches: usize,
-    /// The first `MAX_MARKS`, in the order of the text.
-    marks: Vec<Mark>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Mark {
-    #[serde(flatten)]
-    range: Range,
-    is_branch: bool,
-    why: String,
-    /// The mark that this one follows from.
-    cause: Option<usize>,
-}
-
 /// `None` if nothing is divergent.
-pub fn marks(pane: &Pane) -> Option<Marks> {
+pub fn marks(pane: &Pane) -> Option<Divergence> {
     let (module, name) = (pane.module(), pane.namer());
     let functions = module.definitions().filter(|_| pane.is_shown());
     let all: Vec<_> = functions.flat_map(|function| divergent_values(module, function, &name)).collect();
@@ -49,7 +27,12 @@ pub fn marks(pane: &Pane) -> Option<Marks> {
     };
     let branches = all.iter().filter(|divergent| divergent.is_branch).count();
     let marks = first.iter().map(mark).collect::<Option<_>>()?;
-    (!all.is_empty()).then(|| Marks { length: pane.length(), values: all.len() - branches, branches, marks })
+    (!all.is_empty()).then(|| Divergence {
+        length: pane.length(),
+        values: all.len() - branches,
+        branches,
+        marks,
+    })
 }
 
 pub fn sentence(module: &Module, divergent: &Divergent, name: &dyn Fn(Value) -> String) -> String {

@@ -2,8 +2,8 @@
 
 use irpad_ir::{BlockId, Dominators, GlobalId, InstId, PostDominators, Value};
 use irpad_passes::analysis::{Divergent, divergent_values};
+use irpad_protocol::graph::{Block, Drawing, Edge, GraphKind, Label, Row};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::masks::Masks;
 use super::pane::Pane;
@@ -19,72 +19,15 @@ const MAX_ROWS: usize = 16;
 const MAX_COLUMNS: usize = 56;
 const MAX_LABEL_COLUMNS: usize = 24;
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Flow,
-    /// The same without instructions.
-    Blocks,
-    Dominators,
-    PostDominators,
-}
-
-#[derive(Serialize)]
-pub struct Drawing {
-    /// In the order of the text.
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
-}
-
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Node {
-    name: Text,
-    lines: Option<[u32; 2]>,
-    rows: Vec<Row>,
-    mask: Option<Text>,
-    is_unreachable: bool,
-    /// Why its branch is divergent.
-    divergent: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Row {
-    text: Text,
-    /// Why it is divergent.
-    divergent: Option<String>,
-}
-
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Edge {
-    from: usize,
-    to: usize,
-    label: Option<Text>,
-    mask: Option<Text>,
-    /// It closes a cycle.
-    is_back: bool,
-    is_divergent: bool,
-}
-
-/// One line. `full` is there if `shown` is cut short.
-#[derive(Default, Serialize)]
-struct Text {
-    shown: String,
-    full: Option<String>,
-}
-
-impl Text {
-    /// XML has no way to write most control characters, which a quoted name may hold.
-    fn new(text: &str, columns: usize) -> Self {
-        let is_unwritable = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-        let cut = |columns: usize| match text.char_indices().nth(columns) {
-            Some((end, _)) => format!("{}…", text[..end].trim_end()).replace(is_unwritable, "\u{fffd}"),
-            None => text.replace(is_unwritable, "\u{fffd}"),
-        };
-        let (shown, full) = (cut(columns), cut(16 * columns));
-        Self { full: (full != shown).then_some(full), shown }
-    }
+/// XML has no way to write most control characters, which a quoted name may hold.
+fn label(text: &str, columns: usize) -> Label {
+    let is_unwritable = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    let cut = |columns: usize| match text.char_indices().nth(columns) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()).replace(is_unwritable, "\u{fffd}"),
+        None => text.replace(is_unwritable, "\u{fffd}"),
+    };
+    let (shown, full) = (cut(columns), cut(16 * columns));
+    Label { full: (full != shown).then_some(full), shown }
 }
 
 /// A function, and what is known of it.
@@ -98,45 +41,40 @@ struct Subject<'a> {
     masks: Masks,
 }
 
-impl Drawing {
-    /// `masks` is called only for a graph that shows them.
-    pub fn new(
-        pane: &Pane,
-        function: GlobalId,
-        kind: Kind,
-        masks: impl FnOnce() -> Masks,
-    ) -> Result<Self, String> {
-        let (module, name) = (pane.module(), &pane.namer());
-        let blocks = &module.function(function).blocks;
-        within_limit(blocks.len(), MAX_BLOCKS, "blocks")?;
-        let subject = Subject {
-            pane,
-            blocks,
-            positions: blocks.iter().copied().zip(0..).collect(),
-            name,
-            dominators: Dominators::new(module, function),
-            divergent: divergent_values(module, function, name)
-                .into_iter()
-                .map(|it| (it.value, it))
-                .collect(),
-            masks: if matches!(kind, Kind::Flow | Kind::Blocks) { masks() } else { Masks::default() },
-        };
-        let mut nodes: Vec<_> = blocks.iter().map(|&block| subject.node(block, kind == Kind::Flow)).collect();
-        let edges = match kind {
-            Kind::Flow | Kind::Blocks => subject.flow(),
-            Kind::Dominators => {
-                subject.tree(|block| Some(subject.positions[&subject.dominators.immediate(block)?]))
-            }
-            Kind::PostDominators => {
-                let (tree, exit) = (PostDominators::new(module, function), nodes.len());
-                nodes.push(Node { name: Text::new("(exit)", MAX_COLUMNS), ..Node::default() });
-                subject
-                    .tree(|block| Some(tree.immediate(block).map_or(exit, |above| subject.positions[&above])))
-            }
-        };
-        within_limit(edges.len(), MAX_EDGES, "edges")?;
-        Ok(Self { nodes, edges })
-    }
+/// `masks` is called only for a graph that shows them.
+pub fn draw(
+    pane: &Pane,
+    function: GlobalId,
+    kind: GraphKind,
+    masks: impl FnOnce() -> Masks,
+) -> Result<Drawing, String> {
+    let (module, name) = (pane.module(), &pane.namer());
+    let blocks = &module.function(function).blocks;
+    within_limit(blocks.len(), MAX_BLOCKS, "blocks")?;
+    let subject = Subject {
+        pane,
+        blocks,
+        positions: blocks.iter().copied().zip(0..).collect(),
+        name,
+        dominators: Dominators::new(module, function),
+        divergent: divergent_values(module, function, name).into_iter().map(|it| (it.value, it)).collect(),
+        masks: if matches!(kind, GraphKind::Flow | GraphKind::Blocks) { masks() } else { Masks::default() },
+    };
+    let mut nodes: Vec<_> =
+        blocks.iter().map(|&block| subject.node(block, kind == GraphKind::Flow)).collect();
+    let edges = match kind {
+        GraphKind::Flow | GraphKind::Blocks => subject.flow(),
+        GraphKind::Dominators => {
+            subject.tree(|block| Some(subject.positions[&subject.dominators.immediate(block)?]))
+        }
+        GraphKind::PostDominators => {
+            let (tree, exit) = (PostDominators::new(module, function), nodes.len());
+            nodes.push(Block { name: label("(exit)", MAX_COLUMNS), ..Block::default() });
+            subject.tree(|block| Some(tree.immediate(block).map_or(exit, |above| subject.positions[&above])))
+        }
+    };
+    within_limit(edges.len(), MAX_EDGES, "edges")?;
+    Ok(Drawing { nodes, edges })
 }
 
 fn within_limit(count: usize, limit: usize, things: &str) -> Result<(), String> {
@@ -147,12 +85,12 @@ fn within_limit(count: usize, limit: usize, things: &str) -> Result<(), String> 
 }
 
 impl Subject<'_> {
-    fn node(&self, block: BlockId, has_rows: bool) -> Node {
-        Node {
-            name: Text::new(&(self.name)(block.into()), MAX_COLUMNS),
+    fn node(&self, block: BlockId, has_rows: bool) -> Block {
+        Block {
+            name: label(&(self.name)(block.into()), MAX_COLUMNS),
             lines: self.pane.block_lines(block),
             rows: if has_rows { self.rows(block) } else { Vec::new() },
-            mask: self.masks.get(block, None).map(|formula| Text::new(formula, MAX_COLUMNS)),
+            mask: self.masks.get(block, None).map(|formula| label(formula, MAX_COLUMNS)),
             is_unreachable: !self.dominators.graph.is_reachable(block),
             divergent: self.divergent_branch(block).map(|branch| self.why(branch)),
         }
@@ -165,7 +103,7 @@ impl Subject<'_> {
         }
         let hidden = insts.drain(MAX_ROWS - 2..insts.len() - 1).len();
         let mut rows: Vec<_> = insts.into_iter().map(|inst| self.row(inst)).collect();
-        let gap = Row { text: Text::new(&format!("; {hidden} more"), MAX_COLUMNS), divergent: None };
+        let gap = Row { text: label(&format!("; {hidden} more"), MAX_COLUMNS), divergent: None };
         rows.insert(MAX_ROWS - 2, gap);
         rows
     }
@@ -174,7 +112,7 @@ impl Subject<'_> {
         let written = String::from_utf8_lossy(self.pane.written(inst.into()));
         let lines = written.lines().map(str::trim).filter(|line| !line.starts_with(';'));
         Row {
-            text: Text::new(&Vec::from_iter(lines).join(" ").replace('\t', " "), MAX_COLUMNS),
+            text: label(&Vec::from_iter(lines).join(" ").replace('\t', " "), MAX_COLUMNS),
             divergent: self.divergent.get(&inst.into()).map(|divergent| self.why(divergent)),
         }
     }
@@ -192,14 +130,14 @@ impl Subject<'_> {
         let order: FxHashMap<_, usize> = self.dominators.graph.reverse_postorder().zip(0..).collect();
         let edges_from = |&block: &BlockId| {
             let order = &order;
-            edges::labelled(self.pane.module(), block, self.name).into_iter().map(move |(target, label)| {
+            edges::labelled(self.pane.module(), block, self.name).into_iter().map(move |(target, taken)| {
                 Edge {
                     from: self.positions[&block],
                     to: self.positions[&target],
                     // The one way out of a block has that block's mask.
-                    mask: (self.masks.get(block, Some(target)).filter(|_| !label.is_empty()))
-                        .map(|formula| Text::new(formula, MAX_COLUMNS)),
-                    label: (!label.is_empty()).then(|| Text::new(&label, MAX_LABEL_COLUMNS)),
+                    mask: (self.masks.get(block, Some(target)).filter(|_| !taken.is_empty()))
+                        .map(|formula| label(formula, MAX_COLUMNS)),
+                    label: (!taken.is_empty()).then(|| label(&taken, MAX_LABEL_COLUMNS)),
                     is_back: target == block || order.get(&block).is_some_and(|own| order[&target] <= *own),
                     is_divergent: self.divergent_branch(block).is_some(),
                 }

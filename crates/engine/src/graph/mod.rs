@@ -1,4 +1,4 @@
-//! Graphs of functions, and what is divergent in them. `www/src/graph/records.ts` describes the same JSON.
+//! Graphs of functions, and what is divergent in them.
 
 mod divergence;
 mod drawing;
@@ -6,57 +6,38 @@ mod edges;
 mod masks;
 mod pane;
 
-use irpad_ir::GlobalId;
-use irpad_protocol::message::Answer;
-use irpad_protocol::permalink::Work;
-use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
-use self::drawing::{Drawing, Kind};
+use irpad_ir::GlobalId;
+use irpad_protocol::graph::{Divergence, Function, GraphKind, Graphs};
+use irpad_protocol::permalink::Work;
+
+use self::drawing::draw;
 use self::masks::Masks;
 use self::pane::{Pane, Panes};
 use crate::Missing;
 use crate::test::Test;
 
-#[derive(Deserialize)]
-#[serde(tag = "want", rename_all = "kebab-case")]
-enum Question {
-    Graphs { kind: Kind, function: Option<String> },
-    Divergence,
+/// Of Before and After. Absent if Before cannot be read.
+pub fn divergence(test: &Test, work: &Work) -> Result<Option<[Option<Divergence>; 2]>, Missing> {
+    let Ok(panes) = Panes::of(test, work)? else { return Ok(None) };
+    Ok(Some([divergence::marks(&panes.before), panes.after.as_ref().ok().and_then(divergence::marks)]))
 }
 
-#[derive(Serialize)]
-struct Graphs {
-    functions: Vec<Function>,
-    /// The one that is drawn.
-    function: String,
-    /// Before and After. An error says why there is no drawing.
-    drawings: [Result<Drawing, String>; 2],
+/// The inner error says why there is nothing to draw.
+pub fn graphs(
+    test: &Test,
+    work: &Work,
+    kind: GraphKind,
+    wanted: Option<&str>,
+) -> Result<Result<Graphs, String>, Missing> {
+    Ok(Panes::of(test, work)?.and_then(|panes| draw_both(test, &panes, kind, wanted)))
 }
 
-#[derive(Serialize)]
-struct Function {
-    name: String,
-    /// Its first and last line in each pane.
-    lines: [Option<[u32; 2]>; 2],
-}
-
-pub fn answer(test: &Test, work: &Work, question: &str) -> Result<Answer, Missing> {
-    let panes = Panes::of(test, work)?;
-    let json = serde_json::from_str(question).and_then(|question| match question {
-        Question::Graphs { kind, function } => {
-            serde_json::to_string(&panes.and_then(|panes| graphs(test, &panes, kind, function)))
-        }
-        Question::Divergence => serde_json::to_string(&panes.map(|panes| {
-            [Some(&panes.before), panes.after.as_ref().ok()].map(|pane| pane.and_then(divergence::marks))
-        })),
-    });
-    Ok(json.map_or_else(|error| Answer::Failed(error.to_string()), Answer::Json))
-}
-
-fn graphs(test: &Test, panes: &Panes, kind: Kind, wanted: Option<String>) -> Result<Graphs, String> {
+fn draw_both(test: &Test, panes: &Panes, kind: GraphKind, wanted: Option<&str>) -> Result<Graphs, String> {
     let before = &panes.before;
     let defined: Vec<_> = before.side.functions().collect();
-    let named = defined.iter().find(|(_, name)| Some(name) == wanted.as_ref());
+    let named = defined.iter().find(|(_, name)| Some(name.as_str()) == wanted);
     let branching =
         || defined.iter().find(|&&(function, _)| before.module().function(function).blocks.len() > 1);
     let (function, name) =
@@ -77,8 +58,9 @@ fn graphs(test: &Test, panes: &Panes, kind: Kind, wanted: Option<String>) -> Res
         functions: defined.iter().map(list).collect(),
         function: name.clone(),
         drawings: [
-            Drawing::new(before, *function, kind, masks),
-            in_after(name).and_then(|(after, function)| Drawing::new(after, function, kind, Masks::default)),
-        ],
+            draw(before, *function, kind, masks),
+            in_after(name).and_then(|(after, function)| draw(after, function, kind, Masks::default)),
+        ]
+        .map(|drawing| drawing.map(Rc::new)),
     })
 }

@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use irpad_ir::intrinsics::Lookup;
 use irpad_ir::{Attribute, BlockId, GlobalId, Module, Value};
 use irpad_protocol::permalink::Work;
-use irpad_protocol::report::Range;
+use irpad_protocol::place::{Lines, Range};
 use irpad_source::Span;
 use irpad_syntax::Excerpts;
 
@@ -95,22 +95,21 @@ impl Pane<'_> {
         self.shown.as_ref().map(|(places, excerpt)| places.range(excerpt.span(span)))
     }
 
-    pub fn block_lines(&self, block: BlockId) -> Option<[u32; 2]> {
+    pub fn block_lines(&self, block: BlockId) -> Option<Lines> {
         self.lines_to_end_of(block, self.module()[block].span.start)
     }
 
-    pub fn function_lines(&self, function: GlobalId) -> Option<[u32; 2]> {
+    pub fn function_lines(&self, function: GlobalId) -> Option<Lines> {
         self.lines_to_end_of(
             *self.module().function(function).blocks.last()?,
             self.module()[function].span.start,
         )
     }
 
-    fn lines_to_end_of(&self, block: BlockId, start: u32) -> Option<[u32; 2]> {
+    fn lines_to_end_of(&self, block: BlockId, start: u32) -> Option<Lines> {
         let (places, excerpt) = self.shown.as_ref()?;
         let end = self.module().source_span(self.module().terminator(block)?).end;
-        let lines = places.lines(excerpt.span(Span { start, end }));
-        Some([lines.first, lines.last])
+        Some(places.lines(excerpt.span(Span { start, end })))
     }
 
     /// The text of a value's definition.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use irpad_filecheck::directive_lines;
 use irpad_lit::Script;
+use irpad_protocol::lesson::{Remark, Task};
 
-use super::Remark;
-use super::markup::Task;
+use super::remark;
 
 /// Lines that are open to the student, or closed, together.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,10 +48,10 @@ pub fn objections(task: &Task, test: &str) -> Vec<Remark> {
             _ if start == solved => first_difference(solved, now),
             Unit::Checks(prefix) => first_lost(start, solved, now).or_else(|| {
                 let message = format!("A `{prefix}` directive is missing. Deleting a check solves nothing.");
-                (now.len() < start.len().min(solved.len())).then(|| Remark::new(None, message))
+                (now.len() < start.len().min(solved.len())).then(|| remark(None, message))
             }),
             Unit::Signature(name) if now.is_empty() => {
-                Some(Remark::new(None, format!("The function `@{name}` is missing.")))
+                Some(remark(None, format!("The function `@{name}` is missing.")))
             }
             _ => None,
         });
@@ -83,9 +83,9 @@ fn of_run_lines(task: &Task, test: &str) -> Option<Remark> {
             Some(run) if run == wanted => {}
             _ if is_open => {
                 let message = format!("Keep `{}`, and change only its passes.", start[at].text);
-                return Some(Remark::new(None, message));
+                return Some(remark(None, message));
             }
-            _ => return Some(Remark::new(None, "The RUN lines are not yet those that the task asks for.")),
+            _ => return Some(remark(None, "The RUN lines are not yet those that the task asks for.")),
         }
     }
     first_difference(&solved, &now)
@@ -102,9 +102,9 @@ fn first_difference(wanted: &[Entry], now: &[Entry]) -> Option<Remark> {
     match (&wanted[..wanted.len() - tail], &now[..now.len() - tail]) {
         ([], []) => None,
         ([lost, ..], []) => Some(missing(lost)),
-        ([], [added, ..]) => Some(Remark::new(added.line, "This line is not part of the task. Take it out.")),
+        ([], [added, ..]) => Some(remark(added.line, "This line is not part of the task. Take it out.")),
         ([old, ..], [new, ..]) => {
-            Some(Remark::new(new.line, format!("This is not part of the task. Put back `{}`.", old.text)))
+            Some(remark(new.line, format!("This is not part of the task. Put back `{}`.", old.text)))
         }
     }
 }
@@ -120,7 +120,7 @@ fn first_lost(start: &[Entry], solved: &[Entry], now: &[Entry]) -> Option<Remark
 }
 
 fn missing(lost: &Entry) -> Remark {
-    Remark::new(None, format!("A line is missing. Put back `{}`.", lost.text))
+    remark(None, format!("A line is missing. Put back `{}`.", lost.text))
 }
 
 /// The solution's commands name the prefixes, as the student's may be gone.

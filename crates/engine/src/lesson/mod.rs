@@ -1,63 +1,43 @@
 //! A test with prose and a task, as `docs/lessons.md` describes it.
 //!
-//! `markup` reads the lesson, `patch` applies its solution, and `guard` finds the edits that the task does not allow.
+//! `markup` reads the lesson, `prose` its Markdown, and `patch` applies its solution. `guard` finds the edits that the
+//! task does not allow, and `course` holds the lessons that come with the page.
 
+pub mod course;
 mod guard;
 mod markup;
 mod patch;
+mod prose;
 
+use irpad_protocol::lesson::{Lesson, LessonReport, Remark, Task};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
 use irpad_tools::IrSettings;
-use serde::Serialize;
 
-use self::markup::{Lesson, Task};
 use crate::Missing;
 use crate::test::Test;
 
-/// As in `www/src/lessons/reading.ts`.
-#[derive(Default, Serialize)]
-struct Reading {
-    /// Absent if the markup is wrong.
-    lesson: Option<Lesson>,
-    /// Why passing `RUN:` lines would not yet mean that the task is solved.
-    objections: Vec<Remark>,
-    /// A test that passes as it was handed out solves nothing: its checks may have been cut before it was opened.
-    untouched: bool,
-    /// For the lesson's author.
-    mistakes: Vec<Remark>,
-}
-
-#[derive(Serialize)]
-struct Remark {
-    line: Option<u32>,
-    /// In the lessons' Markdown.
-    message: String,
-}
-
-impl Remark {
-    fn new(line: impl Into<Option<u32>>, message: impl Into<String>) -> Self {
-        Self { line: line.into(), message: message.into() }
-    }
-}
-
-/// The query `"review"` also runs the task's start and its solution. Any other only reads the text.
-pub fn answer(work: &Work, query: &str, settings: &IrSettings) -> Result<String, Missing> {
-    let mut reading = Reading::default();
+/// A review also runs the task's start and its solution.
+pub fn report(work: &Work, is_review: bool, settings: &IrSettings) -> Result<LessonReport, Missing> {
+    let mut report = LessonReport::default();
     match markup::parse(&work.text) {
-        Ok(lesson) => {
+        Ok((lesson, test)) => {
             if let Some(task) = &lesson.task {
-                reading.objections = guard::objections(task, &lesson.test);
-                reading.untouched = guard::is_untouched(task, &lesson.test);
-                if query == "\"review\"" {
-                    reading.mistakes = review(task, work, settings)?;
+                report.objections = guard::objections(task, &test);
+                report.is_untouched = guard::is_untouched(task, &test);
+                if is_review {
+                    report.mistakes = review(task, work, settings)?;
                 }
             }
-            reading.lesson = Some(lesson);
+            report.lesson = Some(Lesson { in_course: course::place_of(&lesson), ..lesson });
         }
-        Err(mistake) => reading.mistakes.push(mistake),
+        Err(mistake) => report.mistakes.push(mistake),
     }
-    Ok(serde_json::to_string(&reading).expect("strings and numbers always serialise"))
+    Ok(report)
+}
+
+fn remark(line: impl Into<Option<u32>>, message: impl Into<String>) -> Remark {
+    Remark { line: line.into(), message: message.into() }
 }
 
 fn review(task: &Task, work: &Work, settings: &IrSettings) -> Result<Vec<Remark>, Missing> {
@@ -81,5 +61,5 @@ fn review(task: &Task, work: &Work, settings: &IrSettings) -> Result<Vec<Remark>
                 .into(),
         );
     }
-    Ok(mistakes.into_iter().map(|message: String| Remark::new(None, message)).collect())
+    Ok(mistakes.into_iter().map(|message: String| remark(None, message)).collect())
 }

@@ -1,7 +1,9 @@
 //! Applies a solution. Each of its `diff` blocks is one change, which is found by its text and not by line numbers.
 
-use super::Remark;
+use irpad_protocol::lesson::Remark;
+
 use super::markup::Line;
+use super::remark;
 
 /// `heading` is the line of the section that `body` belongs to.
 pub fn apply(start: &str, heading: u32, body: &[Line]) -> Result<String, Remark> {
@@ -11,7 +13,7 @@ pub fn apply(start: &str, heading: u32, body: &[Line]) -> Result<String, Remark>
         change(&mut test, fence, unread.by_ref().take_while(|&(_, text)| !text.starts_with("```")))?;
     }
     if test.iter().copied().eq(start.lines()) {
-        return Err(Remark::new(heading, "The solution needs a `diff` block that changes the test."));
+        return Err(remark(heading, "The solution needs a `diff` block that changes the test."));
     }
     Ok(test.join("\n") + "\n")
 }
@@ -25,7 +27,7 @@ fn change<'a>(
     for (line, text) in diff {
         let (sign, text) = text.split_at(text.ceil_char_boundary(1));
         if !["", " ", "-", "+"].contains(&sign) {
-            return Err(Remark::new(line, "Each line of a diff starts with `-`, `+` or a space."));
+            return Err(remark(line, "Each line of a diff starts with `-`, `+` or a space."));
         }
         old.extend((sign != "+").then(|| text.trim()));
         new.extend((sign != "-").then_some(text));
@@ -38,9 +40,7 @@ fn change<'a>(
             test.splice(at..at + old.len(), new);
             Ok(())
         }
-        (None, _) => {
-            Err(Remark::new(fence, "The test does not have the lines that this diff keeps and removes."))
-        }
-        _ => Err(Remark::new(fence, "This diff fits in several places. Add a line that it keeps.")),
+        (None, _) => Err(remark(fence, "The test does not have the lines that this diff keeps and removes.")),
+        _ => Err(remark(fence, "This diff fits in several places. Add a line that it keeps.")),
     }
 }

@@ -1,33 +1,23 @@
 //! The Lanes view: one function, its inputs as controls, and a run of each side.
 
-use irpad_interp::{Buffer, Datum, Inputs};
-use irpad_ir::{GlobalId, Module, TypeId};
-use irpad_protocol::meaning::{Control, Input, Lanes};
-use irpad_protocol::permalink::Work;
+use irpad_ir::{GlobalId, Module};
+use irpad_protocol::meaning::{CellEdit, Lanes};
+use irpad_protocol::permalink::{LaneInputs, Work};
 
+use super::Sides;
+use super::controls::controls;
+use super::entries::Entries;
 use super::execution::Run;
-use super::{MAX_CELLS, Sides};
 use crate::test::Test;
-
-const MAX_VSCALE: u32 = 16;
 
 pub fn lanes(test: &Test, work: &Work) -> Result<Lanes, String> {
     let Sides { before, after } = Sides::of(test, work)?;
     let functions: Vec<_> = before.functions().collect();
-    let wanted = work
-        .lanes
-        .as_ref()
-        .and_then(|lanes| Some((functions.iter().find(|f| f.1 == lanes.function)?, &*lanes.inputs)));
-    let ((function, name), entries) = wanted
-        .or(functions.first().map(|first| (first, "")))
-        .ok_or("There is no function with a body to run.")?;
+    let wanted = work.lanes.as_ref().and_then(|lanes| functions.iter().find(|f| f.1 == lanes.function));
+    let (function, name) = wanted.or(functions.first()).ok_or("There is no function with a body to run.")?;
     let (module, function) = (&*before.module, *function);
 
-    let given = Inputs::parse(module, function, entries);
-    let bad_inputs = given.as_ref().err().map(ToString::to_string);
-    let inputs = given
-        .or_else(|_| Inputs::sensible(module, function, None))
-        .map_err(|stop| format!("@{name} cannot run: {stop}."))?;
+    let (inputs, bad_inputs) = Entries::of(work, module, function, name).read()?;
     let first = Run::new(&before, function, &inputs);
     let after = after.and_then(|after| {
         let (namesake, _) =
@@ -48,71 +38,29 @@ pub fn lanes(test: &Test, work: &Work) -> Result<Lanes, String> {
     })
 }
 
-fn controls(module: &Module, function: GlobalId, inputs: &Inputs) -> Vec<Input> {
-    let mut controls = Vec::new();
-    let types = || module.function(function).arguments.iter().map(|&argument| module[argument].ty);
-    if types()
-        .chain(module.function_insts(function).map(|inst| module[inst].ty))
-        .any(|ty| module.types.is_scalable(ty))
-    {
-        let control = Control::Slider { min: 1, max: MAX_VSCALE.max(inputs.vscale) };
-        controls
-            .push(Input { control, ..single("vscale".into(), "vscale".into(), inputs.vscale.to_string()) });
-    }
-    let limits = inputs.length_limits(module, function);
-    for (((name, ty), datum), limit) in
-        Inputs::names(module, function).into_iter().zip(types()).zip(&inputs.arguments).zip(limits)
-    {
-        let mut input = argument(module, name, ty, datum, inputs.vscale);
-        if let (Some(lanes), Ok(value)) = (limit, input.cells[0].parse::<u32>()) {
-            input.control = Control::Slider { min: 0, max: value.max(lanes as u32) };
-        }
-        controls.push(input);
-    }
-    controls
-        .extend(inputs.buffers.iter().enumerate().map(|(index, contents)| buffer(module, index, contents)));
-    controls
-}
-
-fn single(name: String, label: String, text: String) -> Input {
-    Input {
-        name,
-        label,
-        control: Control::Text,
-        open: String::new(),
-        cells: vec![text],
-        close: String::new(),
-    }
-}
-
-fn argument(module: &Module, name: String, ty: TypeId, datum: &Datum, vscale: u32) -> Input {
-    let mut input = single(name.clone(), format!("%{name}"), datum.show(module));
-    let count = module
-        .types
-        .lanes(ty)
-        .map(|lanes| lanes.min as usize * if lanes.scalable { vscale as usize } else { 1 });
-    if let Some(count @ ..=MAX_CELLS) = count {
-        input.cells = datum.lanes().iter().cycle().take(count).map(|lane| lane.show(module)).collect();
-        (input.open, input.close) = ("<".into(), ">".into());
-    }
-    if module.types.scalar(ty) == TypeId::I1 && count <= Some(MAX_CELLS) {
-        input.control = Control::Bits;
-    }
-    input
-}
-
-fn buffer(module: &Module, index: usize, buffer: &Buffer) -> Input {
-    let (name, text) = (format!("&{index}"), buffer.show(module));
-    let (Some(start), Some(end), 1..=MAX_CELLS) = (text.find('['), text.rfind(']'), buffer.values.len())
-    else {
-        return single(name.clone(), name, text);
-    };
-    Input {
-        label: format!("{name} {}", text[..start].trim()),
-        name,
-        control: Control::Text,
-        open: text[..=start].into(),
-        cells: buffer.values.iter().map(|value| value.show(module)).collect(),
-        close: text[end..].into(),
-    }
+/// The work's inputs with new text in one cell. An error says why the cell stays as it is.
+pub fn set_cell(test: &Test, work: &Work, edit: &CellEdit) -> Result<LaneInputs, String> {
+    let before = Sides::of(test, work)?.before;
+    let (function, name) = before
+        .functions()
+        .find(|(_, name)| *name == edit.function)
+        .ok_or_else(|| format!("The test no longer defines @{}.", edit.function))?;
+    let entries = Entries::of(work, &before.module, function, &name);
+    let (inputs, _) = entries.read()?;
+    let input = controls(&before.module, function, &inputs)
+        .into_iter()
+        .find(|input| input.name == edit.input && edit.index < input.cells.len())
+        .ok_or_else(|| format!("@{name} no longer has the cell in which '{}' was typed.", edit.text))?;
+    let inputs = entries.with_cell(&input, edit.index, edit.text.trim()).map_err(|cause| {
+        let cell = match input.is_list {
+            true if input.name.starts_with('&') => format!("element {} of {}", edit.index, input.name),
+            true => format!("lane {} of {}", edit.index, input.label),
+            false => input.label.clone(),
+        };
+        format!(
+            "'{}' is no value for {cell}, which still holds {}: {cause}.",
+            edit.text, input.cells[edit.index]
+        )
+    })?;
+    Ok(LaneInputs { function: name, inputs })
 }

@@ -1,5 +1,7 @@
 //! The queries that run IR: the Lanes view and the refinement check.
 
+mod controls;
+mod entries;
 mod execution;
 mod lanes;
 mod refinement;
@@ -10,7 +12,7 @@ use irpad_ir::{GlobalId, InstId, Module, Value};
 use irpad_protocol::permalink::Work;
 use irpad_source::LineIndex;
 use irpad_syntax::ParseOptions;
-pub use lanes::lanes;
+pub use lanes::{lanes, set_cell};
 pub use refinement::refinement;
 use rustc_hash::FxHashMap;
 

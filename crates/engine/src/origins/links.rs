@@ -1,58 +1,38 @@
 //! From each line of After to the line of Before that it came from, with the reason why it is there.
 
 use irpad_ir::{Module, Value};
-use irpad_protocol::report::Lines;
+use irpad_protocol::place::Lines;
+use irpad_protocol::reading::Links;
 use irpad_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 
 use super::compare::Comparison;
 use super::history::History;
 use super::reasons::{self, Reason};
 
-/// Lines count from 1.
-#[derive(Default, Serialize)]
-pub struct Links {
-    /// For each line of After: the line of Before, or 0.
-    from: Vec<u32>,
-    /// For each line of After: an index into `reasons`.
-    why: Vec<usize>,
-    /// The first is empty.
-    reasons: Vec<String>,
-    /// The first and last line of what takes several lines of Before. All else here names only the first.
-    spans: Vec<(u32, u32)>,
-    /// The lines of Before that nothing came of, each with its reason.
-    removed: Vec<(u32, usize)>,
-    /// Lines of After whose sources are in the same order, for scrolling.
-    anchors: Vec<usize>,
-}
-
-impl Links {
-    pub fn new(comparison: &Comparison, history: &History, lines_of: &dyn Fn(Span) -> Lines) -> Self {
-        let (mut links, mut indices) =
-            (Self { reasons: vec![String::new()], ..Self::default() }, FxHashMap::default());
-        let mut index_of = |reason: Reason| {
-            *indices.entry(reason).or_insert_with(|| {
-                links.reasons.push(reason.text(history));
-                links.reasons.len() - 1
-            })
-        };
-        let source = |value| span(history, value).map(lines_of);
-        for (index, line) in comparison.new.lines.iter().enumerate() {
-            links.from.push(line.value().and_then(source).map_or(0, |lines| lines.first));
-            links.why.push(reasons::of_line(comparison, history, index).map_or(0, &mut index_of));
-        }
-        let mut accounted_for = FxHashSet::from_iter(links.from.iter().copied());
-        for (value, _) in comparison.old.values() {
-            let Some(Lines { first, last }) = source(value) else { continue };
-            links.spans.extend((last > first).then_some((first, last)));
-            if let Some(reason) = reasons::of_removal(history, value).filter(|_| accounted_for.insert(first))
-            {
-                links.removed.push((first, index_of(reason)));
-            }
-        }
-        Self { anchors: longest_rise(&links.from), ..links }
+pub fn links(comparison: &Comparison, history: &History, lines_of: &dyn Fn(Span) -> Lines) -> Links {
+    let (mut links, mut indices) =
+        (Links { reasons: vec![String::new()], ..Links::default() }, FxHashMap::default());
+    let mut index_of = |reason: Reason| {
+        *indices.entry(reason).or_insert_with(|| {
+            links.reasons.push(reason.text(history));
+            links.reasons.len() - 1
+        })
+    };
+    let source = |value| span(history, value).map(lines_of);
+    for (index, line) in comparison.new.lines.iter().enumerate() {
+        links.from.push(line.value().and_then(source).map_or(0, |lines| lines.first));
+        links.why.push(reasons::of_line(comparison, history, index).map_or(0, &mut index_of));
     }
+    let mut accounted_for = FxHashSet::from_iter(links.from.iter().copied());
+    for (value, _) in comparison.old.values() {
+        let Some(Lines { first, last }) = source(value) else { continue };
+        links.spans.extend((last > first).then_some((first, last)));
+        if let Some(reason) = reasons::of_removal(history, value).filter(|_| accounted_for.insert(first)) {
+            links.removed.push((first, index_of(reason)));
+        }
+    }
+    Links { anchors: longest_rise(&links.from), ..links }
 }
 
 /// Where the text has a value, or what it was made for.

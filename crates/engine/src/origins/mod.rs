@@ -1,7 +1,7 @@
 //! What the passes did: After's changes, its links to Before, and the steps on the way.
 //!
 //! The selected line's `opt` runs once more. Ids last from its first module to its last, so the printer's maps of any
-//! two tell which lines are the same, and origins tell the rest. The other side is `www/src/reading`.
+//! two tell which lines are the same, and origins tell the rest.
 
 mod compare;
 mod history;
@@ -14,56 +14,31 @@ mod steps;
 mod tokens;
 
 use irpad_lit::CommandResult;
-use irpad_protocol::message::Answer;
+use irpad_protocol::reading::{After, Style};
 use irpad_syntax::print_with_map;
 use irpad_tools::{Replay, Tool};
-use serde::{Deserialize, Serialize};
 
 use self::compare::Comparison;
 use self::history::History;
-use self::links::Links;
 use self::listing::Listing;
-use self::reading::{Reading, Style};
+pub use self::steps::steps;
 use crate::places::Excerpt;
 use crate::test::Test;
 use crate::{Missing, opt, view};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Question {
-    After(Style),
-    Step { index: usize, terse: bool },
-}
-
-#[derive(Serialize)]
-struct After {
-    reading: Reading,
-    links: Option<Links>,
-}
-
-pub fn answer(test: &Test, question: &str) -> Result<Answer, Missing> {
-    let json = serde_json::from_str(question).map(|question| match question {
-        Question::After(style) => after(test, style).map(|after| serde_json::to_string(&after)),
-        Question::Step { index, terse } => Ok(serde_json::to_string(&steps::at(test, index, terse))),
-    });
-    Ok(match json {
-        Ok(json) => Answer::Json(json?.expect("strings and numbers always serialise")),
-        Err(error) => Answer::Failed(error.to_string()),
-    })
-}
-
 /// Absent if there is no output.
-fn after(test: &Test, style: Style) -> Result<Option<After>, Missing> {
+pub fn after(test: &Test, style: Style) -> Result<Option<After>, Missing> {
     let Some(output) = view::output(test) else { return Ok(None) };
     let output = String::from_utf8_lossy(output);
     if let Some(after) = by_origins(test, &output, style) {
         return Ok(Some(after));
     }
     let reading = match opt::untransformed(test)? {
-        Some(old) => {
-            Reading::of(&Comparison::of_texts(&Listing::new(&old, &[]), &Listing::new(&output, &[])), style)
-        }
-        None => Reading::plain(&output, style),
+        Some(old) => reading::compared(
+            &Comparison::of_texts(&Listing::new(&old, &[]), &Listing::new(&output, &[])),
+            style,
+        ),
+        None => reading::plain(&output, style),
     };
     Ok(Some(After { reading, links: None }))
 }
@@ -81,8 +56,8 @@ fn by_origins(test: &Test, output: &str, style: Style) -> Option<After> {
     let (old_lines, new_lines) = (Listing::new(&old.text, &old.map), Listing::new(&new.text, &new.map));
     (new.text == output).then(|| {
         let comparison = Comparison::by_origins(&old_lines, &new_lines, &history.output);
-        let links = Links::new(&comparison, &history, &|span| test.places.lines(excerpt.span(span)));
-        After { reading: Reading::of(&comparison, style), links: Some(links) }
+        let links = links::links(&comparison, &history, &|span| test.places.lines(excerpt.span(span)));
+        After { reading: reading::compared(&comparison, style), links: Some(links) }
     })
 }
 

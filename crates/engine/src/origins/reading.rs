@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use irpad_protocol::reading::{Reading, Style};
 use irpad_source::LineIndex;
-use serde::{Deserialize, Serialize};
 
 use super::compare::Comparison;
 use super::tokens::{annotations, is_annotation};
@@ -13,28 +13,6 @@ use crate::opt::is_ir;
 /// Without origins, how many new lines are tried as the successor of a removed one.
 const MAX_TRIED_LINES: usize = 20;
 
-#[derive(Clone, Copy, Deserialize)]
-pub struct Style {
-    pub diff: bool,
-    pub terse: bool,
-}
-
-/// Lines count from 1, and offsets count UTF-16 units. Ranges are flat lists, in the order of the text.
-#[derive(Default, Serialize)]
-pub struct Reading {
-    /// Of the text that all this is about.
-    length: u32,
-    changed: Vec<usize>,
-    /// How many old lines are gone, those that changed in place aside.
-    gone: usize,
-    /// For a diff: each old line, with the line that it stands above. Every second piece of it is a difference.
-    removed: Vec<(usize, Vec<String>)>,
-    differences: Vec<u32>,
-    hidden: Vec<u32>,
-    /// The first and last line of each run that is hidden whole.
-    folded: Vec<usize>,
-}
-
 /// An old line that a diff shows.
 struct Removal {
     old: usize,
@@ -43,57 +21,53 @@ struct Removal {
     successor: Option<usize>,
 }
 
-impl Reading {
-    /// For a text that is compared with nothing.
-    pub fn plain(text: &str, style: Style) -> Self {
-        let index = LineIndex::new(text.as_bytes());
-        let mut reading = Self { length: index.utf16_offset(text.len() as u32), ..Self::default() };
-        if style.terse && is_ir(text.as_bytes()) {
-            reading.hide(text, &index);
-        }
-        reading
+/// For a text that is compared with nothing.
+pub fn plain(text: &str, style: Style) -> Reading {
+    let index = LineIndex::new(text.as_bytes());
+    let mut reading = Reading { length: index.utf16_offset(text.len() as u32), ..Reading::default() };
+    if style.terse && is_ir(text.as_bytes()) {
+        hide(&mut reading, text, &index);
     }
+    reading
+}
 
-    pub fn of(comparison: &Comparison, style: Style) -> Self {
-        let Comparison { old, new, changed, kept, .. } = comparison;
-        let mut reading = Self::plain(new.text, style);
-        reading.changed = (1..).zip(changed).filter(|(_, changed)| **changed).map(|(line, _)| line).collect();
-        reading.gone =
-            old.lines.iter().filter(|line| counts(line.text)).count() - kept.iter().flatten().count();
-        if style.diff {
-            reading.show_removals(comparison, style.terse);
-        }
-        reading
+pub fn compared(comparison: &Comparison, style: Style) -> Reading {
+    let Comparison { old, new, changed, kept, .. } = comparison;
+    let mut reading = plain(new.text, style);
+    reading.changed = (1..).zip(changed).filter(|(_, changed)| **changed).map(|(line, _)| line).collect();
+    reading.gone = old.lines.iter().filter(|line| counts(line.text)).count() - kept.iter().flatten().count();
+    if style.diff {
+        show_removals(&mut reading, comparison, style.terse);
     }
+    reading
+}
 
-    fn hide(&mut self, text: &str, index: &LineIndex) {
-        let mut is_folding = false;
-        for (number, line) in (1..).zip(text.split('\n')).filter(|(_, line)| !line.is_empty()) {
-            let was_folding = std::mem::replace(&mut is_folding, is_annotation(line));
-            if !is_folding {
-                let start = index.line_span(number as u32).start as usize;
-                self.hidden.extend(offsets(index, start, annotations(line)));
-            } else if let Some(last) =
-                self.folded.last_mut().filter(|_| was_folding && !line.starts_with(';'))
-            {
-                *last = number;
-            } else {
-                self.folded.extend([number; 2]);
-            }
+fn hide(reading: &mut Reading, text: &str, index: &LineIndex) {
+    let mut is_folding = false;
+    for (number, line) in (1..).zip(text.split('\n')).filter(|(_, line)| !line.is_empty()) {
+        let was_folding = std::mem::replace(&mut is_folding, is_annotation(line));
+        if !is_folding {
+            let start = index.line_span(number as u32).start as usize;
+            reading.hidden.extend(offsets(index, start, annotations(line)));
+        } else if let Some(last) = reading.folded.last_mut().filter(|_| was_folding && !line.starts_with(';'))
+        {
+            *last = number;
+        } else {
+            reading.folded.extend([number; 2]);
         }
     }
+}
 
-    fn show_removals(&mut self, comparison: &Comparison, terse: bool) {
-        let index = LineIndex::new(comparison.new.text.as_bytes());
-        for Removal { old, above, successor } in removals(comparison) {
-            let text = comparison.old.lines[old].text;
-            let [lost, gained] = successor.map(|new| comparison.differences(old, new)).unwrap_or_default();
-            let start = successor.map_or(0, |new| comparison.new.lines[new].start);
-            self.differences.extend(offsets(&index, start, gained));
-            if !(terse && is_annotation(text)) {
-                let hidden = if terse { annotations(text) } else { Vec::new() };
-                self.removed.push((above + 1, pieces(text, &lost, &hidden)));
-            }
+fn show_removals(reading: &mut Reading, comparison: &Comparison, terse: bool) {
+    let index = LineIndex::new(comparison.new.text.as_bytes());
+    for Removal { old, above, successor } in removals(comparison) {
+        let text = comparison.old.lines[old].text;
+        let [lost, gained] = successor.map(|new| comparison.differences(old, new)).unwrap_or_default();
+        let start = successor.map_or(0, |new| comparison.new.lines[new].start);
+        reading.differences.extend(offsets(&index, start, gained));
+        if !(terse && is_annotation(text)) {
+            let hidden = if terse { annotations(text) } else { Vec::new() };
+            reading.removed.push((above + 1, pieces(text, &lost, &hidden)));
         }
     }
 }

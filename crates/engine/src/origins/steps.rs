@@ -2,48 +2,19 @@
 //!
 //! No module is kept for a step. One run of the passes lists the steps, and a second prints the two that are asked for.
 
+use irpad_protocol::reading::{StepRow, Steps, Style};
 use irpad_syntax::{Printed, print_with_map};
 use irpad_tools::Replay;
-use serde::Serialize;
 
 use super::compare::Comparison;
 use super::history::{History, PassRun};
 use super::listing::Listing;
-use super::reading::{Reading, Style};
-use super::{excerpt, last_opt, reasons, replay, rules};
+use super::{excerpt, last_opt, reading, reasons, replay, rules};
 use crate::places::Excerpt;
 use crate::test::Test;
 
 /// The list holds this many steps at a time.
 const PAGE: usize = 200;
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Steps {
-    Absent { why: &'static str },
-    Present(Box<Page>),
-}
-
-#[derive(Serialize)]
-pub struct Page {
-    /// The step that was asked for or, if there are too few, the last.
-    index: usize,
-    /// The step of each pass's result, after a 0 for the input.
-    results: Vec<usize>,
-    /// The index of the first row.
-    first: usize,
-    rows: Vec<Row>,
-    text: String,
-    reading: Reading,
-}
-
-#[derive(Serialize)]
-struct Row {
-    title: String,
-    /// What a rule works on, or what a pass did.
-    detail: String,
-    why: &'static str,
-}
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -52,13 +23,10 @@ struct Step {
     rule: Option<usize>,
 }
 
-pub fn at(test: &Test, index: usize, terse: bool) -> Steps {
-    let Some((command, replay)) = last_opt(test).and_then(|command| Some((command, replay(test, command)?)))
-    else {
-        return Steps::Absent {
-            why: "There are no steps, as irpad's opt did not run to its end on this line.",
-        };
-    };
+pub fn steps(test: &Test, index: usize, terse: bool) -> Result<Steps, String> {
+    let (command, replay) = last_opt(test)
+        .and_then(|command| Some((command, replay(test, command)?)))
+        .ok_or("There are no steps, as irpad's opt did not run to its end on this line.")?;
     let (history, excerpt) = (History::of(&replay), excerpt(test, command));
     let mut results = vec![0];
     history.passes.iter().for_each(|run| results.push(results[results.len() - 1] + run.rules.len() + 1));
@@ -74,18 +42,21 @@ pub fn at(test: &Test, index: usize, terse: bool) -> Steps {
     let (reading, text) = match step(index) {
         None => {
             let text = irpad_syntax::print(&replay.input);
-            (Reading::plain(&text, style), text)
+            (reading::plain(&text, style), text)
         }
         Some(step) => {
             let [old, new] = around(&replay, step);
             let listings = [&old, &new].map(|printed| Listing::new(&printed.text, &printed.map));
             (
-                Reading::of(&Comparison::by_origins(&listings[0], &listings[1], &history.output), style),
+                reading::compared(
+                    &Comparison::by_origins(&listings[0], &listings[1], &history.output),
+                    style,
+                ),
                 new.text,
             )
         }
     };
-    Steps::Present(Box::new(Page { index, results, first, rows, text, reading }))
+    Ok(Steps { index, results, first, rows, text, reading })
 }
 
 /// The module just before a step and just after it.
@@ -102,21 +73,25 @@ fn around(replay: &Replay, Step { pass, rule }: Step) -> [Printed; 2] {
     [(); 2].map(|()| printed.next().unwrap_or_else(|| print_with_map(&module)))
 }
 
-fn row(test: &Test, excerpt: Option<Excerpt>, history: &History, step: Option<Step>) -> Row {
+fn row(test: &Test, excerpt: Option<Excerpt>, history: &History, step: Option<Step>) -> StepRow {
     let Some(Step { pass, rule }) = step else {
         let detail = if excerpt.is_some() { "" } else { "from an earlier command" };
-        return Row { title: "Input".into(), detail: detail.into(), why: "The module as opt has read it." };
+        return StepRow {
+            title: "Input".into(),
+            detail: detail.into(),
+            why: "The module as opt has read it.".into(),
+        };
     };
     let (run, module) = (&history.passes[pass], &history.output);
     let Some(&(call, rule)) = rule.map(|rule| &run.rules[rule]) else {
-        return Row { title: run.name(), detail: tally(run), why: run.stage.pass.description };
+        return StepRow { title: run.name(), detail: tally(run), why: run.stage.pass.description.into() };
     };
     let name = module.called_intrinsic(call).map_or("call", |callee| callee.name());
     let mut detail = name.trim_start_matches("llvm.").trim_start_matches("experimental.").to_owned();
     if let Some(excerpt) = excerpt {
         detail += &format!(", line {}", test.places.line(excerpt.span(module.source_span(call)).start));
     }
-    Row { title: rule.into(), detail, why: reasons::of_rule(rule) }
+    StepRow { title: rule.into(), detail, why: reasons::of_rule(rule).into() }
 }
 
 fn tally(&PassRun { added, removed, .. }: &PassRun) -> String {

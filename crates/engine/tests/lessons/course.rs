@@ -2,9 +2,11 @@
 
 use std::fs;
 
+use irpad_protocol::lesson::InCourse;
+use irpad_protocol::message::{Answer, Example, Query};
 use irpad_protocol::report::Verdict;
 
-use crate::{Lesson, reading};
+use crate::{Lesson, ask, read};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../www/lessons");
 
@@ -32,7 +34,7 @@ fn each_task_starts_red_and_its_solution_is_green() {
         assert!(matches!(verdict, Verdict::Fail | Verdict::Error), "{name} starts as {verdict:?}");
         assert_eq!(lesson.objections(&lesson.start), [""; 0], "{name}");
         assert!(lesson.is_solved_by(&lesson.solved), "{name}");
-        assert!(reading(&text(&name), "read")["lesson"]["task"]["hint"].is_string(), "{name}");
+        assert!(read(&text(&name)).task.unwrap().hint.is_some(), "{name}");
     }
 }
 
@@ -118,15 +120,33 @@ fn other_right_answers_pass() {
 }
 
 #[test]
-fn the_menu_lists_each_lesson_by_its_title() {
-    let contents = include_str!("../../../../www/src/lessons/contents.ts");
-    let listed: Vec<&str> =
-        contents.lines().map(str::trim).filter(|line| line.starts_with("{ file")).collect();
-    let entry = |(name, _): (String, Lesson)| {
-        let title = &reading(&text(&name), "read")["lesson"]["parts"][0]["heading"];
-        (name != "template").then(|| format!("{{ file: \"{name}\", title: {title} }},"))
-    };
-    assert_eq!(listed, Vec::from_iter(course().into_iter().filter_map(entry)));
+fn the_course_holds_each_file_under_its_title() {
+    let Answer::Course(chapters) = ask("", Query::Course) else { panic!("no course") };
+    let titles = chapters.into_iter().flat_map(|chapter| chapter.titles);
+    let examples = Vec::from_iter(titles.map(Example::Lesson).chain([Example::Template]));
+    assert_eq!(examples.len(), course().len());
+    for (example, (name, _)) in examples.into_iter().zip(course()) {
+        let Answer::Example(work) = ask("", Query::Example(example.clone())) else { panic!("no {name}") };
+        assert_eq!(work.text, text(&name));
+        assert!(example == Example::Template || example == Example::Lesson(read(&work.text).title), "{name}");
+    }
+    assert!(matches!(ask("", Query::Example(Example::Lesson("None".into()))), Answer::Failed(_)));
+}
+
+#[test]
+fn a_title_alone_gives_no_place_in_the_course() {
+    let original = text("01-ssa");
+    let lesson = Lesson::new(&original);
+    let first =
+        InCourse { number: 1, count: 19, previous: None, next: Some("From stack slots to SSA".into()) };
+    for text in [original.replace('\n', " \r\n"), lesson.attempt(&lesson.solved)] {
+        assert_eq!(read(&text).in_course.as_ref(), Some(&first));
+    }
+    let other_start = format!("; Easier\n{original}");
+    let other_solution = original.replace("[ 0, %entry ]", "[ 1, %entry ]");
+    for text in [other_start, other_solution, text("template").replace("Your title", "SSA and phi")] {
+        assert_eq!(read(&text).in_course, None);
+    }
 }
 
 #[test]

@@ -2,13 +2,16 @@
 
 mod course;
 mod markup;
+mod prose;
 mod real_tools;
 
+use std::rc::Rc;
+
 use irpad_engine::Engine;
+use irpad_protocol::lesson::{self, LessonReport, Remark, Task};
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
-use serde_json::Value;
 
 fn ask(text: &str, query: Query) -> Answer {
     let (mut engine, request) = (Engine::full(), Request { work: Work::new(text), query });
@@ -20,16 +23,19 @@ fn ask(text: &str, query: Query) -> Answer {
     engine.answer(&request).unwrap()
 }
 
-/// `query` is "read" or "review".
-fn reading(text: &str, query: &str) -> Value {
-    let Answer::Json(json) = ask(text, Query::Lesson(format!("\"{query}\""))) else { panic!("no reading") };
-    serde_json::from_str(&json).unwrap()
+fn lesson_report(text: &str, is_review: bool) -> Rc<LessonReport> {
+    let Answer::Lesson(report) = ask(text, Query::Lesson { is_review }) else { panic!("no report") };
+    report
 }
 
-/// Each as "LINE: MESSAGE".
-fn remarks(list: &Value) -> Vec<String> {
-    let remark = |remark: &Value| format!("{}: {}", remark["line"], remark["message"].as_str().unwrap());
-    list.as_array().unwrap().iter().map(remark).collect()
+fn read(text: &str) -> lesson::Lesson {
+    let report = lesson_report(text, false);
+    report.lesson.clone().unwrap_or_else(|| panic!("{:?}", report.mistakes))
+}
+
+/// Each as "LINE: MESSAGE", with 0 for no line.
+fn remarks(list: &[Remark]) -> Vec<String> {
+    list.iter().map(|remark| format!("{}: {}", remark.line.unwrap_or(0), remark.message)).collect()
 }
 
 struct Lesson {
@@ -41,16 +47,8 @@ struct Lesson {
 
 impl Lesson {
     fn new(text: &str) -> Self {
-        let reading = reading(text, "read");
-        let test = |version: &str| {
-            let test = reading["lesson"]["task"][version].as_str();
-            test.unwrap_or_else(|| panic!("no task: {}", reading["mistakes"])).into()
-        };
-        Self {
-            markup: text[text.find("; END.").unwrap()..].into(),
-            start: test("start"),
-            solved: test("solved"),
-        }
+        let Task { start, solved, .. } = read(text).task.unwrap();
+        Self { markup: text[text.find("; END.").unwrap()..].into(), start, solved }
     }
 
     /// The text that the page holds once a student has made `test` of the start.
@@ -60,9 +58,9 @@ impl Lesson {
     }
 
     fn objections(&self, test: &str) -> Vec<String> {
-        let reading = reading(&self.attempt(test), "read");
-        assert_eq!(remarks(&reading["mistakes"]), [""; 0]);
-        remarks(&reading["objections"])
+        let report = lesson_report(&self.attempt(test), false);
+        assert_eq!(remarks(&report.mistakes), [""; 0]);
+        remarks(&report.objections)
     }
 
     fn verdict(&self, test: &str) -> Verdict {

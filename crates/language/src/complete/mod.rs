@@ -8,8 +8,8 @@ mod words;
 use std::ops::Range;
 
 use irpad_ir::intrinsics::Catalog;
+use irpad_protocol::editing::Item;
 use irpad_syntax::lexer::Kind;
-use serde::Serialize;
 
 use crate::glossary::Entry;
 use crate::outline::{Entity, Outline};
@@ -25,33 +25,6 @@ pub struct Completions {
     pub items: Vec<Item>,
     /// Whether more letters can only narrow this list.
     pub is_whole: bool,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Item {
-    pub label: String,
-    /// A type, or what sort of word it is.
-    pub detail: String,
-    /// As [`Hover::text`](crate::Hover::text).
-    pub text: Option<String>,
-    /// What is inserted, unless that is the label. Every second piece is a tab stop.
-    pub pieces: Vec<String>,
-    /// Whether it suits the place better than the rest, as a value of the wanted type does.
-    pub fits: bool,
-}
-
-impl Item {
-    fn new(label: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { label: label.into(), detail: detail.into(), ..Self::default() }
-    }
-
-    fn fitting(self, fits: bool) -> Self {
-        Self { fits, ..self }
-    }
-
-    pub fn inserted(&self) -> String {
-        if self.pieces.is_empty() { self.label.clone() } else { self.pieces.concat() }
-    }
 }
 
 impl From<Entry> for Item {

@@ -1,6 +1,7 @@
 use irpad_ir::VP_INTRINSICS;
 use irpad_ir::intrinsics::Catalog;
-use irpad_language::{Item, Outline, complete};
+use irpad_language::{Outline, complete};
+use irpad_protocol::editing::Item;
 
 use crate::{cursor, printed};
 

@@ -1,4 +1,5 @@
-use irpad_language::{FoldKind, Outline, folds, format, rename, renumber};
+use irpad_language::{Outline, folds, format, rename, renumber};
+use irpad_protocol::editing::FoldKind;
 
 use crate::{apply, cursor, printed};
 

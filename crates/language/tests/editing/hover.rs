@@ -1,5 +1,5 @@
 use irpad_ir::intrinsics::Catalog;
-use irpad_language::{Outline, hover, json, occurrences};
+use irpad_language::{Outline, hover, occurrences};
 
 use crate::cursor;
 
@@ -86,11 +86,4 @@ fn comments_explain_only_what_a_tool_reads() {
 fn a_number_that_is_not_written_is_defined_where_its_block_starts() {
     let found = occurrences(&Outline::new(TEXT), TEXT.find("%1 ]").unwrap()).unwrap();
     assert_eq!(found.definition.unwrap().start as usize, TEXT.find("%sum").unwrap());
-}
-
-#[test]
-fn the_page_counts_utf16_units() {
-    let text = "; é😀\n@g = global ptr @g";
-    let answer = json::answer(r#"{"kind":"occurrences","at":23}"#, text, &[], &Catalog::default()).unwrap();
-    assert_eq!(answer, r#"{"definition":[6,8],"uses":[[22,24]]}"#);
 }

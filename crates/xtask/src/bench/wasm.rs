@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use irpad_protocol::message::{Answer, Query, Request};
+use irpad_protocol::message::{Answer, Query, Reply, Request};
 use irpad_protocol::permalink::Work;
+use irpad_protocol::{decode, encode};
 use walkdir::WalkDir;
 
 use super::inputs;
@@ -33,12 +34,12 @@ pub fn run() -> Result<()> {
 /// What the page would show as the test's output, and what the whole report costs.
 fn report_on(text: String, folder: &Path) -> Result<(String, Cost)> {
     let (request, answer) = (folder.join("request"), folder.join("answer"));
-    fs::write(&request, Request { work: Work { text, ..Work::default() }, query: Query::Report }.to_bytes())?;
+    fs::write(&request, encode(&Request { work: Work::new(text), query: Query::Report }))?;
     let mut node = command("npx");
     node.args(["tsx", "tests/browser/time-engine.ts", &ROUNDS.to_string()]);
     let figures = node.args([&full_engine()?, &request, &answer]).read()?;
     let [microseconds, bytes] = serde_json::from_str(&figures)?;
-    let Answer::Report(report) = Answer::from_bytes(&fs::read(answer)?) else {
+    let Some(Reply::Answer(Answer::Report(report))) = decode(&fs::read_to_string(answer)?) else {
         bail!("the engine gave no report");
     };
     let output = report.view.output.as_ref().context("the engine's report has no output")?;
