@@ -3,8 +3,8 @@
 use irpad_language::{Part, parts, written_commands};
 use irpad_lit::{Script, WrittenCommand, quote, run_in_memory};
 use irpad_source::Diagnostic;
-use irpad_tools::Record;
 use irpad_tools::flags::undashed;
+use irpad_tools::{Optimized, Record};
 
 use crate::places::Excerpt;
 use crate::test::Test;
@@ -16,50 +16,67 @@ pub fn diagnostics(test: &Test) -> Result<Vec<(Excerpt, Vec<Diagnostic>)>, Missi
     let mut found = Vec::new();
     for part in parts(test.text, &commands).iter().filter(|part| !was_read(test, part)) {
         let Some(reader) = part.needs_valid_ir(&commands) else { continue };
-        let script = Script::parse(&format!("RUN: opt -disable-output{} < %s", reading_flags(reader)));
-        let text = if part.name.is_none() { test.text } else { part.text };
-        for command in
-            run_in_memory(text, &script, &[], test.settings).into_iter().flat_map(|line| line.commands)
-        {
-            opt::require_all(&command, test.settings)?;
-            if let Record::Opt(record) = command.record {
-                found.push((Excerpt::at(part.start), record.diagnostics));
-            }
+        let mut record = read(test, part, reader, triple(reader))?;
+        // `opt` stops before the verifier at an architecture that LLVM lacks, which the user's tool may have.
+        if !has_read(&record) {
+            record = read(test, part, reader, Some("unknown"))?;
         }
+        found.push((Excerpt::at(part.start), record.diagnostics));
     }
     Ok(found)
+}
+
+/// With those of the reader's flags that decide what is valid.
+fn read(
+    test: &Test,
+    part: &Part,
+    reader: &WrittenCommand,
+    triple: Option<&str>,
+) -> Result<Optimized, Missing> {
+    let mut line = String::from("RUN: opt -disable-output < %s");
+    for (name, value) in [("mtriple", triple), ("data-layout", value(reader, "data-layout"))] {
+        line.extend(value.map(|value| format!(" -{name}={}", quote(value).replace('%', "%%"))));
+    }
+    if reader.args.iter().any(|arg| undashed(arg) == "disable-verify") {
+        line += " -disable-verify";
+    }
+    let results = run_in_memory(text_of(test, part), &Script::parse(&line), &[], test.settings);
+    let Some(command) = results.into_iter().flat_map(|line| line.commands).next() else {
+        return Ok(Optimized::default());
+    };
+    opt::require_all(&command, test.settings)?;
+    Ok(if let Record::Opt(record) = command.record { *record } else { Optimized::default() })
+}
+
+/// `%s` is the whole test, even if it has parts.
+fn text_of<'a>(test: &Test<'a>, part: &Part<'a>) -> &'a str {
+    if part.name.is_none() { test.text } else { part.text }
+}
+
+fn has_read(record: &Optimized) -> bool {
+    record.module.is_some() || record.diagnostics.iter().any(Diagnostic::is_error)
 }
 
 /// Whether a built-in tool has had its say about the part.
 fn was_read(test: &Test, part: &Part) -> bool {
     test.lines.iter().flat_map(|line| &line.result.commands).any(|command| {
-        let has_read =
-            |record: &irpad_tools::Optimized| record.module.is_some() || !record.diagnostics.is_empty();
         !command.negated
             && opt::record(command).is_some_and(has_read)
-            && command.input().is_some_and(|input| *input.bytes == *part.text.as_bytes())
+            && command.input().is_some_and(|input| *input.bytes == *text_of(test, part).as_bytes())
     })
 }
 
-/// Those of a command's flags that decide what is valid. The target gives the layout, and with it address spaces.
-fn reading_flags(command: &WrittenCommand) -> String {
-    let value = |name: &str| {
-        let mut args = command.args.iter().map(|arg| undashed(arg)).enumerate().rev();
-        args.find_map(|(index, arg)| match arg.strip_prefix(name)? {
-            "" => command.args.get(index + 1).map(String::as_str),
-            rest => rest.strip_prefix('='),
-        })
-    };
-    // `llc -march` names a back end, which mostly has the name of its architecture.
-    let triple =
-        value("mtriple").or(value("march").map(|name| if name == "x86-64" { "x86_64" } else { name }));
-    let triple = triple.map(|triple| if triple == "x86" { "i386" } else { triple });
-    let mut flags = String::new();
-    for (name, value) in [("mtriple", triple), ("data-layout", value("data-layout"))] {
-        flags.extend(value.map(|value| format!(" -{name}={}", quote(value).replace('%', "%%"))));
-    }
-    if command.args.iter().any(|arg| undashed(arg) == "disable-verify") {
-        flags += " -disable-verify";
-    }
-    flags
+/// The target gives the layout, and with it the address spaces of functions and of the stack. Of the back ends
+/// that `llc -march` names, only a few have other ones than 0.
+fn triple(command: &WrittenCommand) -> Option<&str> {
+    value(command, "mtriple")
+        .or(value(command, "march").filter(|name| ["amdgcn", "r600", "avr"].contains(name)))
+}
+
+/// Of the last `-flag=value` or `-flag value`.
+fn value<'a>(command: &'a WrittenCommand, flag: &str) -> Option<&'a str> {
+    command.args.iter().enumerate().rev().find_map(|(index, arg)| match undashed(arg).strip_prefix(flag)? {
+        "" => command.args.get(index + 1).map(String::as_str),
+        rest => rest.strip_prefix('='),
+    })
 }

@@ -100,6 +100,8 @@ fn the_ir_is_read_and_verified_whatever_the_line_needs() {
         "llc -mtriple=riscv64 < %s",
         "opt -passes=instcombine -S %s",
         "my-tool --in=%/s",
+        "llc -mtriple=homemade %s",
+        "llc $(flags) %s",
         "cat %s | llc -march=x86-64",
     ] {
         let run = format!("; RUN: {command} | FileCheck %s\n; CHECK: f\n");
@@ -123,6 +125,7 @@ fn what_need_not_be_valid_ir_has_no_errors() {
         "# RUN: llc -run-pass=none %s -o -\n--- |\n  declare void @f()\n...\n",
         "// RUN: clang -S %s\nint main() {}\n",
         "; RUN: spirv-as %s\n%1 = OpTypeVoid\n",
+        "; RUN: cat %s %S/rest.ll | llc\n@a = global ptr @b\n",
         "; RUN: not llc %s\n@a = global ptr @b\n",
         "; RUN: sed s/iXLen/i32/ %s | llc\ndeclare iXLen @f()\n",
         "; RUN: llc -disable-verify %s\ndefine void @f() {\n  %a = add i8 %a, 1\n  ret void\n}\n",

@@ -95,6 +95,7 @@ impl Part<'_> {
             "llc" if command.args.iter().any(|arg| arg == "mir" || arg.ends_with("-x=mir")) => false,
             program if IR_READERS.contains(&program) => !self.is_yaml(),
             program if COMPARERS.contains(&program) => false,
+            "cat" if command.args.len() > 1 => false,
             // The copy may be meant for any of the other commands.
             "cat" | "cp" if commands.iter().any(|other| other.expects_failure || rewrites(other)) => false,
             _ => self.looks_like_ir(),

@@ -17,10 +17,12 @@ pub struct WrittenCommand {
 }
 
 impl RunLine {
-    /// None if the line is malformed.
+    /// None if the line is malformed. A subshell's commands count as words of the command around them.
     pub fn written_commands(&self) -> Vec<WrittenCommand> {
         let text = self.expanded().unwrap_or_default();
-        let pipelines = shell::parse(&text).unwrap_or_default();
+        let pipelines = shell::parse(&text)
+            .or_else(|_| shell::parse(&text.replace(['$', '(', ')', '`'], " ")))
+            .unwrap_or_default();
         pipelines.iter().flat_map(|pipeline| &pipeline.commands).filter_map(WrittenCommand::new).collect()
     }
 

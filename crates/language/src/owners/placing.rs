@@ -25,9 +25,9 @@ pub fn place_the_rest(
     directives: &Directives,
 ) {
     let patterns: Vec<_> = checks.iter().map(|check| directives.plain_text(&check.directive)).collect();
-    let named: Vec<_> =
-        checks.iter().zip(&patterns).map(|(check, text)| named_by(check, text, functions)).collect();
     let places: Vec<_> = checks.iter().map(|check| place(check, functions)).collect();
+    let name = |index: usize| named_by(&checks[index], &patterns[index], places[index], functions);
+    let named: Vec<_> = (0..checks.len()).map(name).collect();
     let layout = Layout {
         functions,
         labelled: named.iter().flatten().copied().collect(),
@@ -66,7 +66,20 @@ pub fn place_the_rest(
 }
 
 /// The function whose first line a check is written for.
-fn named_by(check: &Check, pattern: &str, functions: &Functions) -> Option<usize> {
+fn named_by(check: &Check, pattern: &str, place: Place, functions: &Functions) -> Option<usize> {
+    let named = named_in(check, pattern, functions)?;
+    let Place::Inside(index) = place else { return Some(named) };
+    let around = &functions.extents[index];
+    let mut lines = functions.text[around.clone()].lines();
+    // `@f` also fits `@f2`, and a block may have the name of a function.
+    if lines.next().is_some_and(|define| define.contains(pattern)) {
+        return Some(around.start);
+    }
+    let is_block = pattern.ends_with(':') && lines.any(|line| line.starts_with(pattern));
+    (!is_block).then_some(named)
+}
+
+fn named_in(check: &Check, pattern: &str, functions: &Functions) -> Option<usize> {
     let near = &check.range();
     let mentioned = || functions.mentioned_in(pattern, near);
     match check.kind()? {

@@ -165,6 +165,17 @@ fn checks_that_did_not_run_go_with_the_function_that_they_name_or_touch() {
 }
 
 #[test]
+fn a_label_within_a_function_may_only_seem_to_name_another() {
+    for label in ["@f", "f:"] {
+        let text = format!(
+            "define void @f() {{\n  ret void\n}}\ndefine i8 @f2(i8 %‸x) {{\n; CHECK-LABEL: {label}\n; CHECK: ret i8 %x\n\
+             f:\n  ret i8 %x\n}}\n"
+        );
+        assert_eq!(renamed(&text, "y"), Ok(text.replace('‸', "").replace("%x", "%y")));
+    }
+}
+
+#[test]
 fn functions_blocks_and_runs_of_directives_fold() {
     let text =
         "; RUN: a\n; RUN: b\n; CHECK: c\ndefine void @f() {\n; CHECK: d\n;\n; CHECK: e\nb:\n  ret void\n}";
