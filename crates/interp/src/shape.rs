@@ -33,6 +33,10 @@ impl Scalar {
         self.bits().div_ceil(8).into()
     }
 
+    pub fn fills_bytes(self) -> bool {
+        self.bits().is_multiple_of(8)
+    }
+
     /// The value with these low bits.
     #[inline]
     pub(crate) fn with_bits(self, bits: u128) -> Datum {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use irpad_ir::arith::Float;
-use irpad_ir::{ArgId, AttrKind, Constant, GlobalId, InstId, MdKind, Module, Op, TypeId, Use, Value, VpOp};
+use irpad_ir::{ArgId, AttrKind, Constant, GlobalId, InstId, Module, Op, TypeId, Use, Value, VpOp};
 use rustc_hash::FxHashSet;
 
 use crate::shape::{Shape, Shapes};
@@ -16,7 +16,7 @@ pub struct Survey {
     pub buffers: Vec<BufferPlan>,
     /// The function's own numbers.
     pub constants: Vec<Datum>,
-    /// Whether two pointers may lead to one buffer without breaking a promise that no run checks.
+    /// Whether two pointers may lead to one buffer without breaking a `noalias`.
     pub may_alias: bool,
 }
 
@@ -54,12 +54,12 @@ impl Survey {
         let types: FxHashSet<_> = operands.map(|&value| module.type_of(value)).collect();
         let widest = types.iter().filter_map(|&ty| shapes.of_value(ty).ok()?.lanes()).max().unwrap_or(0);
         let len = (2 * widest).max(16);
-        let scoped = |inst: InstId| {
-            [MdKind::TBAA, MdKind::NOALIAS].iter().any(|&kind| module[inst].attachments.get(kind).is_some())
+        let mut survey = Self {
+            parameters: Vec::new(),
+            buffers: Vec::new(),
+            constants: constants(module, id),
+            may_alias: true,
         };
-        let may_alias = !module.function_insts(id).any(scoped);
-        let mut survey =
-            Self { parameters: Vec::new(), buffers: Vec::new(), constants: constants(module, id), may_alias };
         let mut weight = 0;
         for &argument in &module.function(id).arguments {
             weight += survey.add_parameter(&mut shapes, argument, len)?;
@@ -89,7 +89,11 @@ impl Survey {
                 .iter()
                 .find_map(|&kind| module.attributes.ty(set, kind));
             let promised = pointee.and_then(|ty| shapes.in_memory(ty).ok()).map(|shape| shape.stride());
-            let bytes = promised.or(module.attributes.int(set, AttrKind::Dereferenceable)).unwrap_or(0);
+            let bytes = promised
+                .or([AttrKind::Dereferenceable, AttrKind::DereferenceableOrNull]
+                    .iter()
+                    .find_map(|&kind| module.attributes.int(set, kind)))
+                .unwrap_or(0);
             let len = bytes.div_ceil(element.size()).max(len as u64).min(limits::INPUT_LANES);
             self.buffers.push(BufferPlan { element, len: len as usize });
             self.may_alias &= !has(AttrKind::NoAlias);

@@ -15,7 +15,7 @@ pub use stdio::stream_named;
 
 use crate::machine::World;
 use crate::shape::{Form, Shape};
-use crate::stop::{Result, undefined};
+use crate::stop::{Result, undefined, unsupported};
 use crate::{Datum, Pointer, Scalar};
 
 /// What the library keeps between calls.
@@ -68,18 +68,23 @@ impl Function {
     }
 
     pub fn call(&self, world: &mut World, args: &[Datum], result: &Shape, module: &Module) -> Result<Reply> {
+        // An unwritten byte may be any, and so may one of a NaN or of an address.
+        world.memory.read_open_bytes = false;
         let mut call = Call { world, args, result, module };
         let datum = match self {
             Self::Plain(handler) => handler(&mut call)?,
             Self::Math(function) => function.call(&mut call)?,
             &Self::Search(finds) => return Ok(Reply::Search(Box::new(Search::new(&mut call, finds)?))),
         };
+        if call.world.memory.read_open_bytes && call.world.choices.leave_open() {
+            return unsupported("a library function that reads bytes whose value is open");
+        }
         Ok(Reply::Done(match (&result.form, datum) {
             (&Form::Scalar(Scalar::Int(bits)), Datum::Int(int)) => Datum::Int(int.resize(bits, true)),
             (Form::Struct(fields), datum) if fields.is_empty() => datum,
             (_, datum) => result
                 .fit(&datum)
-                .map_or_else(|| undefined("the call's type is not the library function's"), Ok)?,
+                .map_or_else(|| unsupported("a call whose type is not the library function's"), Ok)?,
         }))
     }
 }
@@ -102,14 +107,20 @@ fn pointer(pointer: impl Into<Option<Pointer>>) -> Result<Datum> {
 }
 
 fn bad_argument<T>(index: usize, argument: Option<&Datum>) -> Result<T> {
-    undefined(format!(
-        "argument {} of a library function is {}",
-        index + 1,
-        argument.map_or("missing", Datum::flaw)
-    ))
+    match argument {
+        Some(flawed @ (Datum::Poison | Datum::Undef)) => {
+            undefined(format!("argument {} of a library function is {}", index + 1, flawed.flaw()))
+        }
+        _ => unsupported("a call whose type is not the library function's"),
+    }
 }
 
 impl Call<'_, '_> {
+    /// A result of which C fixes no more than the sign.
+    fn loosely(&mut self, result: Datum) -> Datum {
+        if result.count() != Some(0) && self.world.choices.leave_open() { Datum::Undef } else { result }
+    }
+
     fn signed(&self, index: usize) -> Result<i64> {
         match self.args.get(index) {
             Some(Datum::Int(int)) if let Some(value) = int.to_i64() => Ok(value),

@@ -76,7 +76,7 @@ impl Formatter<'_, '_, '_> {
     }
 
     fn pointer(&mut self) -> Result<Pointer> {
-        crate::machine::aligned(&self.argument(self.call.pointer_type())?, 1)
+        crate::machine::pointer(&self.argument(self.call.pointer_type())?)
     }
 
     /// A width or a precision, written out or as `*`.

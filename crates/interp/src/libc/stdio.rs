@@ -30,7 +30,11 @@ pub fn handler(name: &str) -> Option<Handler> {
         "vsprintf" => |call| print_into(call, u64::MAX, 1, true),
         "snprintf" => |call| print_into(call, call.size(1)?, 2, false),
         "vsnprintf" => |call| print_into(call, call.size(1)?, 2, true),
-        "puts" => |call| call.string(0).and_then(|text| write(call, STDOUT, &[&text[..], b"\n"].concat())),
+        "puts" => |call| {
+            call.string(0)
+                .and_then(|text| write(call, STDOUT, &[&text[..], b"\n"].concat()))
+                .map(|count| call.loosely(count))
+        },
         "fputs" => |call| call.string(0).and_then(|text| write(call, stream(call, 1)?, &text)).and(int(1)),
         "putchar" => |call| put_byte(call, STDOUT),
         "putc" | "fputc" => |call| put_byte(call, stream(call, 1)?),

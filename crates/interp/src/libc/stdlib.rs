@@ -1,7 +1,7 @@
 //! `<stdlib.h>`, `<ctype.h>` and `<assert.h>`.
 
-use irpad_ir::FloatKind;
 use irpad_ir::arith::Float;
+use irpad_ir::{FloatKind, Int};
 
 use super::scanf::{take_float, take_integer};
 use super::{Call, Handler, int, is_space, pointer};
@@ -11,10 +11,14 @@ use crate::{Datum, Object, Pointer, Scalar, Stop};
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
-        "malloc" | "_Znwm" | "_Znam" => |call| pointer(allocate(call, call.size(0)?, 16, state::UNDEF)?),
-        "calloc" => {
-            |call| pointer(allocate(call, call.size(0)?.saturating_mul(call.size(1)?), 16, state::DEFINED)?)
+        "malloc" => |call| pointer(allocate(call, call.size(0)?, 16, state::UNDEF)?),
+        "_Znwm" | "_Znam" => {
+            |call| pointer(call.size(0).and_then(|size| allocate_surely(call, size, 16, state::UNDEF))?)
         }
+        "calloc" => |call| match call.size(0)?.checked_mul(call.size(1)?) {
+            Some(size) => pointer(allocate(call, size, 16, state::DEFINED)?),
+            None => pointer(None),
+        },
         "aligned_alloc" => |call| match call.size(0)? {
             align if align.is_power_of_two() && align >> 30 == 0 => {
                 pointer(allocate(call, call.size(1)?, align.max(16), state::UNDEF)?)
@@ -33,7 +37,10 @@ pub fn handler(name: &str) -> Option<Handler> {
             call.world.library.stderr.extend(message);
             Err(Stop::Abort)
         },
-        "abs" | "labs" | "llabs" => |call| int(call.signed(0)?.wrapping_abs()),
+        "abs" | "labs" | "llabs" => |call| match call.args.first() {
+            Some(Datum::Int(least)) if *least == Int::signed_min(least.bits()) => Ok(Datum::Poison),
+            _ => int(call.signed(0)?.wrapping_abs()),
+        },
         "atoi" | "atol" | "atoll" => {
             |call| int(take_integer(&mut &call.string(0)?[..], 10).unwrap_or(0) as i64)
         }
@@ -66,11 +73,17 @@ pub fn handler(name: &str) -> Option<Handler> {
 
 /// Absent for a size that no machine has. One that is only past irpad's limit stops the run.
 pub fn allocate(call: &mut Call, size: u64, align: u64, state: u8) -> Result<Option<Pointer>> {
-    if size >> 47 != 0 {
+    // Even that may succeed, once a pass has removed the allocation.
+    let choices = &mut call.world.choices;
+    if choices.allocation_fails() || size >> 47 != 0 && !choices.leave_open() {
         return Ok(None);
     }
+    allocate_surely(call, size, align, state).map(Some)
+}
+
+fn allocate_surely(call: &mut Call, size: u64, align: u64, state: u8) -> Result<Pointer> {
     let start = call.world.memory.allocate(Object::Heap, size, align, state)?;
-    call.world.burn_bytes(size).and(Ok(Some(start)))
+    call.world.burn_bytes(size).and(Ok(start))
 }
 
 fn allocate_zeroed(call: &mut Call, size: u64) -> Result<Pointer> {

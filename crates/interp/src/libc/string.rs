@@ -18,7 +18,8 @@ pub fn handler(name: &str) -> Option<Handler> {
             let (a, b, size) = (call.pointer(0)?, call.pointer(1)?, call.size(2)?);
             call.world.burn_bytes(size)?;
             let first = call.world.memory.read(a, size)?.to_vec();
-            difference(&first, call.world.memory.read(b, size)?)
+            let second = call.world.memory.read(b, size)?.to_vec();
+            difference([first, second], call)
         },
         "memchr" => |call| {
             let (start, size) = (call.pointer(0)?, call.size(2)?);
@@ -27,11 +28,11 @@ pub fn handler(name: &str) -> Option<Handler> {
         },
         "strlen" => |call| int(call.string(0)?.len()),
         "strnlen" => |call| int(prefix(call, 0, 1)?.len()),
-        "strcmp" | "strcoll" => |call| difference(&call.string(0)?, &call.string(1)?),
-        "strncmp" => |call| difference(&prefix(call, 0, 2)?, &prefix(call, 1, 2)?),
-        "strcasecmp" => {
-            |call| difference(&call.string(0)?.to_ascii_lowercase(), &call.string(1)?.to_ascii_lowercase())
-        }
+        "strcmp" | "strcoll" => |call| difference([call.string(0)?, call.string(1)?], call),
+        "strncmp" => |call| difference([prefix(call, 0, 2)?, prefix(call, 1, 2)?], call),
+        "strcasecmp" => |call| {
+            difference([call.string(0)?.to_ascii_lowercase(), call.string(1)?.to_ascii_lowercase()], call)
+        },
         "strcpy" => |call| call.string(1).and_then(|text| put(call, 0, &text)),
         "stpcpy" => {
             |call| call.string(1).and_then(|text| put(call, 0, &text).and(at(call, Some(text.len()))))
@@ -95,10 +96,10 @@ fn duplicate(call: &mut Call, text: &[u8]) -> Result<Datum> {
     copy.map_or(Ok(()), |copy| call.write_string(copy, text)).and(pointer(copy))
 }
 
-fn difference(a: &[u8], b: &[u8]) -> Result<Datum> {
+fn difference([a, b]: [Vec<u8>; 2], call: &mut Call) -> Result<Datum> {
     let byte = |text: &[u8], at: usize| text.get(at).map_or(0, |&byte| i64::from(byte));
-    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    int(byte(a, same) - byte(b, same))
+    let same = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+    int(byte(&a, same) - byte(&b, same)).map(|result| call.loosely(result))
 }
 
 fn find_byte(call: &mut Call, last: bool) -> Result<Datum> {

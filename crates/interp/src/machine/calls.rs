@@ -1,11 +1,12 @@
 //! Entering and leaving functions.
 
-use irpad_ir::TypeId;
+use irpad_ir::{GlobalId, InstId, Module, TypeId};
 
 use super::{Frame, Machine, NO_RESULT, read};
-use crate::libc::{Reply, Search};
+use crate::libc::{self, Reply, Search};
 use crate::program::code::{CallSite, Callee, Instruction, Routine};
-use crate::program::global_name;
+use crate::program::promise::Promise;
+use crate::program::{check_convention, global_name};
 use crate::stop::{Result, past_limit, undefined, unsupported};
 use crate::{Datum, Object, Pointer, limits};
 
@@ -17,13 +18,16 @@ impl<'p> Machine<'p> {
             self.registers
                 .push(read(&self.program.constants, &self.registers, self.frame.base, operand).clone());
         }
-        let callee = match site.callee {
-            Some(index) => &self.program.callees[index as usize],
-            None => self
-                .registers
-                .pop()
-                .map_or_else(|| undefined("no callee"), |target| self.callee_at(&target))?,
+        let index = match site.callee {
+            Some(index) => index,
+            None => {
+                let target = self.registers.pop().unwrap_or(NO_RESULT);
+                let (function, index) = self.function_at(&target)?;
+                check_indirect_call(self.program.module, instruction.inst, function)?;
+                index
+            }
         };
+        let callee = &self.program.callees[index as usize];
         match callee {
             &Callee::Routine(index) => {
                 let routine = &self.program.routines[index as usize];
@@ -54,7 +58,8 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn callee_at(&self, target: &Datum) -> Result<&'p Callee> {
+    /// With its index among the callees.
+    fn function_at(&self, target: &Datum) -> Result<(GlobalId, u32)> {
         let &Datum::Pointer(pointer) = target else {
             return undefined(format!("the callee is {}", target.flaw()));
         };
@@ -62,7 +67,7 @@ impl<'p> Machine<'p> {
             Pointer { object: Object::Global(id), offset: 0, .. }
                 if let Some(&index) = self.program.callee_of.get(&id) =>
             {
-                Ok(&self.program.callees[index as usize])
+                Ok((id, index))
             }
             _ if pointer.is_null() => undefined("call through a null pointer"),
             _ => undefined("call through a pointer to no function"),
@@ -140,7 +145,8 @@ impl<'p> Machine<'p> {
             }
             return self.deliver(Datum::Pointer(search.found));
         };
-        let &Callee::Routine(index) = self.callee_at(&search.comparator)? else {
+        let Callee::Routine(index) = self.program.callees[self.function_at(&search.comparator)?.1 as usize]
+        else {
             return unsupported("a comparator that has no body");
         };
         let routine = &self.program.routines[index as usize];
@@ -150,4 +156,18 @@ impl<'p> Machine<'p> {
         self.registers.extend(pair.map(Datum::Pointer));
         self.enter(Frame::new(routine, base, self.world.stack.len()))
     }
+}
+
+fn check_indirect_call(module: &Module, call: InstId, callee: GlobalId) -> Result<()> {
+    // The decoder applies what a declaration promises of its values, so it must know the callee.
+    let attributes = &module.function(callee).attributes;
+    let promises = |set| !Promise::of_attributes(module, set).is_empty();
+    let is_missing = libc::Function::named(module.name_bytes(callee.into())).is_none();
+    if module[callee].is_declaration()
+        && is_missing
+        && attributes.params.iter().chain([&attributes.ret]).copied().any(promises)
+    {
+        return unsupported(format!("an indirect call of {}", global_name(module, callee)));
+    }
+    check_convention(module, call, callee)
 }

@@ -3,7 +3,7 @@
 use irpad_ir::{BinaryOp, Int, Module, RmwOp};
 
 use super::varargs::VaList;
-use super::{Frame, NO_RESULT, World, aligned};
+use super::{Frame, NO_RESULT, World, pointer};
 use crate::memory::{Status, state};
 use crate::program::code::Effect;
 use crate::stop::{Result, undefined};
@@ -17,7 +17,7 @@ impl World<'_> {
         frame: &Frame,
         module: &Module,
     ) -> Result<Datum> {
-        let pointer = |index: usize| aligned(args[index], 1);
+        let pointer = |index: usize| pointer(args[index]);
         match *effect {
             Effect::Nothing => {}
             Effect::Alloca { size, align, dormant } => {
@@ -33,10 +33,11 @@ impl World<'_> {
                 return Ok(Datum::Pointer(copy));
             }
             Effect::CompareExchange { scalar, align, weak } => {
-                return self.compare_exchange(aligned(args[0], align)?, scalar, args, weak);
+                let at = self.aligned(args[0], align)?;
+                return self.compare_exchange(at, scalar, args, weak);
             }
             Effect::Update { op, ref combine, ref shape, align } => {
-                let at = aligned(args[0], align)?;
+                let at = self.aligned(args[0], align)?;
                 let old = self.memory.load(at, shape, &mut self.choices)?;
                 let new = match combine
                     .as_ref()
@@ -54,16 +55,15 @@ impl World<'_> {
             Effect::Copy { .. } | Effect::Fill { .. } | Effect::FillPattern { .. }
                 if count(args[2])? == 0 => {}
             Effect::Copy { may_overlap, aligns } => {
-                self.copy(
-                    aligned(args[0], aligns[0])?,
-                    aligned(args[1], aligns[1])?,
-                    count(args[2])?,
-                    may_overlap,
-                )?;
+                let (to, from) = (self.aligned(args[0], aligns[0])?, self.aligned(args[1], aligns[1])?);
+                self.copy(to, from, count(args[2])?, may_overlap)?;
             }
-            Effect::Fill { align } => self.fill(aligned(args[0], align)?, args[1], count(args[2])?)?,
+            Effect::Fill { align } => {
+                let start = self.aligned(args[0], align)?;
+                self.fill(start, args[1], count(args[2])?)?;
+            }
             Effect::FillPattern { ref shape, align } => {
-                let start = aligned(args[0], align)?;
+                let start = self.aligned(args[0], align)?;
                 for index in 0..count(args[2])? {
                     self.fuel.burn(shape.weight)?;
                     self.memory.store(
@@ -152,9 +152,9 @@ impl World<'_> {
             (Datum::Pointer(a), Datum::Pointer(b)) => a.address() == b.address(),
             (Datum::Int(a), Datum::Int(b)) => a == b,
             (Datum::Poison, _) | (_, Datum::Poison) => return undefined("cmpxchg compares poison"),
-            _ => self.choices.decide()?,
+            _ => self.choices.decide(),
         };
-        let succeeds = equal && !(weak && self.choices.decide()?);
+        let succeeds = equal && !(weak && self.choices.decide());
         if succeeds {
             self.memory.store_scalar(at, scalar, args[2], &mut self.choices)?;
         }

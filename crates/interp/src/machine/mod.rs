@@ -8,7 +8,7 @@ pub mod shortcut;
 mod stand_ins;
 pub mod varargs;
 
-use irpad_ir::{InstId, Int};
+use irpad_ir::{AttrKind, AttrList, InstId, Int};
 use irpad_source::Fuel;
 use smallvec::SmallVec;
 
@@ -21,7 +21,7 @@ use crate::memory::Memory;
 use crate::program::Program;
 use crate::program::code::{Action, Edge, Instruction, Operand, Routine, Switch};
 use crate::stop::{Result, undefined};
-use crate::{Datum, Inputs, MemoryAccess, Pointer, Trace};
+use crate::{Datum, Inputs, MemoryAccess, Pointer, Stop, Trace};
 
 pub struct Machine<'p> {
     program: &'p Program<'p>,
@@ -106,7 +106,21 @@ impl<'p> Machine<'p> {
         for &constructor in &self.program.constructors {
             self.run_routine(&self.program.routines[constructor as usize], Vec::new())?;
         }
-        self.run_routine(&self.program.routines[0], arguments)
+        match self.run_routine(&self.program.routines[0], arguments) {
+            Err(Stop::Exit(_) | Stop::Abort) if self.must_return() => {
+                undefined("the program ends inside a call that is marked willreturn")
+            }
+            end => end,
+        }
+    }
+
+    fn must_return(&self) -> bool {
+        let module = self.program.module;
+        let promises = |list: &AttrList| module.attributes.has(list.function, AttrKind::WillReturn);
+        self.call_stack().into_iter().any(|inst| {
+            module[inst].op.as_call().is_some_and(|call| promises(&call.attributes))
+                || module.function_of(inst.into()).is_some_and(|id| promises(&module.function(id).attributes))
+        })
     }
 
     /// The running instruction, then the calls that led to it.
@@ -174,13 +188,13 @@ impl<'p> Machine<'p> {
         match &instruction.action {
             Action::Pure(pure) => pure.apply(&args, &world.memory, &mut world.choices),
             Action::Load { shape, align } => {
-                let pointer = aligned(args[0], *align)?;
+                let pointer = world.aligned(args[0], *align)?;
                 let datum = world.memory.load(pointer, shape, &mut world.choices)?;
                 world.note_access(None, false, pointer, shape.size, &datum);
                 Ok(datum)
             }
             Action::Store { shape, align } => {
-                let pointer = aligned(args[1], *align)?;
+                let pointer = world.aligned(args[1], *align)?;
                 world.memory.store(pointer, shape, args[0], &mut world.choices)?;
                 world.note_access(None, true, pointer, shape.size, args[0]);
                 Ok(NO_RESULT)
@@ -262,20 +276,26 @@ impl World<'_> {
         }
     }
 
+    /// An address that is about to be used.
+    #[inline]
+    fn aligned(&mut self, address: &Datum, align: u64) -> Result<Pointer> {
+        let pointer = pointer(address)?;
+        Memory::check_align(pointer, align, &mut self.choices)?;
+        Ok(pointer)
+    }
+
     /// Pays for work on this many bytes.
     pub fn burn_bytes(&mut self, bytes: u64) -> Result<()> {
         Ok(self.fuel.burn(bytes.min(crate::limits::MEMORY_BYTES) / 32)?)
     }
 }
 
-/// An address that is about to be used.
 #[inline]
-pub fn aligned(address: &Datum, align: u64) -> Result<Pointer> {
-    let &Datum::Pointer(pointer) = address else {
-        return undefined(format!("the address is {}", address.flaw()));
-    };
-    Memory::check_align(pointer, align)?;
-    Ok(pointer)
+pub fn pointer(address: &Datum) -> Result<Pointer> {
+    match address {
+        &Datum::Pointer(pointer) => Ok(pointer),
+        _ => undefined(format!("the address is {}", address.flaw())),
+    }
 }
 
 fn choose_case<'a>(switch: &'a Switch, key: &Datum) -> Result<&'a Edge> {

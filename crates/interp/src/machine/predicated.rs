@@ -3,7 +3,7 @@
 use irpad_ir::Flags;
 use irpad_ir::arith::narrow;
 
-use super::{NO_RESULT, World, aligned};
+use super::{NO_RESULT, World, pointer};
 use crate::LaneState::{self, Enabled, MaskedOff, PastEvl};
 use crate::ops::float::with_fast_math;
 use crate::ops::lane::Lanewise;
@@ -52,7 +52,7 @@ impl World<'_> {
                     LaneState::Poison => Datum::Poison,
                     _ => Datum::bool(false),
                 };
-                count_trailing_zeros(&(0..evl).map(seen).collect::<Vec<_>>(), args[1], bits, choices)
+                Ok(count_trailing_zeros(&(0..evl).map(seen).collect::<Vec<_>>(), args[1], bits, choices))
             }
             PredicatedOp::Reverse => on_enabled(&states, |at| Ok(args[0].lane(evl - 1 - at).clone())),
             PredicatedOp::Splice => splice(args, &states),
@@ -65,7 +65,7 @@ impl World<'_> {
         for (at, state) in states[..evl].iter_mut().enumerate() {
             *state = match mask.lane(at) {
                 Datum::Int(bit) if !bit.is_zero() => Enabled,
-                Datum::Undef if self.choices.decide()? => Enabled,
+                Datum::Undef if self.choices.decide() => Enabled,
                 Datum::Poison => LaneState::Poison,
                 _ => MaskedOff,
             };
@@ -89,7 +89,7 @@ impl World<'_> {
 
     /// The address of each enabled lane.
     fn addresses(
-        &self,
+        &mut self,
         access: Access,
         args: &[&Datum],
         states: &[LaneState],
@@ -98,10 +98,10 @@ impl World<'_> {
         let (base, size) = (args[access.pointer], access.element.size());
         let address = |(rank, at): (usize, usize)| {
             let pointer = match access.pattern {
-                Pattern::Consecutive => aligned(base, access.align)?.plus(at as u64 * size),
-                Pattern::Compressed => aligned(base, access.align)?.plus(rank as u64 * size),
+                Pattern::Consecutive => self.aligned(base, access.align)?.plus(at as u64 * size),
+                Pattern::Compressed => self.aligned(base, access.align)?.plus(rank as u64 * size),
                 Pattern::Scattered => {
-                    aligned(base.lane(at), access.align).map_err(|stop| stop.in_lane(at))?
+                    self.aligned(base.lane(at), access.align).map_err(|stop| stop.in_lane(at))?
                 }
                 Pattern::Strided => {
                     let stride = args[access.pointer + 1];
@@ -110,8 +110,8 @@ impl World<'_> {
                     };
                     let distance = stride.resize(64, true).to_u64().unwrap_or(0).wrapping_mul(at as u64);
                     let pointer =
-                        aligned(base, 1)?.plus(narrow::signed(self.memory.pointer_bits, distance) as u64);
-                    aligned(&Datum::Pointer(pointer), access.align).map_err(|stop| stop.in_lane(at))?
+                        pointer(base)?.plus(narrow::signed(self.memory.pointer_bits, distance) as u64);
+                    self.aligned(&Datum::Pointer(pointer), access.align).map_err(|stop| stop.in_lane(at))?
                 }
             };
             Ok((at, pointer))
@@ -150,11 +150,11 @@ impl World<'_> {
         mut states: Vec<LaneState>,
         evl: usize,
     ) -> Result<Datum> {
+        let addresses = self.addresses(access, args, &states)?;
         let unreadable = |&(at, pointer): &(usize, Pointer)| {
             at != 0 && !self.memory.is_readable(pointer, access.element.size())
         };
-        let most =
-            self.addresses(access, args, &states)?.into_iter().find(unreadable).map_or(evl, |(at, _)| at);
+        let most = addresses.into_iter().find(unreadable).map_or(evl, |(at, _)| at);
         let count = match if evl > 1 { self.choices.bits() } else { Some(0) } {
             Some(0) => Some(most),
             Some(u128::MAX) => Some(1),

@@ -37,15 +37,19 @@ impl Shortcut {
             Action::Pure(Pure::Lanewise(op)) if op.lanes.is_none() => Self::of_lane(op),
             Action::Pure(Pure::Select(flags)) if flags.is_empty() => Self::Select,
             Action::Pure(Pure::Address(address)) if address.lanes.is_none() => Self::Address,
-            Action::Load { shape, align } if let Form::Scalar(scalar) = shape.form => {
+            Action::Load { shape, align }
+                if let Form::Scalar(scalar) = shape.form
+                    && scalar.fills_bytes() =>
+            {
                 Self::Load(scalar, *align)
             }
-            Action::Store { shape, align } if let Form::Scalar(scalar) = shape.form => {
+            Action::Store { shape, align }
+                if let Form::Scalar(scalar) = shape.form
+                    && scalar.fills_bytes() =>
+            {
                 Self::Store(scalar, *align)
             }
-            Action::Check(promise) if !promise.may_poison() && promise.dereferenceable == 0 => {
-                Self::IsDefined
-            }
+            Action::Check(promise) if !promise.may_poison() && !promise.needs_memory() => Self::IsDefined,
             Action::Jump(_) | Action::Branch(_) => Self::Branch,
             _ => Self::None,
         }
@@ -116,9 +120,10 @@ impl Registers<'_> {
             (Shortcut::Cast(op, flags, from, to), &[a]) => {
                 self.set_int(result, to, narrow::cast(op, flags, from, to, self.int(a)?).ok()?);
             }
-            (Shortcut::FloatBinary(op), &[a, b, ..]) => {
-                self.set_float(result, self.float(a)?.binary(op, self.float(b)?))
-            }
+            (Shortcut::FloatBinary(op), &[a, b, ..]) => self.set_float(
+                result,
+                Some(self.float(a)?.binary(op, self.float(b)?)).filter(|sum| !sum.is_nan())?,
+            ),
             (Shortcut::FloatCompare(predicate), &[a, b]) => {
                 self.set_int(result, 1, self.float(a)?.compare(predicate, self.float(b)?).into());
             }
@@ -213,7 +218,7 @@ impl Registers<'_> {
 
     #[inline(always)]
     fn aligned(&self, operand: Operand, align: u64) -> Option<Pointer> {
-        self.pointer(operand).filter(|pointer| pointer.address() & (align - 1) == 0)
+        self.pointer(operand).filter(|pointer| (pointer.base | pointer.address()) & (align - 1) == 0)
     }
 
     // A register mostly holds a value of the same kind already, and then nothing has to be dropped.

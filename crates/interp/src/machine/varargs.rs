@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use irpad_ir::Module;
 
-use super::{World, aligned};
+use super::{World, pointer};
 use crate::memory::state;
 use crate::shape::Shape;
 use crate::stop::Result;
@@ -42,7 +42,7 @@ impl VaList {
 
     fn cursor(&self, world: &mut World, list: Pointer) -> Result<Pointer> {
         let scalar = Scalar::Pointer(world.memory.pointer_bits);
-        aligned(&world.memory.load_scalar(list.plus(self.cursor), scalar, &mut world.choices)?, 1)
+        pointer(&world.memory.load_scalar(list.plus(self.cursor), scalar, &mut world.choices)?)
     }
 
     /// Makes `list` a list whose next argument is at `cursor`.
@@ -92,7 +92,7 @@ impl World<'_> {
         let area = self.push_stack(end.address(), 16, state::UNDEF)?;
         for ((argument, (shape, by_value)), offset) in arguments.iter().zip(shapes).zip(offsets) {
             if *by_value {
-                self.memory.copy(area.plus(offset), aligned(argument, 1)?, shape.size)?;
+                self.memory.copy(area.plus(offset), pointer(argument)?, shape.size)?;
             } else {
                 self.memory.store(area.plus(offset), shape, argument, &mut self.choices)?;
             }

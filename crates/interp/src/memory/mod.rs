@@ -7,26 +7,30 @@ use std::ops::Range;
 use irpad_ir::arith::narrow;
 use rustc_hash::FxHashMap;
 
+use crate::choice::Choices;
 use crate::stop::{Result, past_limit, undefined, unsupported};
 use crate::{Object, Pointer, limits};
 
 /// What is known of a byte beside its bits. These are flags, so that a run of bytes is summed up with `|`.
 pub(crate) mod state {
     pub const DEFINED: u8 = 0;
-    /// The first byte of a pointer that has an entry in [`super::Allocation::pointers`].
-    pub const POINTER: u8 = 1;
-    pub const UNDEF: u8 = 2;
-    pub const POISON: u8 = 4;
+    /// A byte of the address of an object.
+    pub const ADDRESS: u8 = 1;
+    /// The first such byte, which has an entry in [`super::Allocation::pointers`].
+    pub const POINTER: u8 = 2 | ADDRESS;
+    pub const UNDEF: u8 = 4;
+    pub const POISON: u8 = 8;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
     Writable,
     Constant,
-    /// Outside its `llvm.lifetime` markers.
+    /// Outside its `llvm.lifetime` markers. It reads as poison.
     Dormant,
     /// A variable that another module defines.
     External,
+    Function,
     Gone,
 }
 
@@ -40,12 +44,16 @@ pub(crate) struct Allocation {
     pub pointers: FxHashMap<usize, Pointer>,
     /// The end of the furthest access so far.
     pub reached: usize,
+    /// Whether it may be merged with an equal constant, as `unnamed_addr` allows.
+    pub mergeable: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Memory {
     pub big_endian: bool,
     pub pointer_bits: u32,
+    /// Set when [`Self::read`] gives bytes that could as well be others.
+    pub read_open_bytes: bool,
     objects: Vec<Allocation>,
     free_slots: Vec<u32>,
     /// Addresses with their slots, ascending. Entries of objects that are gone are dropped in batches.
@@ -63,6 +71,7 @@ impl Memory {
         Self {
             big_endian,
             pointer_bits,
+            read_open_bytes: false,
             objects,
             free_slots,
             by_address,
@@ -102,6 +111,7 @@ impl Memory {
                 states,
                 pointers,
                 reached: 0,
+                mergeable: false,
             });
         }
         let allocation = &mut self.objects[slot as usize];
@@ -144,7 +154,30 @@ impl Memory {
     }
 
     pub fn set_status(&mut self, pointer: Pointer, status: Status) {
-        self.object_mut(pointer).into_iter().for_each(|object| object.status = status);
+        let Some(object) = self.object_mut(pointer) else { return };
+        object.status = status;
+        if status == Status::Dormant {
+            object.states.fill(state::POISON);
+        }
+    }
+
+    /// Whether it does not depend on where objects lie if two pointers are equal.
+    pub fn settles_equality(&self, a: Pointer, b: Pointer) -> bool {
+        let is_placed = |pointer: Pointer| matches!(pointer.object, Object::None | Object::Buffer(_));
+        // The object, if the pointer is at most `beyond` bytes past its last one. A function has no bytes.
+        let around = |pointer: Pointer, beyond: u64| {
+            let is_function =
+                |object: &Allocation| object.bytes.is_empty() && object.status == Status::Function;
+            let size = |object: &Allocation| object.extent() + u64::from(is_function(object));
+            self.object(pointer).filter(|object| (pointer.offset as u64) < size(object) + beyond)
+        };
+        let is_own =
+            |pointer| around(pointer, 0).is_some_and(|it| it.status != Status::Dormant && !it.mergeable);
+        a.base == b.base
+            || is_placed(a) && is_placed(b)
+            || is_own(a) && is_own(b)
+            || a.is_null() && around(b, 1).is_some()
+            || b.is_null() && around(a, 1).is_some()
     }
 
     /// Gives a pointer that has no object the one at its address, if there is one.
@@ -182,7 +215,8 @@ impl Memory {
     ) -> Option<(&mut Allocation, Range<usize>)> {
         let allocation = self.object_mut(pointer)?;
         let end = (pointer.offset as u64).saturating_add(size);
-        let usable = allocation.status == Status::Writable || allocation.status == Status::Constant && !write;
+        let usable = allocation.status == Status::Writable
+            || matches!(allocation.status, Status::Constant | Status::Dormant) && !write;
         if !usable || end > allocation.bytes.len() as u64 {
             return None;
         }
@@ -200,6 +234,7 @@ impl Memory {
             (Object::Heap, None) => format!("{access} in memory that was freed"),
             (_, None | Some((Status::Dormant, _))) => format!("{access} in an alloca outside its lifetime"),
             (_, Some((Status::External, _))) => return unsupported("a variable that has no definition here"),
+            (_, Some((Status::Function, _))) => return unsupported("an access to the bytes of a function"),
             (Object::Buffer(_), Some((Status::Constant, _))) if write => {
                 format!("{access} through a read-only argument")
             }
@@ -210,9 +245,16 @@ impl Memory {
         })
     }
 
+    /// An offset into a less aligned object is aligned only by the luck of where that lies.
     #[inline]
-    pub fn check_align(pointer: Pointer, align: u64) -> Result<()> {
-        if pointer.address() & (align - 1) == 0 {
+    pub fn is_aligned(pointer: Pointer, align: u64, choices: &mut Choices) -> bool {
+        pointer.address() & (align - 1) == 0
+            && (pointer.base & (align - 1) == 0 || choices.address(pointer, u64::BITS).is_some())
+    }
+
+    #[inline]
+    pub fn check_align(pointer: Pointer, align: u64, choices: &mut Choices) -> Result<()> {
+        if Self::is_aligned(pointer, align, choices) {
             return Ok(());
         }
         let actual = 1u64 << pointer.address().trailing_zeros();
@@ -234,6 +276,8 @@ impl Memory {
         if self.objects[slot].states[range.clone()].contains(&state::POISON) {
             return undefined("the C library reads a poison byte");
         }
+        self.read_open_bytes |=
+            self.objects[slot].states[range.clone()].iter().any(|&state| state != state::DEFINED);
         Ok(&self.objects[slot].bytes[range])
     }
 

@@ -19,7 +19,10 @@ impl Memory {
         let members: Result<_> = match shape.form {
             Form::Vector(scalar, lanes) if scalar.bits() % 8 != 0 => {
                 let load_byte = |at| self.load_scalar(pointer.plus(at), Scalar::Int(8), choices);
-                let bytes = (0..shape.size).map(load_byte).collect::<Result<Vec<_>>>()?;
+                let mut bytes = (0..shape.size).map(load_byte).collect::<Result<Vec<_>>>()?;
+                if !(lanes as u32 * scalar.bits()).is_multiple_of(8) && choices.leave_open() {
+                    bytes.fill(Datum::Poison);
+                }
                 Ok(bitcast::regroup(&bytes, 8, scalar, lanes, self.big_endian, choices).into())
             }
             Form::Vector(scalar, lanes) => (0..lanes as u64)
@@ -44,6 +47,11 @@ impl Memory {
         let (scalar, bytes);
         let lanes = match shape.form {
             Form::Scalar(scalar) => return self.store_scalar(pointer, scalar, datum, choices),
+            Form::Vector(lane, lanes)
+                if !(lanes as u32 * lane.bits()).is_multiple_of(8) && choices.leave_open() =>
+            {
+                return self.fill(pointer, shape.size, 0, state::POISON);
+            }
             Form::Vector(lane, _) if lane.bits() % 8 != 0 => {
                 scalar = Scalar::Int(8);
                 bytes =
@@ -55,7 +63,10 @@ impl Memory {
                 datum.lanes()
             }
             _ => {
-                self.fill(pointer, shape.size, 0, state::UNDEF)?;
+                // The reference makes padding `undef`, and some readers of it poison. Neither is held against After.
+                let is_padded = shape.members().map(|(_, member)| member.size).sum::<u64>() != shape.size;
+                let padding = if is_padded && choices.leave_open() { state::POISON } else { state::UNDEF };
+                self.fill(pointer, shape.size, 0, padding)?;
                 let mut members = shape.members().zip(datum.lanes());
                 return members.try_for_each(|((at, shape), datum)| {
                     self.store(pointer.plus(at), shape, datum, choices)
@@ -86,7 +97,7 @@ impl Memory {
     #[inline(always)]
     pub fn load_pointer(&mut self, pointer: Pointer, bits: u32) -> Option<Pointer> {
         let (bytes, states) = self.plain(pointer, Scalar::Pointer(bits).size(), false)?;
-        let address = (little_endian(states) <= state::POINTER.into()).then(|| little_endian(bytes))?;
+        let address = states.iter().all(|&state| state < state::UNDEF).then(|| little_endian(bytes))?;
         Some(self.objects[pointer.slot as usize].pointer_at(pointer.offset as usize, bits, address))
     }
 
@@ -102,6 +113,10 @@ impl Memory {
         let (slot, range) = self.locate(pointer, scalar.size(), false)?;
         let allocation = &self.objects[slot];
         let (bytes, states) = (&allocation.bytes[range.clone()], &allocation.states[range.clone()]);
+        if !scalar.fills_bytes() && choices.leave_open() {
+            // The result is defined only if a store of the same type wrote it.
+            return Ok(Datum::Poison);
+        }
         let summary = states.iter().fold(0, |all, state| all | state);
         if summary >= state::UNDEF {
             return Ok(self.decode_flawed(bytes, states, scalar, choices));
@@ -111,7 +126,7 @@ impl Memory {
                 Datum::Pointer(allocation.pointer_at(range.start, bits, raw.address()))
             }
             // The bits of an address.
-            _ if summary == state::POINTER && choices.leave_open() => Datum::Undef,
+            _ if summary != state::DEFINED && choices.leave_open() => Datum::Undef,
             (_, datum) => datum,
         })
     }
@@ -184,12 +199,17 @@ impl Memory {
             bytes.copy_from_slice(&low_first);
             states.fill(state);
         }
+        // The bits that fill up its most significant byte are open.
+        if !scalar.fills_bytes() && choices.leave_open() {
+            states[if self.big_endian { 0 } else { states.len() - 1 }] = state::POISON;
+        }
         if self.big_endian {
             bytes.reverse();
         }
         if let &Datum::Pointer(stored) = datum
             && stored.object != Object::None
         {
+            states.fill(state::ADDRESS);
             states[0] = state::POINTER;
             allocation.pointers.insert(range.start, stored);
         }

@@ -53,6 +53,15 @@ impl Lanewise {
         self.scalar(&lanes[..self.operands.len()], choices).map_err(|stop| stop.in_lane(at))
     }
 
+    pub fn compares_pointers(&self) -> bool {
+        matches!((self.op, self.operands[0]), (LaneOp::ICmp(_), Scalar::Pointer(_)))
+    }
+
+    /// Whether a NaN that it gives may have several signs and payloads.
+    pub fn is_arithmetic(&self) -> bool {
+        !matches!(self.op, LaneOp::Float(FloatOp::Negate | FloatOp::Abs | FloatOp::CopySign))
+    }
+
     pub fn is_division(&self) -> bool {
         use BinaryOp::*;
         matches!(self.op, LaneOp::Binary(UDiv | SDiv | URem | SRem))
@@ -64,6 +73,7 @@ impl Lanewise {
             return self.flawed(args, choices);
         }
         let result = self.defined(args, choices)?;
+        choices.made |= matches!(result, Datum::Float(float) if float.is_nan()) && self.is_arithmetic();
         Ok(if self.flushes || self.flags.intersects(Flags::FAST) {
             self.relax(args, result, choices)
         } else {
@@ -172,10 +182,13 @@ impl Lanewise {
     ) -> std::result::Result<Datum, Fault> {
         let bits = self.operands[0].bits();
         let distinct = a.is_null() || b.is_null() || a.object != Object::None && b.object != Object::None;
-        let settled =
-            a.base == b.base || distinct && matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+        use IntPredicate::*;
+        let near =
+            a.base == b.base && a.offset.min(b.offset) >= 0 && matches!(predicate, Ugt | Uge | Ult | Ule);
+        let is_equality = (distinct || a.base == b.base) && matches!(predicate, Eq | Ne);
+        let settled = (near || is_equality) && self.flags.is_empty();
         if !settled && [a, b].iter().any(|&pointer| choices.address(pointer, bits).is_none()) {
-            return Ok(Datum::Undef);
+            return Ok(if self.flags.is_empty() { Datum::Undef } else { Datum::Poison });
         }
         let [a, b] = [a, b].map(|pointer| Int::new(bits, pointer.address()));
         a.compare(predicate, self.flags, &b).map(Datum::bool)

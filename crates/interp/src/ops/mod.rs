@@ -39,6 +39,15 @@ pub enum Pure {
 impl Pure {
     pub fn apply(&self, args: &[&Datum], memory: &Memory, choices: &mut Choices) -> Result<Datum> {
         Ok(match self {
+            Self::Lanewise(op)
+                if op.compares_pointers() && !is_settled(args, memory) && choices.leave_open() =>
+            {
+                let flags_may_fail = !op.flags.is_empty();
+                let open = |lane: &Datum| {
+                    if lane.is_poison() || flags_may_fail { Datum::Poison } else { Datum::Undef }
+                };
+                op.apply(args, choices)?.map_leaves(&mut |lane| open(lane))
+            }
             Self::Lanewise(op) => op.apply(args, choices)?,
             Self::Pair(ops) => Datum::list([ops[0].apply(args, choices)?, ops[1].apply(args, choices)?]),
             Self::Vector(op) => op.apply(args, choices)?,
@@ -56,7 +65,7 @@ impl Pure {
             Self::Freeze(shape) => {
                 let mut leaves = args[0].leaves().into_iter();
                 shape.build(&mut |scalar| match leaves.next() {
-                    Some(Datum::Poison | Datum::Undef) | None => choices.any(scalar),
+                    Some(Datum::Poison | Datum::Undef) | None => choices.frozen(scalar),
                     Some(leaf) => leaf.clone(),
                 })
             }
@@ -67,6 +76,14 @@ impl Pure {
             Self::Copy => args[0].clone(),
         })
     }
+}
+
+/// Whether two pointers are equal, or unequal, wherever their objects lie.
+fn is_settled(args: &[&Datum], memory: &Memory) -> bool {
+    args[0].lanes().iter().zip(args[1].lanes()).all(|pair| match pair {
+        (&Datum::Pointer(a), &Datum::Pointer(b)) => memory.settles_equality(a, b),
+        _ => true,
+    })
 }
 
 pub fn select(condition: &Datum, on_true: &Datum, on_false: &Datum, choices: &mut Choices) -> Datum {

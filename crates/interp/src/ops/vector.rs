@@ -105,7 +105,7 @@ impl VectorOp {
             }
             Self::ActiveLaneMask(count) => active_lanes(args[0], args[1], count),
             Self::VectorLength(most) => vector_length(args[0], most, choices),
-            Self::CountTrailingZeros(bits) => count_trailing_zeros(lanes, args[1], bits, choices)?,
+            Self::CountTrailingZeros(bits) => count_trailing_zeros(lanes, args[1], bits, choices),
             Self::Compress if args[1].any_leaf(Datum::is_poison) => poison(),
             Self::Compress if args[1].any_leaf(Datum::is_undef) => args[0].map_leaves(&mut |_| Datum::Undef),
             Self::Compress => {
@@ -163,19 +163,19 @@ pub fn count_trailing_zeros(
     zero_is_poison: &Datum,
     bits: u32,
     choices: &mut Choices,
-) -> Result<Datum> {
+) -> Datum {
     // Whether poison after the first set lane spoils the result is not laid down, so both are allowed.
     if lanes.iter().any(Datum::is_poison) && choices.leave_open() {
-        return Ok(Datum::Poison);
+        return Datum::Poison;
     }
     let count = |count: usize| Datum::Int(Int::new(bits, count as u64));
     for (at, lane) in lanes.iter().enumerate() {
         match lane {
-            Datum::Poison => return Ok(Datum::Poison),
-            Datum::Undef if choices.decide()? => return Ok(count(at)),
-            Datum::Int(int) if !int.is_zero() => return Ok(count(at)),
+            Datum::Poison => return Datum::Poison,
+            Datum::Undef if choices.decide() => return count(at),
+            Datum::Int(int) if !int.is_zero() => return count(at),
             _ => {}
         }
     }
-    Ok(if zero_is_poison.count() == Some(0) { count(lanes.len()) } else { Datum::Poison })
+    if zero_is_poison.count() == Some(0) { count(lanes.len()) } else { Datum::Poison }
 }

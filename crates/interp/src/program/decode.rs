@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use irpad_ir::{
-    AttrKind, BinaryOp, BlockId, Call, Flags, GlobalId, InstId, Int, Module, Op, RmwOp, TypeId, Value,
+    AttrKind, AttrList, BinaryOp, BlockId, Call, Flags, GlobalId, InstId, Int, Module, Op, RmwOp, TypeId,
+    Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -12,7 +13,7 @@ use super::code::{Action, CallSite, Edge, Effect, Instruction, Move, Operand, Ro
 use super::constants::block_address;
 use super::intrinsics::lane_op;
 use super::promise::Promise;
-use super::{Loader, global_name, vscale_range};
+use super::{Loader, check_convention, global_name, vscale_range};
 use crate::Stop;
 use crate::machine::shortcut::Shortcut;
 use crate::ops::lane::LaneOp;
@@ -130,16 +131,36 @@ impl Decoder<'_, '_> {
 
     /// `operand` once it is checked. Only with `in_place` may its own register change.
     fn checked(&mut self, inst: InstId, value: Value, promise: Promise, in_place: bool) -> Result<Operand> {
-        let operand = self.operand(value)?;
-        if promise.is_empty() {
-            return Ok(operand);
+        let subject = promise.subject;
+        self.all_checked(inst, value, vec![promise], subject, in_place)
+    }
+
+    /// Poison from any of the promises breaks a `noundef` in any other.
+    fn all_checked(
+        &mut self,
+        inst: InstId,
+        value: Value,
+        mut promises: Vec<Promise>,
+        subject: &'static str,
+        in_place: bool,
+    ) -> Result<Operand> {
+        let (mut operand, noundef) = (self.operand(value)?, promises.iter().any(|promise| promise.noundef));
+        promises.retain(|promise| !promise.is_empty());
+        promises.dedup();
+        for promise in promises {
+            let result = promise.may_poison().then(|| match operand {
+                Operand::Register(register) if in_place => register,
+                _ => self.new_register(self.module.type_of(value)),
+            });
+            self.emit(
+                inst,
+                Action::Check(Box::new(Promise { noundef, subject, ..promise })),
+                smallvec![operand],
+                result,
+            );
+            operand = result.map_or(operand, Operand::Register);
         }
-        let result = promise.may_poison().then(|| match operand {
-            Operand::Register(register) if in_place => register,
-            _ => self.new_register(self.module.type_of(value)),
-        });
-        self.emit(inst, Action::Check(Box::new(promise)), smallvec![operand], result);
-        Ok(result.map_or(operand, Operand::Register))
+        Ok(operand)
     }
 
     fn prologue(&mut self, first: InstId) -> Result<()> {
@@ -176,24 +197,26 @@ impl Decoder<'_, '_> {
     fn instruction(&mut self, inst: InstId, block: BlockId) -> Result<()> {
         let module = self.module;
         let (data, values) = (&module[inst], module.operands(inst));
-        let mut promise = Promise::of_metadata(module, inst);
+        let mut promises = vec![Promise::of_metadata(module, inst)];
         self.loader
             .shapes
             .of_value(data.ty)
             .or_else(|stop| if data.op.is_pad() { unsupported(data.op.keyword()) } else { Err(stop) })?;
         let decoded = match &data.op {
             Op::Phi => {
-                promise.fast_math = data.flags;
+                promises[0].fast_math = data.flags;
                 None
             }
             Op::Call(call) | Op::Invoke(call) => {
-                let ranges = std::mem::take(&mut promise.ranges);
-                promise = Promise::of_attributes(module, call.attributes.ret);
-                promise.ranges.extend(ranges);
+                let sets = attribute_lists(module, inst, call).map(|list| list.ret);
+                promises.extend(sets.map(|set| Promise::of_attributes(module, set)));
                 if module.called_intrinsic(inst).is_none() {
-                    promise.fast_math = data.flags;
+                    promises[0].fast_math = data.flags;
                 }
                 Some(self.call(inst, call)?)
+            }
+            Op::Ret if never_returns(module, &module.function(self.routine.function).attributes) => {
+                return undefined("a function that is marked noreturn returns");
             }
             Op::Ret if !values.is_empty() => {
                 let promise =
@@ -217,7 +240,14 @@ impl Decoder<'_, '_> {
             self.emit(inst, action, operands, result);
         }
         if result.is_some() {
-            self.checked(inst, inst.into(), Promise { subject: "the result", ..promise }, true)?;
+            self.all_checked(inst, inst.into(), promises, "the result", true)?;
+        }
+        if data
+            .op
+            .as_call()
+            .is_some_and(|call| attribute_lists(module, inst, call).any(|list| never_returns(module, list)))
+        {
+            return undefined("a call that is marked noreturn returns");
         }
         // Nothing here throws, so an `invoke` always returns.
         if let (Op::Invoke(_), [.., normal, _, _]) = (&data.op, values) {
@@ -310,13 +340,15 @@ impl Decoder<'_, '_> {
         let (args, intrinsic) = (module.call_args(inst), module.called_intrinsic(inst));
         let mut operands = Operands::new();
         for (index, &arg) in args.iter().enumerate().filter(|(_, arg)| arg.as_metadata().is_none()) {
-            let set = call.attributes.param(index);
-            let mut promise = Promise { subject: "an argument", ..Promise::of_attributes(module, set) };
-            // An intrinsic checks alignment as it accesses memory, and `byval`'s is that of the copy.
-            if intrinsic.is_some() || module.attributes.has(set, AttrKind::ByVal) {
-                promise.align = None;
-            }
-            operands.push(self.checked(inst, arg, promise, false)?);
+            let promise = |list: &AttrList| {
+                let (set, promise) = (list.param(index), Promise::of_attributes(module, list.param(index)));
+                // An intrinsic checks alignment as it accesses memory, and `byval`'s is that of the copy.
+                let is_elsewhere = intrinsic.is_some() && module.touches_memory(inst)
+                    || module.attributes.has(set, AttrKind::ByVal);
+                Promise { align: promise.align.filter(|_| !is_elsewhere), ..promise }
+            };
+            let promises = attribute_lists(module, inst, call).map(promise).collect();
+            operands.push(self.all_checked(inst, arg, promises, "an argument", false)?);
         }
         if let Some(intrinsic) = intrinsic {
             if intrinsic.name() == "llvm.assume" {
@@ -327,8 +359,9 @@ impl Decoder<'_, '_> {
         let target = module.callee(inst).unwrap_or(inst.into());
         let callee =
             target.as_global().and_then(|function| self.loader.program.callee_of.get(&function)).copied();
-        if callee.is_none() {
-            operands.push(self.operand(target)?);
+        match target.as_global().filter(|_| callee.is_some()) {
+            Some(function) => check_convention(module, inst, function)?,
+            None => operands.push(self.operand(target)?),
         }
         let (types, shapes): (Vec<_>, _) =
             (args.iter().map(|&arg| module.type_of(arg)).collect(), &mut self.loader.shapes);
@@ -341,6 +374,22 @@ impl Decoder<'_, '_> {
         let site = CallSite { callee, types, arguments, result_type, result: shapes.of_value(result_type)? };
         Ok((Action::Call(Box::new(site)), operands))
     }
+}
+
+/// Those of a call, and of its callee unless that is an intrinsic. A body checks its own too, but the two lists
+/// together may promise more than each alone.
+fn attribute_lists<'m>(
+    module: &'m Module,
+    inst: InstId,
+    call: &'m Call,
+) -> impl Iterator<Item = &'m AttrList> {
+    let callee = module.called_function(inst).map(|callee| module.function(callee));
+    let own = callee.filter(|callee| callee.intrinsic.is_none()).map(|callee| &callee.attributes);
+    std::iter::once(&call.attributes).chain(own)
+}
+
+fn never_returns(module: &Module, list: &AttrList) -> bool {
+    module.attributes.has(list.function, AttrKind::NoReturn)
 }
 
 /// How `atomicrmw` combines the old value with its operand. `nand` inverts the result after.

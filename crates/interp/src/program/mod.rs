@@ -11,14 +11,14 @@ mod pure;
 use std::rc::Rc;
 
 use irpad_ir::attributes::{MemoryAccess, MemoryEffects, MemoryLocation, Pair};
-use irpad_ir::{AttrKind, Constant, GlobalId, GlobalKind, Module, Value};
+use irpad_ir::{AttrKind, Constant, GlobalId, GlobalKind, InstId, Module, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::{Callee, Operand, Routine};
 use crate::choice::Choices;
 use crate::memory::{Memory, Status, state};
 use crate::shape::{Shape, Shapes};
-use crate::stop::{Result, unsupported};
+use crate::stop::{Result, undefined, unsupported};
 use crate::{Datum, Object, Pointer, Scalar, libc};
 
 pub struct Program<'m> {
@@ -78,6 +78,13 @@ impl<'m> Program<'m> {
         let constructors = constructors.iter().filter_map(routine_of).collect();
         Ok(Self { constructors, scalable: loader.shapes.scalable, ..loader.program })
     }
+
+    /// Whether a function has no body, and is not in the library either.
+    pub fn is_missing(&self, function: GlobalId) -> bool {
+        self.callee_of
+            .get(&function)
+            .is_some_and(|&index| matches!(self.callees[index as usize], Callee::Missing(_)))
+    }
 }
 
 impl<'m> Loader<'m> {
@@ -112,7 +119,7 @@ impl<'m> Loader<'m> {
     fn place(&mut self, id: GlobalId, bodies: &mut Vec<GlobalId>) -> Result<()> {
         let Program { module, memory, callees, callee_of, addresses, .. } = &mut self.program;
         let (global, name) = (&module[id], module.name_bytes(id.into()));
-        let (mut size, mut align) = (0, 16);
+        let (mut size, mut align) = (0, 1);
         match &global.kind {
             GlobalKind::Function(_) => {
                 callee_of.insert(id, callees.len() as u32);
@@ -136,7 +143,13 @@ impl<'m> Loader<'m> {
             GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => return Ok(()),
         }
         let align = global.align.map_or(align, |align| align.bytes());
-        addresses.insert(id, memory.allocate(Object::Global(id), size, align, state::DEFINED)?);
+        let start = memory.allocate(Object::Global(id), size, align, state::DEFINED)?;
+        if let Some(object) = memory.object_mut(start) {
+            object.mergeable =
+                global.unnamed_addr.is_some() && global.as_variable().is_none_or(|it| it.constant);
+            object.status = if global.as_function().is_some() { Status::Function } else { Status::Writable };
+        }
+        addresses.insert(id, start);
         Ok(())
     }
 
@@ -219,6 +232,13 @@ pub fn vscale_range(module: &Module, function: GlobalId) -> std::ops::RangeInclu
     let range = module.attributes.int(module.function(function).attributes.function, AttrKind::VScaleRange);
     let Pair(least, most) = range.map_or(Pair(1, 0), Pair::unpack);
     least..=if most == 0 { u32::MAX } else { most.max(least) }
+}
+
+pub fn check_convention(module: &Module, call: InstId, callee: GlobalId) -> Result<()> {
+    if module[call].op.as_call().is_some_and(|call| call.convention != module.function(callee).convention) {
+        return undefined(format!("the call's convention is not that of {}", global_name(module, callee)));
+    }
+    Ok(())
 }
 
 pub fn global_name(module: &Module, global: GlobalId) -> String {

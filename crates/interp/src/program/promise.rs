@@ -13,6 +13,7 @@ pub struct Promise {
     /// Breaking this or `dereferenceable` is undefined behaviour; breaking any other makes poison.
     pub noundef: bool,
     pub dereferenceable: u64,
+    pub dereferenceable_or_null: u64,
     pub nonnull: bool,
     pub align: Option<u64>,
     /// It is in one of these, if there are any.
@@ -34,6 +35,9 @@ impl Promise {
                 Attribute::Int(AttrKind::Dereferenceable, bytes) => {
                     (promise.dereferenceable, promise.noundef) = (bytes, true)
                 }
+                Attribute::Int(AttrKind::DereferenceableOrNull, bytes) => {
+                    (promise.dereferenceable_or_null, promise.noundef) = (bytes, true)
+                }
                 Attribute::Int(AttrKind::NoFpClass, classes) => promise.excluded_classes = classes,
                 Attribute::Range(ref range) => promise.ranges.push((**range).clone()),
                 _ => {}
@@ -50,7 +54,10 @@ impl Promise {
         };
         let number = |kind| ints(kind).first().and_then(|int| int.to_u64());
         Self {
-            noundef: node(MdKind::NOUNDEF).is_some(),
+            noundef: [MdKind::NOUNDEF, MdKind::DEREFERENCEABLE, MdKind::DEREFERENCEABLE_OR_NULL]
+                .iter()
+                .any(|&kind| node(kind).is_some()),
+            dereferenceable_or_null: number(MdKind::DEREFERENCEABLE_OR_NULL).unwrap_or(0),
             dereferenceable: number(MdKind::DEREFERENCEABLE).unwrap_or(0),
             nonnull: node(MdKind::NONNULL).is_some(),
             align: number(MdKind::ALIGN),
@@ -79,7 +86,11 @@ impl Promise {
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.noundef && self.dereferenceable == 0 && !self.may_poison()
+        !self.noundef && !self.needs_memory() && !self.may_poison()
+    }
+
+    pub fn needs_memory(&self) -> bool {
+        self.dereferenceable != 0 || self.dereferenceable_or_null != 0
     }
 
     pub fn may_poison(&self) -> bool {
@@ -94,7 +105,7 @@ impl Promise {
         let mut checked = datum.clone();
         if self.may_poison() {
             let mut keep = |leaf: &Datum| {
-                let broken = self.is_broken_by(leaf) || leaf.is_undef() && choices.leave_open();
+                let broken = self.is_broken_by(leaf, choices) || leaf.is_undef() && choices.leave_open();
                 if broken { Datum::Poison } else { leaf.clone() }
             };
             checked = with_fast_math(datum.map_leaves(&mut keep), self.fast_math, choices);
@@ -111,15 +122,25 @@ impl Promise {
             {
                 undefined(format!("{} is not dereferenceable({})", self.subject, self.dereferenceable))
             }
+            Datum::Pointer(pointer)
+                if self.dereferenceable_or_null != 0
+                    && !pointer.is_null()
+                    && !memory.is_readable(pointer, self.dereferenceable_or_null) =>
+            {
+                undefined(format!(
+                    "{} is not dereferenceable_or_null({})",
+                    self.subject, self.dereferenceable_or_null
+                ))
+            }
             _ => Ok(checked),
         }
     }
 
-    fn is_broken_by(&self, leaf: &Datum) -> bool {
+    fn is_broken_by(&self, leaf: &Datum, choices: &mut Choices) -> bool {
         match leaf {
             Datum::Pointer(pointer) => {
                 self.nonnull && pointer.is_null()
-                    || self.align.is_some_and(|align| !pointer.address().is_multiple_of(align))
+                    || self.align.is_some_and(|align| !Memory::is_aligned(*pointer, align, choices))
             }
             Datum::Int(int) => {
                 let below = |a: &Int, b: &Int| a.compare(IntPredicate::Ult, Flags::empty(), b) == Ok(true);
@@ -130,7 +151,10 @@ impl Promise {
                 !self.ranges.is_empty() && !self.ranges.iter().any(holds)
             }
             &Datum::Float(float) => {
-                self.excluded_classes != 0 && class_bit(float) & self.excluded_classes != 0
+                // Arithmetic may have given either kind of NaN.
+                let is_open =
+                    float.is_nan() && matches!(self.excluded_classes & 3, 1 | 2) && choices.leave_open();
+                is_open || class_bit(float) & self.excluded_classes != 0
             }
             _ => false,
         }

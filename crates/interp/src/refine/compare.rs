@@ -20,6 +20,15 @@ impl Run<'_> {
         matches!(self.end, Ok(_) | Err(Stop::Exit(_) | Stop::Abort))
     }
 
+    /// Whether it gave the very bits that `other` gave, where both gave a NaN.
+    pub fn has_the_nans_of(&self, other: &Self) -> bool {
+        let (Ok(own), Ok(others)) = (&self.end, &other.end) else { return true };
+        own.leaves()
+            .into_iter()
+            .zip(others.leaves())
+            .all(|pair| !matches!(pair, (Datum::Float(a), Datum::Float(b)) if a != b))
+    }
+
     fn ending(&self) -> String {
         match &self.end {
             Ok(_) => "returns".into(),
@@ -106,7 +115,9 @@ impl Runs<'_, '_> {
         match (old, new) {
             (Datum::Poison, _) => true,
             (Datum::Undef, _) => !new.is_poison(),
-            (Datum::Float(old), Datum::Float(new)) => old == new || old.is_nan() && new.is_nan(),
+            (Datum::Float(old), Datum::Float(new)) => {
+                old == new || old.is_nan() && new.is_nan() && self.before.machine.world.choices.made
+            }
             (&Datum::Pointer(old), &Datum::Pointer(new)) => self.same_place(old, new),
             _ => old == new,
         }
@@ -119,6 +130,12 @@ impl Runs<'_, '_> {
             // A caller cannot know where these lie, and a pass may merge or move them.
             (Object::Stack | Object::Heap, _) => true,
             (Object::Global(id), _) if before[id].linkage.is_local() => !new.is_null(),
+            (Object::Global(id), _)
+                if before[id].unnamed_addr.is_some()
+                    && before[id].as_variable().is_none_or(|it| it.constant) =>
+            {
+                !new.is_null()
+            }
             (Object::Global(a), Object::Global(b)) => {
                 before.name_bytes(a.into()) == after.name_bytes(b.into()) && old.offset == new.offset
             }
@@ -129,8 +146,10 @@ impl Runs<'_, '_> {
     fn in_memory(&self, variables: &[(GlobalId, GlobalId)]) -> Option<String> {
         let buffers =
             self.before.machine.buffers.iter().copied().zip(self.after.machine.buffers.iter().copied());
+        // Only the module itself can read an internal variable, and it may never do so.
         let variables = variables
             .iter()
+            .filter(|(old, _)| !self.before.module()[*old].linkage.is_local())
             .map(|(old, new)| (self.before.program.addresses[old], self.after.program.addresses[new]));
         buffers.chain(variables).find_map(|(start, new)| {
             let (old, new) = (self.before.memory().object(start)?, self.after.memory().object(new)?);
@@ -158,7 +177,7 @@ impl Runs<'_, '_> {
             let (allowed, len) = match (pointers.flatten(), old.states[at]) {
                 (Some((old, new)), _) => (self.same_place(old, new), size),
                 (_, state::POISON) => (true, 1),
-                (_, state::UNDEF) => (new.states[at] != state::POISON, 1),
+                (_, state::UNDEF | state::ADDRESS | state::POINTER) => (new.states[at] != state::POISON, 1),
                 _ => (new.states[at] < state::UNDEF && old.bytes[at] == new.bytes[at], 1),
             };
             if !allowed {

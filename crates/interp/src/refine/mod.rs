@@ -2,10 +2,13 @@
 //!
 //! The check runs both. It is a search, not a solver: a counterexample is certain, and its absence is not.
 
+mod aliasing;
 mod compare;
+mod coverage;
 mod pair;
 mod search;
 mod shrink;
+mod undef;
 
 use std::fmt;
 

@@ -1,16 +1,18 @@
 //! Both functions, ready to run at one `vscale`, and what one input says about them.
 
-use irpad_ir::GlobalId;
+use irpad_ir::{GlobalId, InstId, MdKind};
 use irpad_source::Fuel;
 
-use super::Side;
 use super::compare::{Run, difference};
+use super::coverage::{self, Gap, GapKind};
+use super::{Side, aliasing};
 use crate::choice::Choices;
 use crate::inputs::survey::Survey;
 use crate::libc::Library;
 use crate::machine::Machine;
+use crate::outcome::run_program;
 use crate::program::{Program, constructors, reachable};
-use crate::{Inputs, Stop};
+use crate::{Inputs, RunOptions, Stop};
 
 pub struct Pair<'m> {
     pub vscale: u32,
@@ -19,7 +21,12 @@ pub struct Pair<'m> {
     pub survey: Survey,
     /// The variables that both modules have, and either function can reach.
     variables: Vec<(GlobalId, GlobalId)>,
+    /// What is not modelled in Before, and in After.
+    pub gaps: [Vec<Gap>; 2],
 }
+
+/// How many ways through Before's choices are followed for one input.
+const MOST_PATHS: usize = 32;
 
 pub enum Judgement {
     /// `certain` if After had no choice but to.
@@ -61,7 +68,11 @@ impl Allowance {
 
 impl<'m> Pair<'m> {
     pub fn load(before: Side<'m>, after: Side<'m>, vscale: u32) -> Result<Self, String> {
-        let variables = shared_variables(before, after);
+        let (variables, same_interface) =
+            (shared_variables(before, after), coverage::same_interface(before, after));
+        if before.module.data_layout != after.module.data_layout {
+            return Err("the data layouts differ".into());
+        }
         if !variables.is_empty() && constructors(before.module).len() != constructors(after.module).len() {
             return Err("the constructors differ, so the variables may start with other values".into());
         }
@@ -77,10 +88,74 @@ impl<'m> Pair<'m> {
         if old.len() != new.len() || old.iter().zip(&new).any(|(old, new)| !old.holds_the_same_as(new)) {
             return Err("the two functions' types differ".into());
         }
-        Ok(Self { vscale, before, after, survey, variables })
+        if !same_interface {
+            return Err("the two functions take or return values in different ways".into());
+        }
+        let gaps = [&before, &after].map(coverage::gaps);
+        Ok(Self { vscale, before, after, survey, variables, gaps })
+    }
+
+    /// What keeps the check from any verdict.
+    pub fn obstacle(&self) -> Option<String> {
+        let unknown = self.gaps.iter().flatten().find(|gap| gap.kind == GapKind::Unknown);
+        unknown.map(|gap| format!("not modelled: {}", gap.name))
+    }
+
+    /// A promise of After's that may be a fault, as Before makes none like it.
+    pub fn new_promise(&self) -> Option<String> {
+        let [before, after] = [&self.before, &self.after]
+            .map(|program| Side { module: program.module, function: program.routines[0].function });
+        let is_new = |gap: &&Gap| {
+            matches!(gap.kind, GapKind::Promise | GapKind::Aliasing)
+                && !self.gaps[0].contains(gap)
+                && !gap.own_attribute.is_some_and(|kind| coverage::same_attributes(before, after, kind))
+        };
+        self.gaps[1].iter().find(is_new).map(|gap| format!("not modelled: {}, which After adds", gap.name))
     }
 
     pub fn judge(&self, inputs: &Inputs, allowance: &mut Allowance) -> Judgement {
+        let judgement = self.compare(inputs, allowance);
+        let gap = |kind| self.gaps[0].iter().find(|gap| gap.kind == kind);
+        match judgement {
+            Judgement::Differs(_) if let Some(gap) = gap(GapKind::Promise) => Judgement::Unknown(format!(
+                "not modelled: {}, which may allow a difference that was found",
+                gap.name
+            )),
+            Judgement::Differs(_)
+                if gap(GapKind::Aliasing).is_some() && !self.keeps_aliasing(inputs, allowance) =>
+            {
+                Judgement::Undefined(Stop::Undefined("accesses overlap that are marked as apart".into()))
+            }
+            _ => judgement,
+        }
+    }
+
+    fn keeps_aliasing(&self, inputs: &Inputs, allowance: &mut Allowance) -> bool {
+        let module = self.before.module;
+        let is_marked = |inst: InstId| {
+            [MdKind::TBAA, MdKind::NOALIAS, MdKind::INVARIANT_LOAD]
+                .iter()
+                .any(|&kind| module[inst].attachments.get(kind).is_some())
+        };
+        if !self
+            .before
+            .routines
+            .iter()
+            .flat_map(|routine| module.function_insts(routine.function))
+            .any(is_marked)
+        {
+            return true;
+        }
+        let traced = run_program(
+            &self.before,
+            inputs,
+            RunOptions { trace: true, ..RunOptions::new(allowance.per_run) },
+        );
+        allowance.left = allowance.left.saturating_sub(traced.steps);
+        aliasing::is_kept(module, &traced.trace)
+    }
+
+    fn compare(&self, inputs: &Inputs, allowance: &mut Allowance) -> Judgement {
         let before = allowance.run(&self.before, inputs, Choices::sample(inputs.seed), allowance.per_run);
         match &before.end {
             Err(stop @ Stop::Undefined(_)) => return Judgement::Undefined(stop.clone()),
@@ -104,7 +179,7 @@ impl<'m> Pair<'m> {
             _ => {}
         }
         match difference(&before, &after, &self.variables) {
-            None => Judgement::Agrees { certain: !after.machine.world.choices.made },
+            None => agreement(&before, &after),
             Some(reason) if !before.machine.world.choices.made => Judgement::Differs(reason),
             Some(_) => self.judge_by_other_choices(inputs, &after, allowance),
         }
@@ -124,12 +199,26 @@ impl<'m> Pair<'m> {
             if let Err(stop @ Stop::Undefined(_)) = other.end {
                 return Judgement::Undefined(stop);
             } else if other.finished() && difference(&other, after, &self.variables).is_none() {
-                return Judgement::Agrees { certain: !after.machine.world.choices.made };
+                return agreement(&other, after);
             }
         }
-        let covering = before_with(Choices::cover());
-        let reason = covering.finished().then(|| difference(&covering, after, &self.variables)).flatten();
-        reason.map_or(Judgement::Open, Judgement::Differs)
+        let (mut path, mut first_reason) = (Vec::new(), None);
+        for _ in 0..MOST_PATHS {
+            let covering = before_with(Choices::cover(path));
+            let choices = &covering.machine.world.choices;
+            // No pass can count on an allocation to fail, so what goes wrong after that excuses nothing.
+            if !(choices.starved && matches!(covering.end, Err(Stop::Undefined(_)))) {
+                match covering.finished().then(|| difference(&covering, after, &self.variables)).flatten() {
+                    Some(reason) => _ = first_reason.get_or_insert(reason),
+                    None => break,
+                }
+            }
+            match choices.next_path() {
+                Some(next) => path = next,
+                None => return first_reason.map_or(Judgement::Open, Judgement::Differs),
+            }
+        }
+        Judgement::Open
     }
 
     /// The same inputs, with each buffer cut where Before's accesses to it end.
@@ -143,6 +232,20 @@ impl<'m> Pair<'m> {
             buffer.values.truncate(reached.div_ceil(buffer.element.size() as usize));
         }
         Some(tight)
+    }
+}
+
+fn agreement<'p>(before: &Run<'p>, after: &Run<'p>) -> Judgement {
+    // Where a global lies is not for Before to choose.
+    let has_globals = || {
+        before.program.addresses.keys().any(|&id| {
+            let module = before.program.module;
+            module.uses(id.into()).any(|edge| !module.is_callee(edge)) || module[id].as_variable().is_some()
+        })
+    };
+    let is_lucky = before.machine.world.choices.made && has_globals();
+    Judgement::Agrees {
+        certain: !after.machine.world.choices.made && !is_lucky && after.has_the_nans_of(before),
     }
 }
 

@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
+use super::coverage::GapKind;
 use super::pair::{Allowance, Judgement, Pair};
 use super::shrink::shrink;
-use super::{Budget, Counterexample, Side, Tally, Verdict};
+use super::{Budget, Counterexample, Side, Tally, Verdict, undef};
 use crate::inputs::generate::{Enumeration, Generator};
 use crate::outcome::run_program;
 use crate::program::code::Callee;
@@ -40,6 +41,7 @@ type Found = (Inputs, String);
 pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, String> {
     let pairs = load(before, after)?;
     let first = &pairs[0];
+    first.obstacle().map_or(Ok(()), Err)?;
     let all = Enumeration::new(&first.survey, MOST_ENUMERATED);
     // With few inputs, drawing more only varies the choices.
     let draws = all
@@ -62,7 +64,9 @@ pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, Stri
     }
     match found {
         Some(found) => Ok(search.refute(found, budget)),
-        None => search.conclude(complete && is_closed(first)),
+        None if let Some(promise) = first.new_promise() => Err(promise),
+        None => search
+            .conclude(complete && is_closed(first) && undef::follows_from_definite_inputs(before, after)),
     }
 }
 
@@ -81,21 +85,24 @@ fn load<'m>(before: Side<'m>, after: Side<'m>) -> Result<Vec<Pair<'m>>, String> 
 
 /// Whether the arguments are all that the two functions depend on, and their results all that they show.
 fn is_closed(pair: &Pair) -> bool {
-    [&pair.before, &pair.after].iter().all(|program| {
-        let module = program.module;
-        let result = module.types.signature(module[program.routines[0].function].value_type).ret;
-        !program.scalable
-            && !module.types.contains(result, |part| module.types.is_pointer_or_vector(part))
-            && program
-                .addresses
-                .keys()
-                .all(|&id| module[id].as_variable().is_none_or(|variable| variable.constant))
-            && program.externals.is_empty()
-            && program.callee_of.iter().all(|(&id, &callee)| {
-                matches!(program.callees[callee as usize], Callee::Routine(_))
-                    || module.function(id).intrinsic.is_some()
-            })
-    })
+    let [old, new] = &pair.gaps;
+    new.is_empty()
+        && old.iter().all(|gap| gap.kind != GapKind::Surroundings)
+        && [&pair.before, &pair.after].iter().all(|program| {
+            let module = program.module;
+            let result = module.types.signature(module[program.routines[0].function].value_type).ret;
+            !program.scalable
+                && !module.types.contains(result, |part| module.types.is_pointer_or_vector(part))
+                && program
+                    .addresses
+                    .keys()
+                    .all(|&id| module[id].as_variable().is_none_or(|variable| variable.constant))
+                && program.externals.is_empty()
+                && program.callee_of.iter().all(|(&id, &callee)| {
+                    matches!(program.callees[callee as usize], Callee::Routine(_))
+                        || module.function(id).intrinsic.is_some()
+                })
+        })
 }
 
 impl Search<'_, '_> {
