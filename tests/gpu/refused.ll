@@ -1,10 +1,10 @@
 ; RUN: split-file %s %t
-; RUN: not opt -S -passes=structurizecfg %t/switch.ll 2>&1 | FileCheck %s --check-prefix=SWITCH
-; RUN: not opt -S -passes=amdgpu-annotate-uniform %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
-; RUN: not opt -S -mtriple=x86_64 --si-annotate-control-flow %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
-; RUN: not opt -S -mtriple=amdgcn -passes=si-annotate-control-flow %t/returns.ll 2>&1 | FileCheck %s --check-prefix=NEST
-; RUN: opt -S -passes=structurizecfg %t/irreducible.ll 2>&1 | FileCheck %s --check-prefix=CYCLE
-; RUN: opt -S -passes=structurizecfg %t/exits.ll 2>&1 | FileCheck %s --check-prefix=EXITS
+; RUN: not irpad opt -S -passes=structurizecfg %t/switch.ll 2>&1 | FileCheck %s --check-prefix=SWITCH
+; RUN: not irpad opt -S -passes=amdgpu-annotate-uniform %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
+; RUN: not irpad opt -S -mtriple=x86_64 --si-annotate-control-flow %t/switch.ll 2>&1 | FileCheck %s --check-prefix=TARGET
+; RUN: not irpad opt -S -mtriple=amdgcn -passes=si-annotate-control-flow %t/returns.ll 2>&1 | FileCheck %s --check-prefix=NEST
+; RUN: irpad opt -S -passes=structurizecfg %t/irreducible.ll 2>&1 | FileCheck %s --check-prefix=CYCLE
+; RUN: irpad opt -S -passes=structurizecfg %t/exits.ll 2>&1 | FileCheck %s --check-prefix=EXITS
 
 ; SWITCH: switch.ll:2:3: error: structurizecfg takes only two-way branches, not 'switch'
 ; SWITCH: note: run lower-switch first

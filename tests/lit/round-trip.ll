@@ -3,10 +3,8 @@
 ; RUN: FileCheck %s --check-prefixes=CHECK,FILE < %t.ll
 ; RUN: llvm-as < %s | opt | llvm-dis | llvm-as | llvm-dis | FileCheck %s
 
-; RUN: echo 'oops' | not llvm-as 2>&1 | FileCheck %s --check-prefix=SYNTAX
-; RUN: not llvm-dis < %s 2>&1 | FileCheck %s --check-prefix=TEXT
-; SYNTAX: <stdin>:1:1: error: expected top-level entity
-; TEXT: llvm-dis: error: file doesn't start with bitcode header
+; RUN: echo 'oops' | not llvm-as
+; RUN: not llvm-dis < %s
 
 ; FILE:      ; ModuleID = '{{.*}}.tmp.bc'
 ; FILE-NEXT: source_filename = "{{.*}}round-trip.ll"

@@ -3,10 +3,10 @@
 ; RUN: opt -disable-output -passes=verify %s | count 0
 ; RUN: opt %s -o /dev/null
 ; RUN: opt -S -mtriple=x86_64 -data-layout=e-i64:16 %s | FileCheck %s --check-prefix=LAYOUT
-; RUN: not opt -S -data-layout=nonsense %s 2>&1 | FileCheck %s --check-prefix=BAD-LAYOUT
-; RUN: not opt -S -passes='function(pre-isel-intrinsic-lowering)' %s 2>&1 | FileCheck %s --check-prefix=LEVEL
-; RUN: not opt -S -passes=verify --expandvp %s 2>&1 | FileCheck %s --check-prefix=BOTH
-; RUN: not opt -S --expandvp-override-evl-transform=convert %s 2>&1 | FileCheck %s --check-prefix=WORD
+; RUN: not irpad opt -S -data-layout=nonsense %s 2>&1 | FileCheck %s --check-prefix=BAD-LAYOUT
+; RUN: not irpad opt -S -passes='function(pre-isel-intrinsic-lowering)' %s 2>&1 | FileCheck %s --check-prefix=LEVEL
+; RUN: not irpad opt -S -passes=verify --expandvp %s 2>&1 | FileCheck %s --check-prefix=BOTH
+; RUN: not irpad opt -S --expandvp-override-evl-transform=convert %s 2>&1 | FileCheck %s --check-prefix=WORD
 
 ; CHECK: load i64, ptr %p, align 4
 ; LAYOUT: target datalayout = "e-i64:16"

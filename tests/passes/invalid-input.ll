@@ -1,6 +1,6 @@
 ; A function pass refuses invalid IR even if the verifier is switched off.
 ; RUN: opt -S -disable-verify < %s | FileCheck %s --check-prefix=PRINTED
-; RUN: not opt -S -disable-verify -passes=lower-switch < %s 2>&1 | FileCheck %s
+; RUN: not irpad opt -S -disable-verify -passes=lower-switch < %s 2>&1 | FileCheck %s
 
 ; PRINTED: %x = phi i32 [ 0, %done ]
 define void @f(i32 %c) {

@@ -1,6 +1,6 @@
-; RUN: not opt -S -passes=scalarize-masked-mem-intrin < %s 2>&1 | FileCheck %s --check-prefix=WIDE
-; RUN: not opt -S -passes=scalarize-masked-mem-intrin -mtriple=thumbv8.1m.main -mattr=+mve < %s 2>&1 | FileCheck %s --check-prefix=MVE
-; RUN: opt -S -passes=expand-reductions < %s 2>&1 | FileCheck %s --check-prefix=SCALABLE
+; RUN: not irpad opt -S -passes=scalarize-masked-mem-intrin < %s 2>&1 | FileCheck %s --check-prefix=WIDE
+; RUN: not irpad opt -S -passes=scalarize-masked-mem-intrin -mtriple=thumbv8.1m.main -mattr=+mve < %s 2>&1 | FileCheck %s --check-prefix=MVE
+; RUN: irpad opt -S -passes=expand-reductions < %s 2>&1 | FileCheck %s --check-prefix=SCALABLE
 
 define float @f(ptr %p, <4 x i1> %m, <vscale x 2 x float> %v) {
   ; WIDE: :[[@LINE+1]]:3: error: irpad scalarizes at most 4096 lanes

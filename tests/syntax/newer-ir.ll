@@ -1,5 +1,5 @@
 ; Forms from LLVM 23 and 24. Floats print as in 22; the rest prints as it is written.
-; RUN: opt -S < %s 2> %t | FileCheck %s
+; RUN: irpad opt -S < %s 2> %t | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=WARN --input-file %t
 
 ; CHECK: @floats = global [4 x float] [float 0x40091EB860000000, float 1.000000e+00, float 0x7FF0000000000000, float 3.000000e+00]

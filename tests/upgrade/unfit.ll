@@ -1,5 +1,5 @@
 ; A call that does not fit an old intrinsic is an error at the call.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s
 
 declare <4 x i32> @llvm.x86.sse2.pshuf.d(<4 x i32>, i8)
 declare void @llvm.masked.store.v4i32.p0(<4 x i32>, ptr, i32, <4 x i1>)

@@ -1,5 +1,5 @@
 ; Attributes of parameters, results and functions.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 %opaque = type opaque
 

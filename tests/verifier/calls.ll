@@ -1,5 +1,5 @@
 ; Calls, their bundles, inline assembly and memory operations.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 declare void @g(...)
 declare ptr @make()

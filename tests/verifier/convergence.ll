@@ -1,5 +1,5 @@
 ; Convergence control tokens.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 declare void @together() convergent
 

@@ -1,5 +1,5 @@
 ; Stripping cannot cure a node that other metadata holds, so each fault is an error.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 !held = !{!10, !11, !12, !13, !14, !15, !16, !17, !18, !19, !20, !21, !22, !23, !24, !25, !26, !27, !28}
 

@@ -1,5 +1,5 @@
 ; Invalid debug info is only a warning.
-; RUN: opt -S < %s 2>&1 >/dev/null | FileCheck %s --implicit-check-not=warning:
+; RUN: irpad opt -S < %s 2>&1 >/dev/null | FileCheck %s --implicit-check-not=warning:
 ; RUN: opt -S < %s | FileCheck %s --check-prefix=STRIPPED --implicit-check-not=dbg
 
 define void @f(i32 %a, ptr %p) !dbg !3 {

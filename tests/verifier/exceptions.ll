@@ -1,5 +1,5 @@
 ; Landing pads and funclets.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 declare void @g()
 declare i32 @__CxxFrameHandler3(...)

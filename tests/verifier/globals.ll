@@ -1,5 +1,5 @@
 ; Functions' headers, variables, aliases and ifuncs.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 ; CHECK: :[[#@LINE+1]]:[[#]]: error: Function returns a token but isn't an intrinsic
 declare token @makes_token()

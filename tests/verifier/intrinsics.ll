@@ -1,5 +1,5 @@
 ; Intrinsics' signatures, immediate arguments and special rules.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 declare void @g()
 declare void @takes(ptr preallocated(i8))

@@ -1,5 +1,5 @@
 ; Attachments and module flags.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 define void @f(ptr %p, i1 %c) {
   load i8, ptr %p, !range !{i8 -2, i8 2, i8 4, i8 6}

@@ -1,5 +1,5 @@
 ; Uses that their definitions do not dominate, and phis that do not fit their edges.
-; RUN: not opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not irpad opt -S < %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 define i32 @skipped(i1 %c) {
 entry:

@@ -1,5 +1,5 @@
 ; Without a "Debug Info Version", debug info goes, and with it the locations in loop metadata.
-; RUN: opt -S < %s 2>&1 | FileCheck %s --check-prefix=WARNING
+; RUN: irpad opt -S < %s 2>&1 | FileCheck %s --check-prefix=WARNING
 ; RUN: opt -S < %s | FileCheck %s --implicit-check-not=dbg --implicit-check-not=DI
 
 ; WARNING: warning: ignoring debug info with an invalid version (0) in <stdin>

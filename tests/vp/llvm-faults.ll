@@ -1,8 +1,8 @@
 ; LLVM's pass warns at each call that it gets wrong, and at no other. See docs/llvm-faults.md.
-; RUN: opt -disable-output -passes=pre-isel-intrinsic-lowering -mtriple=aarch64 %s 2>&1 \
+; RUN: irpad opt -disable-output -passes=pre-isel-intrinsic-lowering -mtriple=aarch64 %s 2>&1 \
 ; RUN:   | FileCheck %s --implicit-check-not=warning:
-; RUN: opt -disable-output -passes=pre-isel-intrinsic-lowering -mtriple=ve %s 2>&1 | count 0
-; RUN: opt -disable-output -passes=expand-vp -mtriple=aarch64 %s 2>&1 | count 0
+; RUN: irpad opt -disable-output -passes=pre-isel-intrinsic-lowering -mtriple=ve %s 2>&1 | count 0
+; RUN: irpad opt -disable-output -passes=expand-vp -mtriple=aarch64 %s 2>&1 | count 0
 ; RUN: not irpad validate -passes=pre-isel-intrinsic-lowering -mtriple=aarch64 %s | FileCheck %s --check-prefix=REFUTED
 ; RUN: irpad validate --inputs=200 -passes=expand-vp -mtriple=aarch64 %s
 

@@ -1,6 +1,6 @@
 ; Calls that pass the verifier and cannot be expanded.
 ; RUN: not opt -S -passes=expand-vp %s 2>&1 | FileCheck %s
-; RUN: not opt -S -passes=pre-isel-intrinsic-lowering %s 2>&1 | FileCheck %s
+; RUN: not irpad opt -S -passes=pre-isel-intrinsic-lowering %s 2>&1 | FileCheck %s
 
 define void @f(<2 x float> %x, <100000 x i8> %v, i32 %n) {
   ; CHECK-DAG: :[[@LINE+1]]:3: error: cannot expand llvm.vp.add: the operation is not defined on these types

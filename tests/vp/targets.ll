@@ -1,5 +1,5 @@
 ; Each function's target decides whether its calls stay.
-; DEFINE: %{expand} = opt -S -passes=pre-isel-intrinsic-lowering < %s
+; DEFINE: %{expand} = irpad opt -S -passes=pre-isel-intrinsic-lowering < %s
 ; RUN: %{expand} -mtriple=x86_64-linux-gnu | FileCheck %s --check-prefixes=CHECK,X86,ADD,MUL,OWN-ADD
 ; RUN: %{expand} -mtriple=riscv64 | FileCheck %s --check-prefixes=CHECK,ADD,MUL,OWN-KEPT
 ; RUN: %{expand} -mtriple=riscv64 -mattr=V | FileCheck %s --check-prefixes=CHECK,ADD-KEPT,MUL,OWN-KEPT,FEATURES

@@ -19,7 +19,7 @@ impl Features {
     /// Besides the system's and LLVM's features, a program's name holds if the program is there.
     pub fn has(&self, feature: &str, programs: &Programs) -> bool {
         let system = if OS == "macos" { "darwin" } else { OS };
-        let of_system = [format!("system-{system}"), format!("{ARCH}-{system}"), "shell".into()];
+        let of_system = [format!("system-{system}"), format!("{ARCH}-{system}")];
         let of_llvm = self.of_llvm.get_or_init(|| ask_llvm(programs));
         let is_listed = |pattern: Pattern| {
             of_system.iter().chain(of_llvm.iter().flatten()).any(|name| pattern.is_in(name))

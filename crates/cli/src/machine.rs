@@ -56,6 +56,10 @@ impl System for Machine<'_> {
         entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
     }
 
+    fn check_folder(&mut self, path: &str) -> io::Result<()> {
+        fs::metadata(Path::new(path).join(".")).map(drop).map_err(plain)
+    }
+
     fn has_feature(&self, feature: &str) -> bool {
         self.features.has(feature, self.programs)
     }

@@ -44,7 +44,8 @@ impl Programs {
             || std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| foreign(&folder, name));
         match name {
             "irpad" => std::env::current_exe().ok(),
-            _ if name.contains('/') => Some(folder.join(name)).filter(|path| path.is_file()),
+            _ if name.contains('/') => Some(folder.join(name))
+                .filter(|path| path.metadata().is_ok_and(|it| it.is_file() && is_executable(&it))),
             _ => self.replacement(name).or_else(|| on_path().filter(|_| !self.built_in.contains(&name))),
         }
     }
@@ -111,6 +112,9 @@ fn try_run(program: &Path, call: &Call, deadline: Option<Instant>) -> io::Result
 
 fn command(program: &Path, call: &Call) -> Command {
     let mut command = Command::new(program);
+    // As under lit, a program's messages start with its name as the line has it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::arg0(&mut command, &call.argv[0]);
     command.args(&call.argv[1..]).current_dir(call.folder);
     for (name, value) in call.env {
         match value {

@@ -105,7 +105,10 @@ fn capture(
         return Err(failure.unwrap_or_else(|| "its output was never read".into()));
     };
     let output = with_page_paths(&String::from_utf8_lossy(&input.bytes), paths, &reader.text);
-    Ok(Some(Recording { command: slot.command.clone(), input: slot.input.clone(), output, failure }))
+    // Only here are the files beside the test in reach, whose hash follows the page's fingerprint.
+    let local = input.slot.as_ref().map(|local| &local.input).filter(|local| local.starts_with(&slot.input));
+    let input = local.unwrap_or(&slot.input).clone();
+    Ok(Some(Recording { command: slot.command.clone(), input, output, failure }))
 }
 
 /// Keeps local folders out of the link. The file's own name stays for checks to match, unless they get it by `-D`.

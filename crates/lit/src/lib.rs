@@ -23,7 +23,7 @@ pub use memory::{Memory, run_in_memory};
 pub use paths::Paths;
 pub use pattern::Pattern;
 pub use posix::PosixScript;
-pub use recording::{Recorded, Recording, Slot};
+pub use recording::{Recorded, Recording, Slot, migrate_fingerprint};
 pub use report::{CommandResult, Input, LineResult, Ran, Verdict};
 pub use run::Runner;
 pub use script::{RunLine, Script, keywords};

@@ -29,7 +29,6 @@ pub fn run_in_memory(
 pub struct Memory {
     files: BTreeMap<String, Vec<u8>>,
     stored_bytes: usize,
-    /// Those that were made on purpose. Others are implied by the files in them.
     folders: BTreeSet<String>,
     ir_settings: IrSettings,
 }
@@ -43,7 +42,7 @@ impl Memory {
         Self {
             files: [(Self::TEST.into(), text.into())].into(),
             stored_bytes: text.len(),
-            folders: [Self::SCRATCH.into()].into(),
+            folders: ["/tests".into(), Self::SCRATCH.into()].into(),
             ir_settings: ir_settings.clone(),
         }
     }
@@ -70,6 +69,9 @@ impl System for Memory {
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        if self.folders.contains(path) {
+            return Err(io::Error::new(ErrorKind::IsADirectory, "Is a directory"));
+        }
         let total = self.stored_bytes - self.files.get(path).map_or(0, Vec::len) + bytes.len();
         if total > MAX_STORED_BYTES {
             let message = format!("a test's files may hold at most {} MiB", MAX_STORED_BYTES >> 20);
@@ -81,8 +83,18 @@ impl System for Memory {
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {
-        self.folders.insert(path.into());
+        let parents = path.match_indices('/').skip(1).map(|(at, _)| &path[..at]);
+        for folder in parents.chain([path]) {
+            if self.files.contains_key(folder) {
+                return Err(io::Error::new(ErrorKind::AlreadyExists, "File exists"));
+            }
+            self.folders.insert(folder.into());
+        }
         Ok(())
+    }
+
+    fn check_folder(&mut self, path: &str) -> io::Result<()> {
+        if self.folders.contains(path) || !is_within(path, Self::SCRATCH) { Ok(()) } else { Err(not_found()) }
     }
 
     fn remove(&mut self, path: &str) -> io::Result<()> {

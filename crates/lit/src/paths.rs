@@ -45,6 +45,11 @@ impl Paths {
         if let Some(rest) = text.strip_prefix("basename_t") {
             return Some((stem()?, rest));
         }
+        if let Some(rest) = text.strip_prefix("/et") {
+            return Some((self.value('t')?, rest));
+        } else if let Some(mut chars) = text.strip_prefix(':').map(str::chars) {
+            return Some((self.value(chars.next()?)?.trim_start_matches('/').into(), chars.as_str()));
+        }
         let Some((name, rest)) = text.strip_prefix('{').and_then(|text| text.split_once('}')) else {
             let mut chars = text.strip_prefix('/').unwrap_or(text).chars();
             return Some((self.value(chars.next()?)?, chars.as_str()));
@@ -54,7 +59,13 @@ impl Paths {
             "fs-sep" | "fs-src-root" | "fs-tmp-root" => "/".into(),
             "s:basename" => file_name('s')?,
             "t:stem" => stem()?,
-            name => self.value(name.strip_suffix(":real")?.parse().ok()?)?,
+            name => match name.split_once(':')? {
+                (letter, "real") => self.value(letter.parse().ok()?)?,
+                (letter, "regex_replacement") => {
+                    self.value(letter.parse().ok()?)?.replace('@', r"\@").replace('&', r"\&")
+                }
+                _ => return None,
+            },
         };
         Some((value, rest))
     }
@@ -142,8 +153,8 @@ mod tests {
     #[test]
     fn substitutions_are_replaced_once() {
         let paths = Paths { test: "/%t/a.ll".into(), scratch: "/out".into() };
-        let word = paths.substitute("%s %/S %t.bc %%s %x %{{.*}} %basename_t %{s:real}");
-        assert_eq!(word.unwrap(), "/%t/a.ll /%t /out/a.ll.tmp.bc %s %x %{{.*}} a.ll /%t/a.ll");
+        let word = paths.substitute("%s %/S %t.bc %%s %x %{{.*}} %basename_t %{s:real} %:t");
+        assert_eq!(word.unwrap(), "/%t/a.ll /%t /out/a.ll.tmp.bc %s %x %{{.*}} a.ll /%t/a.ll out/a.ll.tmp");
         assert_eq!(paths.substitute("a%shlibext"), Err("%shlibext".into()));
         assert_eq!(paths.substitute("%{run}"), Err("%{run}".into()));
         assert_eq!(paths.abbreviate("/out/a.ll.tmp.bc"), "%t.bc");

@@ -133,6 +133,10 @@ impl RunLine {
         Self { numbered: command, ..Self::default() }
     }
 
+    pub(crate) fn is_in_test(&self) -> bool {
+        self.line > 0
+    }
+
     fn join(lines: &[Directive], span: Span, definitions: Definitions) -> Self {
         let mut run = Self { line: lines[0].line, span, definitions, ..Self::default() };
         for directive in lines {

@@ -32,6 +32,8 @@ pub struct Command {
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
     pub range: Range<usize>,
+    /// A redirection of a stream that lit's shell cannot redirect, such as `1>`.
+    pub refused_redirect: Option<String>,
 }
 
 /// When a pipeline runs, given how the one before it ended.
@@ -74,8 +76,8 @@ pub fn parse(line: &str) -> Result<Vec<Pipeline>, ShellError> {
             () if parser.eat("&") => return Err(lacking("&")),
             () => When::Always,
         };
-        if when == When::Always {
-            parser.eat(";");
+        if when == When::Always && parser.eat(";") && parser.rest().is_empty() {
+            return Err(parser.expected("a command"));
         }
     }
     Ok(pipelines)
@@ -111,7 +113,7 @@ impl<'a> Parser<'a> {
         self.rest();
         let mut command = Command { range: self.at..self.at, ..Command::default() };
         loop {
-            if !self.redirect(&mut command.redirects)? {
+            if !self.redirect(&mut command)? {
                 let Some(word) = self.word()? else { break };
                 command.words.push(word);
             }
@@ -125,32 +127,34 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn redirect(&mut self, into: &mut Vec<Redirect>) -> Result<bool, ShellError> {
-        if let Some(syntax) = ["<<", "<(", "<&", ">(", "3>"].iter().find(|s| self.rest().starts_with(**s)) {
+    /// What lit's `processRedirects` takes.
+    fn redirect(&mut self, command: &mut Command) -> Result<bool, ShellError> {
+        let (rest, start) = (self.rest(), self.at);
+        let after_number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = &rest[..rest.len() - after_number.len()];
+        if let Some(syntax) = ["<<", "<(", "<&", ">("].iter().find(|it| after_number.starts_with(**it)) {
             return Err(lacking(syntax));
-        } else if self.eat("<") {
-            into.push(Redirect::Input(self.file()?));
-            return Ok(true);
         }
-        let Some(operator) = ["&>", ">", "1>", "2>"].into_iter().find(|operator| self.eat(operator)) else {
+        let operators = [">>", ">&", ">", "<"].into_iter().chain(number.is_empty().then_some("&>"));
+        let Some(operator) = operators.into_iter().find(|it| after_number.starts_with(it)) else {
             return Ok(false);
         };
-        let stream = usize::from(operator == "2>");
-        let modifier = self.line[self.at..].chars().next().filter(|c| ">&".contains(*c));
-        self.at += usize::from(modifier.is_some());
-        match (modifier, self.file()?) {
-            (Some('&'), other) if other == "1" || other == "2" => {
-                into.push(Redirect::Join { stream, with: usize::from(other == "2") });
+        self.at += number.len() + operator.len();
+        let (path, redirects) = (self.file()?, &mut command.redirects);
+        let append = operator == ">>";
+        match (number, operator) {
+            ("", "<") => redirects.push(Redirect::Input(path)),
+            ("" | "2", ">" | ">>") => {
+                redirects.push(Redirect::Output { stream: usize::from(number == "2"), path, append });
             }
-            (Some('&'), other) if other == "-" || operator != ">" => {
-                return Err(lacking(&format!(">&{other}")));
-            }
-            (_, path) => {
-                into.push(Redirect::Output { stream, path, append: modifier == Some('>') });
-                if operator == "&>" || modifier == Some('&') {
-                    into.push(Redirect::Join { stream: 1, with: 0 });
-                }
-            }
+            // Even `>&2` names a file.
+            ("", _) => redirects.extend([
+                Redirect::Output { stream: 0, path, append },
+                Redirect::Join { stream: 1, with: 0 },
+            ]),
+            ("2", ">&") if path == "1" => redirects.push(Redirect::Join { stream: 1, with: 0 }),
+            ("2", ">&") if path == "2" => {}
+            _ => command.refused_redirect = Some(self.line[start..self.at].into()),
         }
         Ok(true)
     }
@@ -168,8 +172,10 @@ impl<'a> Parser<'a> {
                 _ if quote == Some(c) => quote = None,
                 (' ' | '\t' | '\r' | '|' | '&' | ';' | '<' | '>', None) => break,
                 ('"' | '\'', None) => quote = Some(c),
+                // lit takes a backslash that starts a word as it stands.
+                ('\\', None) if self.at == start => word.text.push(c),
                 ('\\', None) => word.text.push(chars.next().unwrap_or(c)),
-                ('\\', Some('"')) if matches!(next, Some('"' | '\\')) => word.text.extend(chars.next()),
+                ('\\', Some('"')) if matches!(next, Some('"' | '\\' | '$')) => word.text.extend(chars.next()),
                 ('`', None) => return Err(lacking("`")),
                 ('$', None | Some('"')) if next == Some('(') => return Err(lacking("$(")),
                 _ => {
@@ -206,14 +212,14 @@ mod tests {
 
     #[test]
     fn quotes_and_backslashes_are_lits() {
-        let pipelines = parse(r#"a -p='x<y>'z "\"\d\\" \| '' b2>c"#).unwrap();
-        assert_eq!(words(&pipelines[0].commands[0]), ["a", "-p=x<y>z", r#""\d\"#, "|", "", "b2"]);
+        let pipelines = parse(r#"a -p='x<y>'z "\"\d\\\$" a\| \a '' b2>c"#).unwrap();
+        assert_eq!(words(&pipelines[0].commands[0]), ["a", "-p=x<y>z", r#""\d\$"#, "a|", r"\a", "", "b2"]);
         assert_eq!(words(&parse(&quote("it's <a>")).unwrap()[0].commands[0]), ["it's <a>"]);
     }
 
     #[test]
     fn operators_need_no_spaces() {
-        let pipelines = parse("<i a 2>&1>>o|b&&c||d;e;").unwrap();
+        let pipelines = parse("<i a 2>&1>>o|b&&c||d;e").unwrap();
         let shape: Vec<_> =
             pipelines.iter().map(|pipeline| (pipeline.when, pipeline.commands.len())).collect();
         assert_eq!(shape, [(When::Always, 2), (When::OnSuccess, 1), (When::OnFailure, 1), (When::Always, 1)]);
@@ -224,7 +230,7 @@ mod tests {
 
     #[test]
     fn mistakes_differ_from_syntax_that_is_lacking() {
-        for line in ["a |", "a &&", "| a", "a >", "a 'b", "a ;; b"] {
+        for line in ["a |", "a &&", "| a", "a >", "a 'b", "a ;; b", "a;", "a &>> b"] {
             assert!(matches!(parse(line), Err(ShellError::Malformed(_))), "{line}");
         }
         for line in ["a &", "a $(b)", "a `b`", "(a)", "diff <(a) b", "for a in b; do c; done"] {

@@ -16,6 +16,8 @@ pub trait System {
     fn remove(&mut self, path: &str) -> io::Result<()>;
     /// The names in a folder.
     fn list(&mut self, folder: &str) -> io::Result<Vec<String>>;
+    /// Fails if there is known to be no such folder.
+    fn check_folder(&mut self, path: &str) -> io::Result<()>;
 
     /// Whether a feature of a `REQUIRES:` or an `%if` holds. It may contain a `{{regex}}`.
     fn has_feature(&self, feature: &str) -> bool;

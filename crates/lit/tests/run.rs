@@ -45,6 +45,20 @@ fn lines_that_pass() {
         "rm -rf %t && mkdir -p %t/a && cd %t/a\necho -e 'a\\nb' > x.txt\ncat %t/a/*.txt | count 2",
         "cp %s %t\ndiff %s %t\nrm %t\nnot cat %t",
         "env A=1 not false",
+        "echo a > %t\ncat < %t > %t\ncount 0 < %t",
+        "echo a > %t\ncat %t > %t\ncount 0 < %t",
+        "echo a | not cat -",
+        "echo -e 'a\\r\\nb\\rc' > %t\ncat %t | count 3",
+        "echo -e '\\x01\\177' > %t && echo '^A^?' > %t2\ncat -v %t | diff - %t2",
+        "echo -ne a > %t && echo -ne a | count 0\ncount 1 < %t",
+        "not diff -q %s %s",
+        "echo ' a  b' > %t && echo 'a b ' > %t2\ndiff -b %t %t2 && diff -uw %t %t2 && not diff %t %t2",
+        "diff %s %s | count 0",
+        "mkdir %t && mkdir %t && not mkdir %t/a/b",
+        "not cp %s %t/a",
+        "cat %s >&2\ncount 2 < 2",
+        "mkdir -p %t/a && pushd %t/a && echo > x && popd\ncat %t/*/x | count 1",
+        "cd %t\nmkdir %t && true",
     ] {
         assert_eq!(last_verdict(lines), Verdict::Pass, "{lines}");
     }
@@ -60,6 +74,78 @@ fn lines_that_fail() {
         ("not cat < %t", "cannot run cat: /tests/Output/test.ll.tmp: No such file or directory"),
     ] {
         assert_eq!(last_verdict(lines), Verdict::Fail(failure.into()), "{lines}");
+    }
+}
+
+#[test]
+fn what_lits_shell_refuses_fails_whatever_follows() {
+    for lines in [
+        "A=1 true",
+        "true 1> %t",
+        "true 1>&2",
+        "true 3> %t",
+        "mkdir -v %t",
+        "mkdir",
+        "rm -f",
+        "rm -v %t",
+        "rm -f %t | true",
+        "true | cd %t",
+        "env A=1 echo a",
+        "echo a 2>&1",
+        "echo a < %s",
+        "export A=1 B=2",
+    ] {
+        assert!(matches!(last_verdict(&format!("not {lines} || true")), Verdict::Fail(_)), "{lines}");
+    }
+    for lines in ["true;", "< %s cat", "true &>> %t", "echo > %T/a"] {
+        assert!(matches!(last_verdict(lines), Verdict::Error(_)), "{lines}");
+    }
+    for lines in ["echo > %t/a", "cd %t\ntrue"] {
+        assert!(matches!(last_verdict(lines), Verdict::Fail(_)), "{lines}");
+    }
+}
+
+#[test]
+fn a_built_in_tool_runs_only_where_the_test_can_see_no_difference() {
+    const VALID: &str = "define void @f() {\nret void\n}";
+    const SWITCH: &str =
+        "define void @f(i8 %x) {\nswitch i8 %x, label %a [i8 0, label %b]\na:\nbr label %b\nb:\nret void\n}";
+    const MASKED: &str = "define void @f(ptr %p, <4 x i1> %m) {\n\
+        call void @llvm.masked.store(<4 x i32> poison, ptr %p, <4 x i1> %m)\nret void\n}";
+    const OTHER: &str = "define i1 @f(i8 %x) {\n%r = call i1 @llvm.is.constant(i8 %x)\nret i1 %r\n}";
+    let wording = || lacks(&["the wording of LLVM's opt"]);
+    let failure = || Verdict::Fail("opt exited with status 1".into());
+    for (line, ir, verdict) in [
+        ("not opt -S %s", "oops", Verdict::Pass),
+        ("not opt -S %s 2> /dev/null", "oops", Verdict::Pass),
+        ("not opt -S %s 2>&1 | count 3", "oops", wording()),
+        ("not opt -S %s 2> %t", "oops", wording()),
+        ("opt -S %s 2> %t || true", "oops", wording()),
+        ("opt -S %s | count 0", "oops", failure()),
+        ("opt -S %s 2>&1 | count 3", "oops", failure()),
+        ("not irpad opt -S %s 2>&1 | count 3", "oops", Verdict::Pass),
+        ("not opt -S -passes=expand-vp %s 2>&1 | count 3", "oops", Verdict::Pass),
+        ("not opt -S -passes=structurizecfg %s", SWITCH, lacks(&["LLVM's opt"])),
+        ("opt -disable-output -mtriple=amdgcn -mcpu=gfx900 %s 2>&1 | count 0", VALID, Verdict::Pass),
+        ("opt -disable-output -mtriple=x86_64 -mcpu=bogus %s", VALID, Verdict::Pass),
+        ("opt -disable-output -mtriple=x86_64 -mcpu=bogus %s 2>&1 | count 0", VALID, wording()),
+        ("opt -disable-output -mtriple=x86_64 -mattr=+bogus %s 2>&1 | count 0", VALID, wording()),
+        ("opt -disable-output -mtriple=csky %s 2>&1 | count 0", VALID, wording()),
+        ("opt -disable-output -o %t %s 2>&1 | count 0", VALID, wording()),
+        ("opt --version", VALID, wording()),
+        ("opt -S -aa-pipeline=basic-aa,tbaa %s", VALID, Verdict::Pass),
+        ("opt -S -aa-pipeline=bogus %s", VALID, lacks(&["flag '-aa-pipeline=bogus'"])),
+        ("opt -S -passes=pre-isel-intrinsic-lowering %s", OTHER, lacks(&["lowering llvm.is.constant"])),
+        (
+            "opt -S -passes=scalarize-masked-mem-intrin -mtriple=thumbv8.1m.main -mattr=+mve %s",
+            MASKED,
+            lacks(&["LLVM's model of this target"]),
+        ),
+        ("FileCheck --print-options %s", VALID, lacks(&["flag '--print-options'"])),
+        ("not cat %t 2>&1 | count 1", VALID, lacks(&["the wording of lit's cat"])),
+        ("not diff %s /dev/null | count 1", VALID, lacks(&["the output of lit's diff"])),
+    ] {
+        assert_eq!(verdicts(&format!("; RUN: {line}\n{ir}"), &[]), [verdict], "{line}");
     }
 }
 
@@ -94,9 +180,9 @@ fn definitions_and_parts_of_a_split_file() {
 
 #[test]
 fn too_many_commands_are_refused() {
-    assert_eq!(last_verdict(&":;".repeat(5000)), Verdict::Pass);
+    assert_eq!(last_verdict(&[":"; 5000].join(";")), Verdict::Pass);
     assert_eq!(
-        last_verdict(&":;".repeat(5001)),
+        last_verdict(&[":"; 5001].join(";")),
         Verdict::Error("a test may run at most 5000 commands".into())
     );
 }
@@ -130,7 +216,7 @@ fn each_checking_command_takes_one_recording() {
 fn a_recording_is_out_of_date_once_its_command_or_input_changes() {
     use Recorded::{Fresh, OutOfDate};
     for (from, to, expected) in [
-        ("code", "code ; comment\n; CHECK: more", [Fresh(0), Fresh(1)]),
+        ("code", "code ; CHECK: this\n; CHECK-NOT: more", [Fresh(0), Fresh(1)]),
         ("| sort |", "\\\n; RUN:   |  sort |", [Fresh(0), Fresh(1)]),
         ("code", "other", [OutOfDate(0), OutOfDate(1)]),
         ("from-spv", "from-spv -x", [Fresh(0), OutOfDate(1)]),

@@ -5,6 +5,7 @@ use irpad_ir::{AttrKind, Builder, GlobalId, InstId, Module};
 use irpad_source::Diagnostic;
 
 use crate::Strategy;
+use crate::analysis::Fidelity;
 
 /// What flags tell the passes.
 #[derive(Clone, Default)]
@@ -45,8 +46,11 @@ pub struct Context {
     pub watcher: Option<Watcher>,
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
-    /// What the `print<…>` passes have to say.
-    pub printed: Vec<u8>,
+    /// What the `print<…>` passes have to say, of each function in turn.
+    pub printed: Vec<Vec<u8>>,
+    pub fidelity: Fidelity,
+    /// What LLVM's pass would do and this one cannot. It then did nothing.
+    pub lacks: Option<String>,
     /// Tables of intrinsics that the catalog lacks, without which the pass did nothing.
     pub missing_tables: Vec<&'static str>,
 }

@@ -8,6 +8,10 @@ use crate::{Level, PASSES, Pass};
 #[derive(Clone, Debug, Default)]
 pub struct Pipeline {
     pub stages: Vec<Stage>,
+    /// The first stage of each function adaptor, in which LLVM runs all passes on one function before the next.
+    pub adaptor_starts: Vec<usize>,
+    /// Whether a part of it is a `cgscc(…)`, in which LLVM takes callees first and skips functions out of reach.
+    pub walks_call_graph: bool,
 }
 
 /// A pass, with what the pipeline says of it.
@@ -68,7 +72,11 @@ fn elements(text: &str) -> Option<Vec<Element<'_>>> {
             elements.push(Element { name, depth, is_wrapper });
             depth += usize::from(is_wrapper);
         }
-        depth = depth.checked_sub(item.len() - opened.len()).filter(|_| !opened.contains(')'))?;
+        if opened.contains(')') {
+            return None;
+        }
+        let closed = item.len() - opened.len();
+        depth = depth.checked_sub(closed)?;
     }
     (depth == 0).then_some(elements)
 }
@@ -86,9 +94,9 @@ impl Pipeline {
 
     pub fn parse_among(passes: &'static [Pass], text: &str) -> Result<Self, PipelineError> {
         use PipelineError::*;
-        let mut stages = Vec::new();
+        let (mut stages, mut adaptor_starts, mut walks_call_graph) = (Vec::new(), Vec::new(), false);
         if text.is_empty() {
-            return Ok(Self { stages });
+            return Ok(Self::default());
         }
         let elements = elements(text).ok_or_else(|| Invalid(format!("invalid pipeline '{text}'")))?;
         // The first name decides what the whole pipeline runs on.
@@ -97,6 +105,8 @@ impl Pipeline {
         for Element { name, depth, is_wrapper } in elements {
             levels.truncate(depth + 1);
             let (level, kind) = (levels[depth], levels[depth].keyword());
+            adaptor_starts.extend((level != Level::Function).then_some(stages.len()));
+            walks_call_graph |= level == Level::Cgscc;
             match (Pass::among(passes, name), Level::of_wrapper(name)) {
                 (_, Some(inner)) if is_wrapper && inner >= level => levels.push(inner),
                 (Some(pass), _) if !is_wrapper && pass.levels.contains(&level) => {
@@ -116,7 +126,7 @@ impl Pipeline {
                 _ => return Err(Invalid(format!("unknown {kind} pass '{name}'"))),
             }
         }
-        Ok(Self { stages })
+        Ok(Self { stages, adaptor_starts, walks_call_graph })
     }
 }
 

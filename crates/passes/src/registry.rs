@@ -2,7 +2,7 @@
 
 use irpad_ir::Module;
 
-use crate::analysis::print;
+use crate::analysis::{fidelity, print};
 use crate::{Context, amdgpu, structurize};
 
 /// What a pipeline, or a part of one, runs on.
@@ -31,6 +31,16 @@ pub const DEFAULT_PASS: &str = "expand-vp";
 pub const PRE_ISEL_LOWERING: &str = "pre-isel-intrinsic-lowering";
 /// Stands for `predicate<vf=N>` with any N.
 pub(crate) const WIDENING: &str = "predicate<vf=4>";
+
+/// A pass that, on the inputs which these functions of [`fidelity`] pick out, may differ from LLVM's.
+macro_rules! with_fidelity {
+    ($run:path, $($judge:ident),+) => {
+        |module, context| {
+            $(context.fidelity = context.fidelity.max(fidelity::$judge(module));)+
+            $run(module, context)
+        }
+    };
+}
 
 pub const PASSES: &[Pass] = &[
     Pass {
@@ -87,63 +97,63 @@ pub const PASSES: &[Pass] = &[
         description: "Prints which values and branches may differ between a GPU's threads. Unlike LLVM, it lists arguments and cycles in a fixed order, and knows fewer masks that make the thread's number uniform.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: print::uniformity,
+        run: with_fidelity!(print::uniformity, of_uniformity),
     },
     Pass {
         name: "structurizecfg",
         description: "Makes branches nest, so that a GPU can run both sides under a mask. Unlike LLVM, it has no cost model, so it may hoist other free instructions, and it refuses a switch.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: structurize::structurize,
+        run: with_fidelity!(structurize::structurize, of_hoisting),
     },
     Pass {
         name: "structurizecfg<skip-uniform-regions>",
         description: "Like structurizecfg, but leaves alone the regions whose branches are uniform. Unlike LLVM, it keeps a phi's value where both edges lead to one block.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: structurize::structurize_divergent,
+        run: with_fidelity!(structurize::structurize_divergent, of_hoisting, of_uniformity),
     },
     Pass {
         name: "amdgpu-annotate-uniform",
         description: "Tags the branches and loads that AMDGPU's scalar unit can handle. Unlike LLVM, it has a simple alias analysis, so it may tag fewer loads noclobber.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: amdgpu::annotate_uniform,
+        run: with_fidelity!(amdgpu::annotate_uniform, of_clobbers),
     },
     Pass {
         name: "si-annotate-control-flow",
         description: "Wraps each divergent branch of structurized code in AMDGPU's intrinsics that switch threads off and on. Unlike LLVM, it refuses branches that do not nest, and r600.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: amdgpu::annotate_control_flow,
+        run: with_fidelity!(amdgpu::annotate_control_flow, of_uniformity),
     },
     Pass {
         name: "mem2reg",
         description: "Turns stack slots into SSA values, with a phi where stores meet. Unlike LLVM, it lacks some rare proofs, so it may keep a needless phi or assumption.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: crate::mem2reg::promote_slots,
+        run: with_fidelity!(crate::mem2reg::promote_slots, of_promotion),
     },
     Pass {
         name: "dce",
         description: "Removes unused instructions that have no effect. Unlike LLVM, it has one short list of library functions for all targets.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: crate::dce::remove_dead_code,
+        run: with_fidelity!(crate::dce::remove_dead_code, of_dead_code),
     },
     Pass {
         name: "adce",
         description: "Removes all that no effect depends on, dead cycles and branches included.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: crate::adce::remove_dead_code,
+        run: with_fidelity!(crate::adce::remove_dead_code, of_dead_code),
     },
     Pass {
         name: "lower-switch",
         description: "Turns each switch into a binary search. Unlike LLVM, it knows only the common bounds on a value, so it may test more.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: crate::lower_switch::lower_switches,
+        run: with_fidelity!(crate::lower_switch::lower_switches, of_switches),
     },
     Pass {
         name: "instnamer",
@@ -157,14 +167,14 @@ pub const PASSES: &[Pass] = &[
         description: "Turns the vector reductions that the target lacks into shuffles and plain operations. Unlike LLVM, it keeps an unordered one of a scalable vector.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: crate::reductions::expand_reductions,
+        run: with_fidelity!(crate::reductions::expand_reductions, of_reductions),
     },
     Pass {
         name: "scalarize-masked-mem-intrin",
         description: "Turns the masked accesses that the target lacks into a branch for each lane. Unlike LLVM, it keeps none for MVE, HVX or NVPTX, and does not read tune-cpu.",
         in_llvm: true,
         levels: &[Level::Function],
-        run: crate::scalarize::scalarize_accesses,
+        run: with_fidelity!(crate::scalarize::scalarize_accesses, of_masked_accesses),
     },
     Pass {
         name: "predicate",

@@ -4,6 +4,7 @@ mod arch;
 mod divergence;
 mod features;
 mod layout;
+mod names;
 mod normalize;
 mod old_layout;
 mod target;

@@ -32,7 +32,7 @@ impl Triple {
 pub(crate) const RISCV_VECTOR_CPUS: &str = "andes-ax45mpv sifive-p470 sifive-p670 sifive-p870 sifive-x280 sifive-x390 \
     spacemit-x60 syntacore-scr7 tt-ascalon-d8 xiangshan-kunminghu";
 
-const RISCV_SCALAR_CPUS: &str = "andes-45-series andes-a25 andes-a45 andes-ax25 andes-ax45 andes-n45 andes-nx45 \
+pub(crate) const RISCV_SCALAR_CPUS: &str = "andes-45-series andes-a25 andes-a45 andes-ax25 andes-ax45 andes-n45 andes-nx45 \
     generic generic-ooo generic-rv32 generic-rv64 mips-p8700 rocket rocket-rv32 rocket-rv64 rp2350-hazard3 \
     sifive-7-series sifive-e20 sifive-e21 sifive-e24 sifive-e31 sifive-e34 sifive-e76 sifive-p450 sifive-p550 \
     sifive-s21 sifive-s51 sifive-s54 sifive-s76 sifive-u54 sifive-u74 syntacore-scr1-base syntacore-scr1-max \
@@ -40,7 +40,7 @@ const RISCV_SCALAR_CPUS: &str = "andes-45-series andes-a25 andes-a45 andes-ax25 
     syntacore-scr5-rv64 veyron-v1 xiangshan-nanhu";
 
 /// The features that imply `zve32x`, the smallest vector unit.
-const RISCV_VECTOR_FEATURES: &str = "v zve32x zve32f zve64x zve64f zve64d rva23u64 rva23s64 zvbb zvbc zvfbfmin \
+pub(crate) const RISCV_VECTOR_FEATURES: &str = "v zve32x zve32f zve64x zve64f zve64d rva23u64 rva23s64 zvbb zvbc zvfbfmin \
     zvfbfwma zvfh zvfhmin zvkb zvkg zvkn zvknc zvkned zvkng zvknha zvknhb zvks zvksc zvksed zvksg zvksh \
     experimental-zvbc32e experimental-zvfbfa experimental-zvfofp8min experimental-zvkgs experimental-zvqdotq \
     xandesvbfhcvt xandesvdot xandesvsinth xandesvsintload xsfmm128t xsfmm16t xsfmm32a16f xsfmm32a32f \

@@ -48,10 +48,18 @@ impl Target<'_> {
                 access.addressing != Addressing::Packed
                     && matches!(access.element, Int(1 | 32 | 64) | Float(32 | 64) | Pointer)
             }
-            Some(Arch::Arm) if self.has("mve") => return None,
-            Some(Arch::Hexagon) if self.features.contains("+hvx") => return None,
+            _ if self.has_unmodelled_vectors() => return None,
             _ => false,
         })
+    }
+
+    /// Arm's MVE and Hexagon's HVX.
+    pub fn has_unmodelled_vectors(&self) -> bool {
+        match self.arch {
+            Some(Arch::Arm) => self.has("mve"),
+            Some(Arch::Hexagon) => self.features.contains("+hvx"),
+            _ => false,
+        }
     }
 
     fn x86_keeps(&self, access: MaskedAccess) -> bool {

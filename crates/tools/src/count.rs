@@ -8,7 +8,7 @@ pub fn count(args: &[String], host: &mut dyn Host) -> Output<Record> {
         _ => None,
     };
     let Some(expected) = expected else {
-        return Output::failure(2, "usage: count <expected line count>");
+        return Output::failure(2, "usage: count <expected line count>").in_own_words("count", host);
     };
     match host.stdin().map(|input| input.iter().filter(|&&byte| byte == b'\n').count()) {
         Ok(lines) if lines == expected => Output::default(),

@@ -1,6 +1,6 @@
 use std::io;
 
-use crate::IrSettings;
+use crate::{Difference, IrSettings};
 
 /// Writes a text as it makes it.
 pub type Producer<'a> = &'a dyn Fn(&mut dyn io::Write) -> io::Result<()>;
@@ -27,6 +27,16 @@ pub trait Host {
     /// Whether the host can deal with a [stand-in](crate::stand_in) for bitcode, wherever that goes next.
     fn takes_stand_ins(&self) -> bool {
         false
+    }
+
+    /// Whether an answer will do that differs in this way from that of LLVM's tool. A person takes any.
+    fn allows(&self, _difference: Difference) -> bool {
+        true
+    }
+
+    /// The text of real bitcode, if the host has a program that reads it.
+    fn disassemble(&mut self, _bitcode: &[u8]) -> Option<Vec<u8>> {
+        None
     }
 
     fn ir_settings(&self) -> IrSettings {

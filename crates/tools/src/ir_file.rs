@@ -2,7 +2,7 @@
 
 use irpad_source::{Diagnostic, LineIndex};
 
-use crate::Host;
+use crate::{Difference, Host};
 
 pub(crate) struct IrFile {
     /// For messages and `; ModuleID`.
@@ -15,6 +15,12 @@ pub(crate) struct IrFile {
 impl IrFile {
     /// `-` is standard input. An error is a whole message but for the tool's name.
     pub fn read(host: &mut dyn Host, path: &str) -> Result<Self, String> {
+        let is_own_command = host.allows(Difference::Output);
+        Self::read_for(host, path, is_own_command)
+    }
+
+    /// A command of irpad's own cannot be left to LLVM's tool, so real bitcode is disassembled for it.
+    pub fn read_for(host: &mut dyn Host, path: &str, is_own_command: bool) -> Result<Self, String> {
         let settings = host.ir_settings();
         let name = if path == "-" { "<stdin>" } else { path }.to_owned();
         let unreadable = |error| format!("{name}: error: Could not open input file: {error}");
@@ -27,7 +33,15 @@ impl IrFile {
             return Ok(Self { name, text, was_assembled: true });
         }
         let text = (settings.decode)(bytes).map_err(unreadable)?;
-        Ok(Self { name, text, was_assembled: false })
+        let file = Self { name, text, was_assembled: false };
+        Ok(match (is_own_command && file.is_bitcode()).then(|| host.disassemble(&file.text)).flatten() {
+            Some(text) => Self { text, was_assembled: true, ..file },
+            None => file,
+        })
+    }
+
+    pub fn contains(&self, word: &str) -> bool {
+        memchr::memmem::find(&self.text, word.as_bytes()).is_some()
     }
 
     pub fn is_bitcode(&self) -> bool {

@@ -3,6 +3,7 @@
 
 mod builtin;
 mod count;
+mod difference;
 mod filecheck;
 pub mod flags;
 mod host;
@@ -14,7 +15,9 @@ mod split_file;
 pub mod stand_in;
 
 pub use builtin::{Interpreter, Record, TOOLS, Tool};
+pub use difference::Difference;
 pub use filecheck::{Checked, filecheck};
 pub use host::{Host, Output, Producer};
 pub use ir_settings::IrSettings;
 pub use opt::{Optimized, Replay, opt, pass_of_flag};
+pub use split_file::part_name;

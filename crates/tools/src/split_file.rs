@@ -25,10 +25,8 @@ pub fn split_file(args: &[String], host: &mut dyn Host) -> Output<Record> {
         [_] => Err("output directory is not specified".into()),
         _ => Err("too many positional arguments".into()),
     };
-    result.map_or_else(
-        |cause| Output::failure(1, format_args!("split-file: error: {cause}")),
-        |()| Output::default(),
-    )
+    let Err(cause) = result else { return Output::default() };
+    Output::failure(1, format_args!("split-file: error: {cause}")).in_own_words("split-file", host)
 }
 
 fn split(input: &str, folder: &str, leading_lines: bool, host: &mut dyn Host) -> Result<(), String> {
@@ -48,24 +46,27 @@ fn split(input: &str, folder: &str, leading_lines: bool, host: &mut dyn Host) ->
     Ok(())
 }
 
+/// The rest of a line that starts a part. The separator follows any one comment character, or `//`.
+pub fn part_name(line: &[u8]) -> Option<&[u8]> {
+    line.strip_prefix(b"//").or(line.get(1..))?.strip_prefix(b"--- ")
+}
+
 fn parts(text: &[u8]) -> Result<Vec<Part<'_>>, (usize, String)> {
     let mut parts: Vec<Part> = Vec::new();
     let mut names = std::collections::HashSet::new();
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
-        // The separator follows any one comment character, or `//`.
-        let comment = if line.starts_with(b"//") { 2 } else { 1 };
-        let Some(name) = line[comment..].strip_prefix(b"--- ") else {
+        let Some(name) = part_name(line) else {
             parts.last_mut().into_iter().for_each(|part| part.lines.push(line));
             continue;
         };
+        let separator = String::from_utf8_lossy(&line[..line.len() - name.len()]);
         let name = String::from_utf8_lossy(name).trim_end_matches(['\r', '\n']).to_owned();
         if name.is_empty() {
             return Err((number, "empty part name".into()));
         } else if name != name.trim() {
             return Err((number, "part name cannot have leading or trailing space".into()));
         } else if !names.insert(name.clone()) {
-            let marker = String::from_utf8_lossy(&line[..comment]);
-            return Err((number, format!("'{marker}--- {name}' occurs more than once")));
+            return Err((number, format!("'{separator}{name}' occurs more than once")));
         }
         parts.push(Part { name, lines_before: number, lines: Vec::new() });
     }

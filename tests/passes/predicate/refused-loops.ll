@@ -1,7 +1,7 @@
 ; Each loop that stays gets a remark with the reason.
-; RUN: opt -disable-output -passes='predicate<vf=4>' %s 2>&1 | FileCheck %s --implicit-check-not=remark:
+; RUN: irpad opt -disable-output -passes='predicate<vf=4>' %s 2>&1 | FileCheck %s --implicit-check-not=remark:
 
-; RUN: not opt -S -passes='predicate<vf=0>' %s 2>&1 | FileCheck %s --check-prefix=LANES
+; RUN: not irpad opt -S -passes='predicate<vf=0>' %s 2>&1 | FileCheck %s --check-prefix=LANES
 ; LANES: invalid pass 'predicate<vf=0>': expected predicate<vf=N>, with N from 1 to 1024
 
 define void @may_alias(ptr %a, ptr %b, i64 %n) {
@@ -145,5 +145,5 @@ other:
   br label %one
 }
 
-; RUN: opt -disable-output -passes='predicate<vf=4>' %S/Inputs/divide.ll 2>&1 | FileCheck %s --check-prefix=SLOTS
+; RUN: irpad opt -disable-output -passes='predicate<vf=4>' %S/Inputs/divide.ll 2>&1 | FileCheck %s --check-prefix=SLOTS
 ; SLOTS: remark: this loop is not widened: its counter is in memory; run mem2reg first

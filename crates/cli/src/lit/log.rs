@@ -22,7 +22,10 @@ pub fn exit_code(result: &LineResult) -> i32 {
 pub fn line(line: &RunLine, result: &LineResult) -> String {
     let mut log = format!("# RUN: at line {}\n{}\n", line.line, line.text);
     result.commands.iter().for_each(|command| write_command(&mut log, command));
-    if let Verdict::Error(message) = &result.verdict {
+    let is_told = |message| result.commands.iter().any(|command| command.failure.as_ref() == Some(message));
+    if let Verdict::Error(message) | Verdict::Fail(message) = &result.verdict
+        && !is_told(message)
+    {
         _ = writeln!(log, "# error: {message}");
     }
     log

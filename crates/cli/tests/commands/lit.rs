@@ -53,11 +53,40 @@ fn what_irpad_lacks_comes_from_the_path_but_never_from_irpad() {
 
 #[test]
 fn a_program_gets_real_bitcode_or_does_not_run() {
-    let test = "; RUN: llvm-as %s -o %t && llvm-as < %s | show %t | FileCheck %s\n; CHECK-COUNT-2: real: @g =\n@g = global i8 0\n";
+    let test = "; RUN: irpad opt %s -o %t && irpad opt < %s | show %t | FileCheck %s\n; CHECK-COUNT-2: real: @g =\n@g = global i8 0\n";
     let desk = Desk::with(&[("a.ll", test)]);
     desk.program("bin/show", r#"cat - "$1""#);
     desk.run("irpad lit a.ll").expect(0, &["UNSUPPORTED:", "bitcode from LLVM's llvm-as"]);
     desk.program("bin/llvm-as", "sed 's/^/real: /'");
+    desk.run("irpad lit a.ll").expect(0, &["PASS:"]);
+}
+
+#[test]
+fn the_real_tool_gets_what_may_differ_and_nothing_else() {
+    let switch = "define void @f(i8 %x) {\n%y = and i8 %x, 1\nswitch i8 %y, label %a []\na:\nret void\n}";
+    for (line, ir, is_real) in [
+        ("opt -S -passes=mem2reg %s", switch, false),
+        ("opt -S -passes=lower-switch,expand-vp %s", switch, false),
+        ("irpad opt -S -passes=lower-switch %s", switch, false),
+        ("opt -S -passes=lower-switch %s", switch, true),
+        ("opt -S -mem2reg %s", switch, true),
+        ("opt %s -o %t", switch, true),
+        ("not opt -S %s", switch, true),
+        ("opt -S %s", "oops", true),
+        ("opt -S %s", "@g = global float f0x3F800000", true),
+    ] {
+        let desk = Desk::with(&[("a.ll", &format!("; RUN: {line}\n{ir}"))]);
+        desk.program("bin/opt", "echo real");
+        assert_eq!(desk.run("irpad lit -a a.ll").stdout.contains("/bin/opt\n"), is_real, "{line}");
+    }
+}
+
+#[test]
+fn a_pass_of_irpads_own_reads_real_bitcode() {
+    let test = "; RUN: llvm-as < %s | opt -S -passes=expand-vp | FileCheck %s\n; CHECK: @real =\n";
+    let desk = Desk::with(&[("a.ll", test)]);
+    desk.program("bin/llvm-as", r"printf 'BC\300\336'");
+    desk.program("bin/llvm-dis", "echo '@real = global i8 0'");
     desk.run("irpad lit a.ll").expect(0, &["PASS:"]);
 }
 

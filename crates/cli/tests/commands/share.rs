@@ -59,3 +59,16 @@ fn a_tool_of_ones_own_is_recorded_even_where_irpad_has_one() {
     assert_eq!(work(&desk.run("irpad share --record a.ll")).recordings, []);
     assert_eq!(verdicts(&desk.run("irpad share --record --tools own a.ll")), [Verdict::Pass]);
 }
+
+#[test]
+fn a_file_beside_the_test_is_part_of_the_fingerprint() {
+    let test = "; RUN: show %S/Inputs/a | FileCheck %s\n; CHECK: same\n";
+    let [one, other] = ["1", "2"].map(|input| {
+        let desk = Desk::with(&[("a.ll", test), ("Inputs/a", input)]);
+        desk.program("bin/show", "echo same");
+        let done = desk.run("irpad share --record a.ll");
+        assert_eq!(verdicts(&done), [Verdict::Pass]);
+        work(&done).recordings.remove(0).input
+    });
+    assert_ne!(one, other);
+}

@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use irpad_tools::{Record, Tool, stand_in};
 
-use super::files::{Data, Origin, add_new};
+use super::files::{Data, NULL_DEVICE, Origin, add_new};
 use super::host::ToolHost;
 use super::invocation::{Invocation, Sink};
 use super::{Runner, utilities};
+use crate::paths::is_within;
+use crate::recording::Step;
 use crate::{Call, CommandResult, Exit, Finished, Ran};
 
 /// The tools that give a verdict on their input.
@@ -58,10 +60,14 @@ impl Runner<'_> {
         result: &mut CommandResult,
     ) -> Result<(), (String, io::Error)> {
         let mut stdin = std::mem::take(pipe);
+        let mut origin = Origin { steps: [step].into(), lacks: Vec::new() };
+        if !invocation.runs_in_shell() {
+            self.files.require_folder(".").map_err(|error| (self.files.folder.clone(), error))?;
+        }
+        self.empty_outputs_that_are_read(invocation, &origin)?;
         if let Some(path) = &invocation.stdin {
             stdin = self.files.read(path).map_err(|error| (path.clone(), error))?;
         }
-        let mut origin = Origin { steps: [step].into(), lacks: Vec::new() };
         if let Err(lacks) = self.run_built_in(invocation, &stdin, &mut origin, result) {
             self.run_program(invocation, &stdin, lacks, &mut origin, result);
         }
@@ -73,6 +79,54 @@ impl Runner<'_> {
         }
         self.deliver(out, Data { bytes: result.stdout.clone(), origin: origin.clone() }, pipe)?;
         self.deliver(err, Data { bytes: result.stderr.clone(), origin }, pipe)
+    }
+
+    /// A shell empties the file after `>` before the command starts. Other files can wait until there is output.
+    fn empty_outputs_that_are_read(
+        &mut self,
+        invocation: &Invocation,
+        origin: &Origin,
+    ) -> Result<(), (String, io::Error)> {
+        let (inputs, _) = self.guess_files(invocation);
+        for sink in &invocation.sinks {
+            let Sink::File { path, append: false } = sink else { continue };
+            let output = self.files.resolve(path);
+            if inputs.iter().chain(&invocation.stdin).any(|input| self.files.resolve(input) == output) {
+                let nothing = Data { origin: origin.clone(), ..Data::default() };
+                self.files.write(path, &nothing).map_err(|error| (path.clone(), error))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the history keeps of a command. It rests on the words alone, so that it is the same wherever it runs.
+    pub(super) fn step(&self, invocation: &Invocation) -> Step {
+        let (inputs, outputs) = self.guess_files(invocation);
+        let program = invocation.argv[0].as_str();
+        let writes_file = invocation
+            .sinks
+            .iter()
+            .any(|sink| matches!(sink, Sink::File { path, .. } if path != NULL_DEVICE))
+            || outputs.iter().any(|path| path != "-" && path != NULL_DEVICE);
+        let only_prints = invocation.is_piped && program != "tee"
+            || READERS.contains(&program)
+            || JUDGES.contains(&program)
+            || program == "opt";
+        let paths = &self.files.paths;
+        let is_outside = |path: &String| {
+            path.starts_with('/')
+                && *path != paths.test
+                && !paths.is_scratch(path)
+                && !is_within(path, "/dev")
+        };
+        let named = inputs.into_iter().chain(invocation.stdin.clone());
+        Step {
+            text: invocation.text.clone(),
+            program: program.into(),
+            is_piped: invocation.is_piped,
+            has_effects: writes_file || !only_prints,
+            outside_files: named.filter(is_outside).collect(),
+        }
     }
 
     /// An error lists what irpad lacks for it. It is empty if that is only the command's input.
@@ -107,7 +161,7 @@ impl Runner<'_> {
         };
         let output = match (tool, utility) {
             (Some((tool, args)), _) => (tool.run)(args, &mut host),
-            (_, Some(utility)) => utility(&argv[1..], &mut host),
+            (_, Some(utility)) => utilities::run(utility, &mut host),
             _ => return Err(missing()),
         };
         if takes_recordings {
@@ -186,11 +240,14 @@ impl Runner<'_> {
     }
 
     fn assemble(&mut self, text: &[u8]) -> Option<Rc<[u8]>> {
-        let argv = &["llvm-as", "-disable-verify"].map(String::from);
-        let call =
-            Call { argv, folder: &self.files.folder, env: &self.env, stdin: text, joins_streams: false };
+        self.filter(&["llvm-as".into(), "-disable-verify".into()], text).map(Rc::from)
+    }
+
+    /// What a program of the system makes of `stdin`, if it is there and succeeds.
+    pub(super) fn filter(&mut self, argv: &[String], stdin: &[u8]) -> Option<Vec<u8>> {
+        let call = Call { argv, folder: &self.files.folder, env: &self.env, stdin, joins_streams: false };
         let finished = self.files.system.run(&call).filter(|finished| finished.exit == Exit::SUCCESS)?;
-        Some(finished.stdout.into())
+        Some(finished.stdout)
     }
 
     /// The files that a program of unknown habits may read, and those that it may write.

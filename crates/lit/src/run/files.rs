@@ -50,6 +50,8 @@ pub struct Files<'a> {
     pub paths: Paths,
     /// The current folder.
     pub folder: String,
+    /// Those that `pushd` left.
+    pub pushed_folders: Vec<String>,
     origins: BTreeMap<String, Origin>,
     /// Every command that could not run: any of them may have made a file that is not there.
     not_run: Origin,
@@ -61,6 +63,7 @@ impl<'a> Files<'a> {
             system,
             folder: paths.scratch.clone(),
             paths,
+            pushed_folders: Vec::new(),
             origins: BTreeMap::new(),
             not_run: Origin::default(),
         }
@@ -76,6 +79,17 @@ impl<'a> Files<'a> {
 
     pub fn is_folder(&mut self, path: &str) -> bool {
         self.system.list(&self.resolve(path)).is_ok()
+    }
+
+    /// Fails if the folder is known not to be there. If a command that could not run may have made it, makes it.
+    pub fn require_folder(&mut self, path: &str) -> io::Result<()> {
+        let path = self.resolve(path);
+        match self.system.check_folder(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound && !self.not_run.is_known() => {
+                if self.paths.is_scratch(&path) { self.system.create_folder(&path) } else { Ok(()) }
+            }
+            result => result,
+        }
     }
 
     pub fn read(&mut self, path: &str) -> io::Result<Data> {
@@ -101,6 +115,7 @@ impl<'a> Files<'a> {
         let path = self.resolve(path);
         if path != NULL_DEVICE {
             if data.origin.is_known() {
+                self.require_folder(&format!("{path}/.."))?;
                 self.system.write(&path, &data.bytes)?;
             }
             self.origins.insert(path, data.origin.clone());
@@ -135,16 +150,23 @@ impl<'a> Files<'a> {
         self.origins.values_mut().chain([&mut self.not_run]).for_each(|known| known.add(&origin));
     }
 
-    /// The files that fit a pattern with wildcards in its last part, or else the pattern itself.
+    /// The whole paths of the files that fit a pattern, or else the pattern itself.
     pub fn expand(&mut self, pattern: &str) -> Vec<String> {
-        let (folder, name) = pattern.split_at(pattern.rfind('/').map_or(0, |slash| slash + 1));
-        let mut names = self.system.list(&self.resolve(folder)).unwrap_or_default();
-        names.retain(|file| fits(name, file) && file.starts_with('.') == name.starts_with('.'));
-        names.cold_sort();
-        if names.is_empty() {
-            vec![pattern.into()]
-        } else {
-            names.iter().map(|file| format!("{folder}{file}")).collect()
+        let whole = self.resolve(pattern);
+        let wild = whole.find(['*', '?']).unwrap_or(whole.len());
+        let (start, rest) = whole.split_at(whole[..wild].rfind('/').unwrap_or(0));
+        let mut paths = vec![start.to_owned()];
+        for part in rest.split('/').skip(1) {
+            let mut inside = Vec::new();
+            for folder in paths {
+                let mut names =
+                    self.system.list(if folder.is_empty() { "/" } else { &folder }).unwrap_or_default();
+                names.retain(|name| fits(part, name) && name.starts_with('.') == part.starts_with('.'));
+                inside.extend(names.iter().map(|name| format!("{folder}/{name}")));
+            }
+            paths = inside;
         }
+        paths.cold_sort();
+        if paths.is_empty() { vec![pattern.into()] } else { paths }
     }
 }

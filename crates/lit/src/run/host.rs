@@ -4,11 +4,12 @@ use std::io;
 use std::rc::Rc;
 
 use irpad_tools::flags::undashed;
-use irpad_tools::{Host, IrSettings, stand_in};
+use irpad_tools::{Difference, Host, IrSettings, stand_in};
 
 use super::Runner;
 use super::files::{Data, Origin};
-use super::invocation::Invocation;
+use super::invocation::{Invocation, STDERR};
+use crate::recording::Step;
 use crate::shell::quote;
 use crate::{Input, Recorded, Slot};
 
@@ -60,7 +61,7 @@ impl ToolHost<'_, '_> {
     fn slot(&mut self, origin: &Origin, file: Option<&str>) -> Slot {
         let (mut command, mut separator) = (String::new(), "");
         for &step in &origin.steps {
-            let (text, is_piped) = &self.runner.history[step];
+            let Step { text, is_piped, .. } = &self.runner.history[step];
             command.extend([separator, text]);
             separator = if *is_piped && origin.steps.contains(&(step + 1)) { " | " } else { " && " };
         }
@@ -68,9 +69,10 @@ impl ToolHost<'_, '_> {
             let files = &self.runner.files;
             command.extend([separator, "cat ", &quote(&files.paths.abbreviate(&files.resolve(file)))]);
         }
-        let sources = origin.steps.iter().map(|&step| self.runner.history[step].0.clone()).collect();
-        let input = self.runner.fingerprint();
-        let recorded = Recorded::find(&command, &input, self.runner.recordings);
+        let sources = origin.steps.iter().map(|&step| self.runner.history[step].text.clone()).collect();
+        let Runner { fingerprints, history, files, recordings, .. } = self.runner;
+        let input = fingerprints.of(history, &origin.steps, &mut |path| files.system.read(path).ok());
+        let recorded = Recorded::find(&command, recordings, |stored| fingerprints.agree(stored, &input));
         Slot { command, sources, input, lacks: origin.lacks.clone(), recorded }
     }
 }
@@ -97,6 +99,28 @@ impl Host for ToolHost<'_, '_> {
 
     fn takes_stand_ins(&self) -> bool {
         true
+    }
+
+    /// A built-in tool answers only where the test can see no difference from LLVM's. Where it might, the real
+    /// tool is better if there is one.
+    fn allows(&self, difference: Difference) -> bool {
+        let (invocation, files) = (self.invocation, &self.runner.files);
+        let program = &invocation.argv[0];
+        let has_real_tool = || files.system.has_program(program, &files.folder);
+        match difference {
+            // The first is no stand-in for LLVM's tool, and the second will not run either way.
+            _ if program == "irpad" || !self.origin.is_known() => true,
+            Difference::Success => !(invocation.is_negated() && has_real_tool()),
+            Difference::Possible => !has_real_tool(),
+            Difference::Messages => !invocation.is_read(STDERR),
+            Difference::Error => !(invocation.may_fail && invocation.is_read(STDERR) || has_real_tool()),
+            Difference::Status => !(invocation.may_fail || has_real_tool()),
+            Difference::Output => false,
+        }
+    }
+
+    fn disassemble(&mut self, bitcode: &[u8]) -> Option<Vec<u8>> {
+        self.runner.filter(&["llvm-dis".into()], bitcode)
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {

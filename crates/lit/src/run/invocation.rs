@@ -2,9 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::files::Files;
-use crate::shell::{Command, Redirect, ShellError};
+use super::Halt;
+use super::files::{Files, NULL_DEVICE};
+use crate::shell::{Command, Redirect};
 use crate::{CommandResult, Exit, Ran};
+
+pub const STDOUT: usize = 0;
+pub const STDERR: usize = 1;
+
+/// The commands that lit carries out itself, with no process.
+const IN_SHELL: [&str; 9] = [":", "cd", "export", "mkdir", "popd", "pushd", "rm", "ulimit", "umask"];
+
+/// Where a command stands in its line.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub follows_pipe: bool,
+    pub is_piped: bool,
+    /// Whether a `||` or a `;` further on lets the line pass though the command's pipeline fails.
+    pub is_forgiven: bool,
+}
 
 /// Where a stream goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +42,11 @@ pub struct Invocation {
     pub stdin: Option<String>,
     /// For standard output and standard error.
     pub sinks: [Sink; 2],
-    is_piped: bool,
+    pub is_piped: bool,
+    pub is_in_pipeline: bool,
+    /// Whether the line can pass if the program fails.
+    pub may_fail: bool,
+    pub has_env: bool,
     negations: usize,
     pub should_crash: bool,
 }
@@ -35,13 +55,16 @@ impl Invocation {
     pub fn new(
         command: &Command,
         line: &str,
-        is_piped: bool,
+        position: Position,
         env: &BTreeMap<String, Option<String>>,
         files: &mut Files,
-    ) -> Result<Self, ShellError> {
+    ) -> Result<Self, Halt> {
+        if let Some(redirect) = &command.refused_redirect {
+            return Err(Halt::Refused(format!("lit's shell has no redirection '{redirect}'")));
+        }
         let paths = files.paths.clone();
         let substitute = |word: &str| {
-            paths.substitute(word).map_err(|name| ShellError::Lacking(format!("substitution '{name}'")))
+            paths.substitute(word).map_err(|name| Halt::Lacking(format!("substitution '{name}'")))
         };
         let mut this = Self {
             text: tidy(command, line),
@@ -49,7 +72,10 @@ impl Invocation {
             env: env.clone(),
             stdin: None,
             sinks: [Sink::Pipe, Sink::Log],
-            is_piped,
+            is_piped: position.is_piped,
+            is_in_pipeline: position.is_piped || position.follows_pipe,
+            may_fail: position.is_forgiven,
+            has_env: false,
             negations: 0,
             should_crash: false,
         };
@@ -59,10 +85,10 @@ impl Invocation {
         }
         for redirect in &command.redirects {
             match *redirect {
-                Redirect::Input(ref path) => this.stdin = Some(substitute(path)?),
+                Redirect::Input(ref path) => this.stdin = Some(one_file(substitute(path)?, files)?),
                 Redirect::Join { stream, with } => this.sinks[stream] = this.sinks[with].clone(),
                 Redirect::Output { stream, ref path, append } => {
-                    this.sinks[stream] = match substitute(path)? {
+                    this.sinks[stream] = match one_file(substitute(path)?, files)? {
                         path if path == "/dev/stdout" => this.sinks[0].clone(),
                         path if path == "/dev/stderr" => this.sinks[1].clone(),
                         path => Sink::File { path, append },
@@ -71,40 +97,49 @@ impl Invocation {
             }
         }
         this.take_prefixes()?;
+        this.may_fail |= this.is_negated();
+        if IN_SHELL.contains(&this.argv[0].as_str()) {
+            // lit opens no file for these.
+            (this.stdin, this.sinks) = (None, [Sink::Pipe, Sink::Log]);
+        }
         Ok(this)
     }
 
-    fn take_prefixes(&mut self) -> Result<(), ShellError> {
+    fn take_prefixes(&mut self) -> Result<(), Halt> {
         let words: Vec<&str> = self.argv.iter().map(String::as_str).collect();
         let (mut rest, mut in_env) = (&words[..], false);
         loop {
             let length = match *rest {
-                [] => return Err(ShellError::Malformed(format!("expected a command after '{}'", self.text))),
+                [] if in_env => return Err(Halt::Lacking("'env' without a command".into())),
+                [] => return Err(Halt::Malformed(format!("expected a command after '{}'", self.text))),
                 ["not", "--crash", ..] => {
-                    self.should_crash = true;
+                    (self.should_crash, in_env) = (true, false);
                     2
                 }
                 ["not" | "!", ..] => {
-                    self.negations += 1;
+                    (self.negations, in_env) = (self.negations + 1, false);
                     1
                 }
-                ["env", _, ..] => {
-                    in_env = true;
+                ["env", ..] => {
+                    (self.has_env, in_env) = (true, true);
                     1
                 }
                 ["-u", name, ..] if in_env => {
                     self.env.insert(name.into(), None);
                     2
                 }
-                [flag, ..] if in_env && flag.starts_with('-') => {
-                    return Err(ShellError::Lacking(format!("flag '{flag}' of env")));
-                }
+                ["-i", ..] if in_env => return Err(Halt::Lacking("flag '-i' of env".into())),
                 [word, ..] => match assignment(word) {
-                    Some((name, value)) => {
+                    Some((name, value)) if in_env => {
                         self.env.insert(name, value);
                         1
                     }
-                    None => break,
+                    Some((name, _)) if !name.contains('/') => {
+                        return Err(Halt::Refused(format!(
+                            "lit takes '{word}' for a program; write 'env {word}'"
+                        )));
+                    }
+                    _ => break,
                 },
             };
             rest = &rest[length..];
@@ -121,6 +156,23 @@ impl Invocation {
     /// Whether a later command can see what this one prints.
     pub fn output_is_used(&self) -> bool {
         self.is_piped || self.sinks[0] != Sink::Pipe
+    }
+
+    /// Whether a later command can read what this one writes to `stream`.
+    pub fn is_read(&self, stream: usize) -> bool {
+        match &self.sinks[stream] {
+            Sink::Pipe => self.is_piped,
+            Sink::Log => false,
+            Sink::File { path, .. } => path != NULL_DEVICE,
+        }
+    }
+
+    pub fn redirects_stderr(&self) -> bool {
+        self.sinks[STDERR] != Sink::Log
+    }
+
+    pub fn runs_in_shell(&self) -> bool {
+        IN_SHELL.contains(&self.argv[0].as_str()) || self.argv[0] == "echo" && !self.is_in_pipeline
     }
 
     /// How the command failed to do as the line expects, if it ran and did.
@@ -145,6 +197,15 @@ impl Invocation {
     }
 }
 
+fn one_file(pattern: String, files: &mut Files) -> Result<String, Halt> {
+    if !pattern.contains(['*', '?']) {
+        return Ok(pattern);
+    }
+    let [path] = <[String; 1]>::try_from(files.expand(&pattern))
+        .map_err(|_| Halt::Refused(format!("several files fit '{pattern}', and a redirection takes one")))?;
+    Ok(path)
+}
+
 /// A command's text with single spaces between its words, so that wrapping a line changes nothing.
 fn tidy(command: &Command, line: &str) -> String {
     let text = &line[command.range.clone()];
@@ -155,6 +216,5 @@ fn tidy(command: &Command, line: &str) -> String {
 /// `NAME=value` as a change to the environment.
 pub fn assignment(word: &str) -> Option<(String, Option<String>)> {
     let (name, value) = word.split_once('=')?;
-    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    is_name.then(|| (name.into(), Some(value.into())))
+    Some((name.into(), Some(value.into())))
 }

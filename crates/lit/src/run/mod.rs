@@ -1,6 +1,8 @@
 //! Runs `RUN:` lines. The commands of a pipeline run one after another, each on the whole output of the last.
 
 mod command;
+mod diff;
+mod echo;
 mod files;
 mod host;
 mod invocation;
@@ -9,13 +11,31 @@ mod utilities;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::files::{Data, Files};
-use self::invocation::Invocation;
-use crate::recording::fingerprint;
+use self::invocation::{Invocation, Position};
+use crate::recording::{Fingerprints, Step};
 use crate::shell::{self, Pipeline, ShellError, When};
 use crate::{CommandResult, LineResult, Paths, Ran, Recording, RunLine, Script, System, Verdict};
 
 /// Each command may depend on all before it, so the record of that grows with the square of their number.
 const MAX_COMMANDS: usize = 5000;
+
+/// Why a line stops short.
+enum Halt {
+    /// lit cannot read it.
+    Malformed(String),
+    /// lit's shell fails the test at this point, whatever `not` or `||` say.
+    Refused(String),
+    Lacking(String),
+}
+
+impl From<ShellError> for Halt {
+    fn from(error: ShellError) -> Self {
+        match error {
+            ShellError::Malformed(message) => Self::Malformed(message),
+            ShellError::Lacking(what) => Self::Lacking(what),
+        }
+    }
+}
 
 /// The state that lasts from one line of a test to the next.
 pub struct Runner<'a> {
@@ -24,9 +44,9 @@ pub struct Runner<'a> {
     files: Files<'a>,
     env: BTreeMap<String, Option<String>>,
     recordings: &'a [Recording],
-    fingerprint: Option<String>,
-    /// Every command so far, and whether it feeds the next through a pipe. An origin's steps index this.
-    history: Vec<(String, bool)>,
+    fingerprints: Fingerprints<'a>,
+    /// Every command so far. An origin's steps index this.
+    history: Vec<Step>,
     /// The steps that the current line's recordings stand in for.
     replaced: BTreeSet<usize>,
     /// How those steps failed when they were recorded.
@@ -47,7 +67,7 @@ impl<'a> Runner<'a> {
             files: Files::new(system, paths),
             env: BTreeMap::new(),
             recordings,
-            fingerprint: None,
+            fingerprints: Fingerprints::new(test, script),
             history: Vec::new(),
             replaced: BTreeSet::new(),
             recorded_failure: None,
@@ -65,15 +85,20 @@ impl<'a> Runner<'a> {
             }
         }
         let verdict = match (outcome, self.recorded_failure.take()) {
-            (Err(ShellError::Malformed(message)), _) => Verdict::Error(message),
-            (Err(ShellError::Lacking(what)), _) => {
+            (Err(Halt::Malformed(message)), _) => Verdict::Error(message),
+            (Err(Halt::Refused(cause)), _) => Verdict::Fail(cause),
+            (Err(Halt::Lacking(what)), _) => {
+                self.history.push(Step { text: line.text.clone(), has_effects: true, ..Step::default() });
                 self.files.lose_track(&what);
                 Verdict::Unavailable(vec![what])
             }
             (Ok(Some(failure)), _) | (_, Some(failure)) => Verdict::Fail(failure),
             _ if commands.is_empty() => Verdict::Empty,
-            _ if lacks.is_empty() => Verdict::Pass,
-            _ => Verdict::Unavailable(lacks),
+            _ if !lacks.is_empty() => Verdict::Unavailable(lacks),
+            _ if commands.iter().any(|command| command.text.replace("%%", "").contains("%T")) => {
+                Verdict::Error("lit no longer has %T; make a folder with 'mkdir -p %t' and use that".into())
+            }
+            _ => Verdict::Pass,
         };
         LineResult { verdict, commands }
     }
@@ -84,16 +109,22 @@ impl<'a> Runner<'a> {
         &mut self,
         line: &RunLine,
         results: &mut Vec<CommandResult>,
-    ) -> Result<Option<String>, ShellError> {
+    ) -> Result<Option<String>, Halt> {
         if let Some(error) = self.script.errors.first() {
-            return Err(ShellError::Malformed(error.message.clone()));
+            return Err(Halt::Malformed(error.message.clone()));
         }
         let has_feature = |feature: &str| self.files.system.has_feature(feature);
-        let text = line.definitions.expand(&line.numbered, &has_feature).map_err(ShellError::Malformed)?;
+        let text = line.definitions.expand(&line.numbered, &has_feature).map_err(Halt::Malformed)?;
+        let pipelines = shell::parse(&text)?;
+        let mut commands = pipelines.iter().flat_map(|pipeline| &pipeline.commands);
+        if line.is_in_test() && commands.any(|command| command.range.start < command.words[0].range.start) {
+            return Err(Halt::Malformed("in lit, a redirection cannot come before its command".into()));
+        }
+        let last_pardon = pipelines.iter().rposition(|pipeline| pipeline.when != When::OnSuccess);
         let mut failure = None;
-        for pipeline in shell::parse(&text)? {
+        for (index, pipeline) in pipelines.iter().enumerate() {
             if pipeline.when == When::Always || (pipeline.when == When::OnFailure) == failure.is_some() {
-                failure = self.run_pipeline(&pipeline, &text, results)?;
+                failure = self.run_pipeline(pipeline, &text, Some(index) < last_pardon, results)?;
             }
         }
         Ok(failure)
@@ -104,25 +135,26 @@ impl<'a> Runner<'a> {
         &mut self,
         pipeline: &Pipeline,
         text: &str,
+        is_forgiven: bool,
         results: &mut Vec<CommandResult>,
-    ) -> Result<Option<String>, ShellError> {
+    ) -> Result<Option<String>, Halt> {
         let (mut pipe, mut failures) = (Data::default(), Vec::new());
         for (index, command) in pipeline.commands.iter().enumerate() {
-            if self.history.len() == MAX_COMMANDS {
-                return Err(ShellError::Malformed(format!("a test may run at most {MAX_COMMANDS} commands")));
+            if self.history.len() >= MAX_COMMANDS {
+                return Err(Halt::Malformed(format!("a test may run at most {MAX_COMMANDS} commands")));
             }
             let is_piped = index + 1 < pipeline.commands.len();
-            let invocation = Invocation::new(command, text, is_piped, &self.env, &mut self.files)?;
+            let position = Position { follows_pipe: index > 0, is_piped, is_forgiven };
+            let invocation = Invocation::new(command, text, position, &self.env, &mut self.files)?;
+            if let Some(cause) = utilities::refusal(&invocation) {
+                return Err(Halt::Refused(cause));
+            }
             let step = self.history.len();
-            self.history.push((invocation.text.clone(), is_piped));
+            self.history.push(self.step(&invocation));
             let result = self.run_command(&invocation, step, &mut pipe);
             failures.extend(result.failure.clone().map(|failure| (step, failure)));
             results.push(result);
         }
         Ok(failures.into_iter().find(|(step, _)| !self.replaced.contains(step)).map(|(_, failure)| failure))
-    }
-
-    fn fingerprint(&mut self) -> String {
-        self.fingerprint.get_or_insert_with(|| fingerprint(self.test, &self.script.comment_marker)).clone()
     }
 }

@@ -1,136 +1,194 @@
-//! The shell's own commands, and the plainest forms of a few file utilities. Any other form is lacking here, and
-//! goes to the real program where there is one.
+//! The commands that lit has built in, as lit has them, and the plainest forms of a few programs. Any other form is
+//! lacking here, and goes to the real program if that does what lit would.
 
 use std::io::{self, ErrorKind};
 
-use irpad_tools::{Host, Output, Record};
+use irpad_tools::{Host, Output, Record, stand_in};
 
 use super::host::ToolHost;
-use super::invocation::assignment;
+use super::invocation::{Invocation, STDERR, assignment};
+use super::{diff, echo};
 
-type Done = Output<Record>;
-pub type Utility = fn(&[String], &mut ToolHost) -> Done;
+pub enum Stop {
+    Failed(String),
+    /// The real program of this name can do it.
+    Lacking(String),
+    /// Only lit can: the real program would do something else.
+    NeedsLit(String),
+}
+
+/// From arguments to standard output.
+pub type Utility = fn(&[String], &mut ToolHost) -> Result<Vec<u8>, Stop>;
 
 pub fn named(name: &str) -> Option<Utility> {
     Some(match name {
-        ":" | "true" => |_, _| Done::default(),
-        "false" => |_, _| Done { status: 1, ..Done::default() },
-        "echo" => echo,
+        ":" | "true" => |_, _| Ok(Vec::new()),
+        "false" => |_, _| Err(Stop::Failed(String::new())),
+        "echo" => echo::echo,
         "export" => export,
-        "cat" => |args, host| with_flags("", args, host, cat),
-        "cd" => |args, host| with_flags("", args, host, cd),
-        "cp" => |args, host| with_flags("f", args, host, cp),
-        "diff" => |args, host| with_flags("qu", args, host, diff),
-        "mkdir" => |args, host| with_flags("p", args, host, mkdir),
-        "rm" => |args, host| with_flags("frR", args, host, rm),
+        "cat" => cat,
+        "cd" | "pushd" | "popd" => change_folder,
+        "cp" => cp,
+        "diff" => diff::diff,
+        "mkdir" => mkdir,
+        "rm" => rm,
         _ => return None,
     })
 }
 
-enum Stop {
-    Failed(String),
-    Lacking(String),
+pub fn run(utility: Utility, host: &mut ToolHost) -> Output<Record> {
+    let invocation = host.invocation;
+    let name = &invocation.argv[0];
+    let mut outcome = utility(&invocation.argv[1..], host);
+    if matches!(&outcome, Err(Stop::Failed(cause)) if !cause.is_empty())
+        && invocation.may_fail
+        && invocation.is_read(STDERR)
+    {
+        let stop = if name == "cp" { Stop::Lacking } else { Stop::NeedsLit };
+        outcome = Err(stop("the wording".into()));
+    }
+    match outcome {
+        Ok(stdout) => Output { stdout, ..Output::default() },
+        Err(_) if !host.origin.is_known() => Output::default(),
+        Err(Stop::Failed(cause)) if cause.is_empty() => Output { status: 1, ..Output::default() },
+        Err(Stop::Failed(cause)) => Output::failure(1, format_args!("{name}: {cause}")),
+        Err(Stop::Lacking(what)) => Output::lacking(name, format!("{what} of {name}")),
+        Err(Stop::NeedsLit(what)) => {
+            host.origin.lacks.push(format!("{what} of lit's {name}"));
+            Output::default()
+        }
+    }
 }
 
-fn at(path: &str) -> impl Fn(io::Error) -> Stop {
+/// Why lit would end the test at this command, as it does for a misuse of those that run inside its shell.
+pub fn refusal(invocation: &Invocation) -> Option<String> {
+    let (name, args) = (invocation.argv[0].as_str(), &invocation.argv[1..]);
+    let (flags, paths) = flags_and_paths(args);
+    let unknown_flag = |letters: &str| {
+        let is_known = |flag: &str| flag[1..].chars().all(|letter| letters.contains(letter));
+        flags.iter().find(|&&flag| !(is_known(flag) || name == "rm" && flag == "--recursive"))
+    };
+    let cause = match name {
+        _ if !invocation.runs_in_shell() => return None,
+        _ if invocation.is_in_pipeline => "cannot be part of a pipeline".into(),
+        _ if invocation.has_env => "cannot be called by 'env'".into(),
+        _ if invocation.should_crash => "cannot be called by 'not --crash'".into(),
+        "echo" if invocation.stdin.is_some() || invocation.redirects_stderr() => {
+            "can redirect only its standard output".into()
+        }
+        "cd" | "pushd" | "export" if args.len() != 1 => "takes one argument".into(),
+        "popd" if !args.is_empty() => "takes no argument".into(),
+        "mkdir" | "rm" if paths.is_empty() => "needs a path".into(),
+        "mkdir" => format!("has no flag '{}'", unknown_flag("p")?),
+        "rm" => format!("has no flag '{}'", unknown_flag("frR")?),
+        _ => return None,
+    };
+    Some(format!("in lit, '{name}' {cause}"))
+}
+
+pub fn at(path: &str) -> impl Fn(io::Error) -> Stop {
     move |error| Stop::Failed(format!("{path}: {error}"))
 }
 
-/// From one-letter flags and paths to standard output.
-type Body = fn(&str, &[&str], &mut ToolHost) -> Result<Vec<u8>, Stop>;
-
-fn with_flags(known: &str, args: &[String], host: &mut ToolHost, body: Body) -> Done {
-    let name = &host.invocation.argv[0];
-    let (flags, paths): (Vec<&str>, Vec<&str>) =
-        args.iter().map(String::as_str).partition(|arg| arg.len() > 1 && arg.starts_with('-'));
-    let result = match flags.iter().find(|flag| !flag[1..].chars().all(|letter| known.contains(letter))) {
-        Some(flag) => Err(Stop::Lacking(format!("flag '{flag}'"))),
-        None => body(&flags.concat(), &paths, host),
-    };
-    match result {
-        Ok(stdout) => Done { stdout, ..Done::default() },
-        Err(Stop::Failed(cause)) => Done::failure(1, format_args!("{name}: {cause}")),
-        Err(Stop::Lacking(what)) => Done::lacking(name, format!("{what} of {name}")),
-    }
+/// As `getopt` sorts them, for flags that take no value.
+pub fn flags_and_paths(args: &[String]) -> (Vec<&str>, Vec<&str>) {
+    let (mixed, rest) = args.split_at(args.iter().position(|arg| arg == "--").unwrap_or(args.len()));
+    let (flags, mut paths): (Vec<_>, Vec<_>) =
+        mixed.iter().map(String::as_str).partition(|arg| arg.len() > 1 && arg.starts_with('-'));
+    paths.extend(rest.iter().skip(1).map(String::as_str));
+    (flags, paths)
 }
 
-fn echo(args: &[String], _: &mut ToolHost) -> Done {
-    let flags = args.iter().take_while(|arg| ["-n", "-e", "-ne", "-en"].contains(&arg.as_str())).count();
-    let (flags, mut text) = (args[..flags].concat(), args[flags..].join(" "));
-    if flags.contains('e') {
-        let parts: Vec<_> =
-            text.split(r"\\").map(|part| part.replace(r"\n", "\n").replace(r"\t", "\t")).collect();
-        if parts.iter().any(|part| part.contains('\\')) {
-            return Done::lacking("echo", "this escape of 'echo -e'".into());
-        }
-        text = parts.join(r"\");
-    }
-    text.extend((!flags.contains('n')).then_some('\n'));
-    Done { stdout: text.into_bytes(), ..Done::default() }
-}
-
-fn export(args: &[String], host: &mut ToolHost) -> Done {
+fn export(args: &[String], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
     host.runner.env.extend(args.iter().filter_map(|arg| assignment(arg)));
-    Done::default()
+    Ok(Vec::new())
 }
 
-fn cat(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
-    let paths = if paths.is_empty() { &["-"] } else { paths };
+/// lit's `cat` takes `-` for a file's name, and reads a text file with any line ends as LF.
+fn cat(args: &[String], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
+    let (flags, paths) = flags_and_paths(args);
+    match flags.iter().find(|flag| !["-v", "--show-nonprinting"].contains(flag)) {
+        Some(flag) => return Err(Stop::Failed(format!("in lit, it has no flag '{flag}'"))),
+        None if paths.is_empty() => return host.stdin().map_err(at("-")),
+        None => {}
+    }
     let (mut all, limit) = (Vec::new(), host.ir_settings().size_limit);
     for path in paths {
-        let part = host.input(path).map_err(at(path))?;
-        if all.len() + part.len() > limit {
+        let part = match String::from_utf8(host.read(path).map_err(at(path))?) {
+            Ok(text) => text.replace("\r\n", "\n").replace('\r', "\n").into_bytes(),
+            Err(error) => error.into_bytes(),
+        };
+        if !flags.is_empty() && stand_in::to_text(&part).is_some() {
+            return Err(Stop::Lacking("bitcode as the input".into()));
+        } else if all.len() + part.len() > limit {
             return Err(Stop::Failed(format!("the output is larger than the limit of {} MiB", limit >> 20)));
         }
-        all.extend(part);
+        all.extend(if flags.is_empty() { part } else { in_caret_notation(&part) });
     }
     Ok(all)
 }
 
-fn cd(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
-    let [path] = paths else { return Err(Stop::Failed("expected one folder".into())) };
+fn in_caret_notation(bytes: &[u8]) -> Vec<u8> {
+    let mut shown = Vec::new();
+    for &byte in bytes {
+        let low = byte & 0x7f;
+        shown.extend(if byte == low { "" } else { "M-" }.bytes());
+        if low.is_ascii_control() && !matches!(byte, b'\t' | b'\n') {
+            shown.extend([b'^', low ^ 0x40]);
+        } else {
+            shown.push(low);
+        }
+    }
+    shown
+}
+
+/// As in lit, the folder need not exist before a program starts in it.
+fn change_folder(args: &[String], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
     let files = &mut host.runner.files;
-    let folder = files.resolve(path);
-    files.system.list(&folder).map_err(at(path))?;
-    files.folder = folder;
+    if host.invocation.argv[0] == "pushd" {
+        files.pushed_folders.push(files.folder.clone());
+    }
+    files.folder = match args.first() {
+        Some(path) => files.resolve(path),
+        None => files.pushed_folders.pop().ok_or(Stop::Failed("no folder was pushed".into()))?,
+    };
     Ok(Vec::new())
 }
 
-fn cp(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
+fn cp(args: &[String], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
+    let (flags, paths) = flags_and_paths(args);
+    if let Some(flag) = flags.iter().find(|&&flag| flag != "-f") {
+        return Err(Stop::Lacking(format!("flag '{flag}'")));
+    }
     let into_folder = || Stop::Lacking("a folder as the target".into());
-    let [from, to] = paths else { return Err(into_folder()) };
-    if host.runner.files.is_folder(to) {
+    let [from, to] = paths[..] else { return Err(into_folder()) };
+    let files = &mut host.runner.files;
+    if files.is_folder(to) {
         return Err(into_folder());
+    } else if files.resolve(from) == files.resolve(to) {
+        return Err(Stop::Failed(format!("'{from}' and '{to}' are the same file")));
+    } else if files.system.has_program(&files.resolve(from), &files.folder) {
+        return Err(Stop::Lacking("a program as the source".into()));
     }
     let bytes = host.read(from).map_err(at(from))?;
     host.write(to, &bytes).map_err(at(to))?;
     Ok(Vec::new())
 }
 
-/// Gives the status, and the first difference as a message. It prints no patch.
-fn diff(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
-    let [one, other] = paths else { return Err(Stop::Failed("expected two files".into())) };
-    if host.invocation.output_is_used() {
-        return Err(Stop::Lacking("the output".into()));
+fn mkdir(args: &[String], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
+    let (flags, paths) = flags_and_paths(args);
+    for path in paths {
+        if flags.is_empty() {
+            host.runner.files.require_folder(&format!("{path}/..")).map_err(at(path))?;
+        }
+        host.create_folder(path).map_err(at(path))?;
     }
-    let (old, new) = (host.input(one).map_err(at(one))?, host.input(other).map_err(at(other))?);
-    if old == new {
-        return Ok(Vec::new());
-    }
-    let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let line = old[..same].iter().filter(|&&byte| byte == b'\n').count();
-    let [old, new] = [&old, &new]
-        .map(|text| String::from_utf8_lossy(text.split(|&byte| byte == b'\n').nth(line).unwrap_or_default()));
-    Err(Stop::Failed(format!("{one} and {other} differ, first at line {}:\n< {old}\n> {new}", line + 1)))
-}
-
-fn mkdir(_: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
-    paths.iter().try_for_each(|path| host.create_folder(path).map_err(at(path)))?;
     Ok(Vec::new())
 }
 
-fn rm(flags: &str, paths: &[&str], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
-    let files = &mut host.runner.files;
+fn rm(args: &[String], host: &mut ToolHost) -> Result<Vec<u8>, Stop> {
+    let (flags, paths) = flags_and_paths(args);
+    let (flags, files) = (flags.concat(), &mut host.runner.files);
     for path in paths {
         // These would resolve to a folder that the line does not mean.
         if ["", ".", ".."].contains(&path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()) {

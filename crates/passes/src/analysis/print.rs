@@ -20,22 +20,25 @@ struct Page<'a, 'm> {
     function: GlobalId,
     text: &'a mut Excerpts<'m>,
     out: &'a mut Vec<u8>,
+    /// How long `out` may get.
+    room: usize,
 }
 
 fn print(module: &Module, context: &mut Context, title: [&str; 2], body: fn(&mut Page)) {
     let mut text = Excerpts::new(module);
+    let mut room = MAX_PRINTED_BYTES;
     for function in module.definitions() {
         text.enter(function);
-        let out = &mut context.printed;
-        out.extend(
-            [title[0].as_bytes(), module.name_bytes(function.into()), title[1].as_bytes(), b"\n"].concat(),
-        );
-        body(&mut Page { module, function, text: &mut text, out });
-        if context.printed.len() > MAX_PRINTED_BYTES {
+        let mut out =
+            [title[0].as_bytes(), module.name_bytes(function.into()), title[1].as_bytes(), b"\n"].concat();
+        body(&mut Page { module, function, text: &mut text, out: &mut out, room });
+        if out.len() > room {
             context.printed = Vec::new();
             let message = format!("the printout is larger than the limit of {} MiB", MAX_PRINTED_BYTES >> 20);
             return context.diagnostics.push(Diagnostic::error(module[function].span, message));
         }
+        room -= out.len();
+        context.printed.push(out);
     }
 }
 
@@ -100,7 +103,7 @@ pub fn uniformity(module: &mut Module, context: &mut Context) {
 
 impl Page<'_, '_> {
     fn has_room(&self) -> bool {
-        self.out.len() <= MAX_PRINTED_BYTES
+        self.out.len() <= self.room
     }
 
     fn write(&mut self, text: impl AsRef<[u8]>) {

@@ -16,7 +16,10 @@ use crate::Context;
 use crate::vp::{Callee, VpCall, lanewise, length, memory, reduce, rule};
 
 pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
-    others::warn_of_other_intrinsics(module, context);
+    others::refuse_other_intrinsics(module, context);
+    if context.lacks.is_some() {
+        return;
+    }
     let mut targets = Targets::new(module, context.options.vp_override);
     let callees = Callee::all(module, context);
     let mut faults = faults::Faults::new(module, &callees);

@@ -1,4 +1,4 @@
-//! LLVM's pass also lowers intrinsics that have nothing to do with VP. irpad leaves those, and says so.
+//! LLVM's pass also lowers intrinsics that have nothing to do with VP. irpad lacks that part.
 
 use irpad_ir::{InstId, Module};
 use irpad_source::Diagnostic;
@@ -7,8 +7,8 @@ use irpad_target::{Arch, Triple};
 use crate::Context;
 use crate::target::with_target;
 
-/// One warning for each declaration, at its first call that LLVM would lower.
-pub(super) fn warn_of_other_intrinsics(module: &Module, context: &mut Context) {
+/// Warns once for each declaration, at its first call that LLVM would lower.
+pub(super) fn refuse_other_intrinsics(module: &Module, context: &mut Context) {
     let arch = Triple::new(&module.triple).back_end();
     for function in module.functions().filter(|&function| module.vp_intrinsic(function).is_none()) {
         let Some(name) = module.function(function).intrinsic.map(|intrinsic| intrinsic.name()) else {
@@ -17,10 +17,9 @@ pub(super) fn warn_of_other_intrinsics(module: &Module, context: &mut Context) {
         let calls = module.uses(function.into()).map(|call| call.user);
         let lowered = calls.filter(|&call| is_lowered(module, arch, name, call).unwrap_or(false));
         if let Some(span) = lowered.map(|call| module.source_span(call)).min() {
-            let message = format!("LLVM's pass would also lower {name}, so its output differs from this");
-            context
-                .diagnostics
-                .push(Diagnostic::warning(span, message).with_note("irpad lowers only VP intrinsics"));
+            context.lacks.get_or_insert_with(|| format!("lowering {name}"));
+            let warning = Diagnostic::warning(span, format!("LLVM's pass would also lower {name}"));
+            context.diagnostics.push(warning.with_note("irpad lowers only VP intrinsics, as expand-vp does"));
         }
     }
 }

@@ -90,6 +90,13 @@ pub const COMMAND: Command = Command {
     keeps_unknown: false,
 };
 
+/// One of the flags that all LLVM tools share, for which LLVM's FileCheck may print something or fail.
+pub fn printing_flag(args: &Args) -> Option<&'static str> {
+    let prints =
+        |name: &&str| ["print-", "debug-counter", "stats", "rng-"].iter().any(|it| name.starts_with(it));
+    args.given.iter().map(|(name, _)| *name).find(prints)
+}
+
 pub fn options(args: &Args) -> Options {
     let all = |flags: &[Flag]| {
         let given = args.given.iter().filter(|(name, _)| flags.iter().any(|flag| flag.name == *name));

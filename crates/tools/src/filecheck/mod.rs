@@ -5,8 +5,8 @@ mod flags;
 use irpad_filecheck::{Checks, MAX_TEXT_BYTES, Report, Status, dump_help, lint, run_lines};
 use irpad_source::Diagnostic;
 
-use crate::flags::{Args, split_words};
-use crate::{Host, Output, Record};
+use crate::flags::{Args, Stop, split_words};
+use crate::{Difference, Host, Output, Record};
 
 /// What a FileCheck command read. The command itself does only FileCheck's own work.
 #[derive(Debug)]
@@ -32,8 +32,12 @@ pub fn filecheck(words: &[String], host: &mut dyn Host) -> Output<Record> {
     all_words.extend_from_slice(words);
     let args = match flags::COMMAND.parse(&all_words, host) {
         Ok(args) => args,
-        Err(stop) => return stop.into(),
+        Err(help @ Stop::Answer(_)) => return Output::from(help).in_own_words("FileCheck", host),
+        Err(error) => return error.into(),
     };
+    if let Some(flag) = flags::printing_flag(&args).filter(|_| !host.allows(Difference::Output)) {
+        return Output::lacking("FileCheck", format!("flag '--{flag}'"));
+    }
     let mut output = Output::default();
     if flags::asks_for_dump_help(&args) {
         output.stdout = dump_help(args.is_on(flags::COLOUR));
@@ -41,7 +45,13 @@ pub fn filecheck(words: &[String], host: &mut dyn Host) -> Output<Record> {
         output.stderr.extend(format!("{message}\n").bytes());
         output.status = 2;
     }
-    output
+    // LLVM's FileCheck has no limits to give up at, and it crashes on a few malformed checks.
+    match output.status {
+        2 if !args.is_on(flags::EXPLAIN) => {
+            output.if_allowed(Difference::Possible, "FileCheck", "LLVM's FileCheck", host)
+        }
+        _ => output,
+    }
 }
 
 fn run(

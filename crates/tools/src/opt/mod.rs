@@ -1,5 +1,7 @@
 //! `opt`: reads a module, verifies it, runs passes and prints it.
 
+mod differences;
+mod printout;
 mod record;
 mod replay;
 mod request;
@@ -8,10 +10,12 @@ mod target;
 
 use irpad_ir::intrinsics::{Catalog, Lookup};
 use irpad_ir::{DataLayout, Module};
+use irpad_passes::analysis::Fidelity;
 use irpad_passes::{Context, PRE_ISEL_LOWERING, Stage};
 use irpad_source::{ColdSort, Diagnostic};
 use irpad_syntax::{ParseOptions, Parsed};
 use irpad_target::Triple;
+use printout::Printout;
 pub use record::Optimized;
 pub use replay::Replay;
 pub use request::pass_of_flag;
@@ -19,16 +23,21 @@ use request::{Destination, Program, Request};
 pub use round_trip::{llvm_as, llvm_dis};
 
 use crate::ir_file::IrFile;
-use crate::{Host, IrSettings, Output, Record, stand_in};
+use crate::{Difference, Host, IrSettings, Output, Record, stand_in};
 
 pub fn opt(args: &[String], host: &mut dyn Host) -> Output<Record> {
-    Request::parse(args, host).map_or_else(|output| *output, |request| run(&request, host))
+    match Request::parse(args, host) {
+        Ok(request) => run(&request, host),
+        Err(output) => output.in_own_words("opt", host),
+    }
 }
 
 fn run(request: &Request, host: &mut dyn Host) -> Output<Record> {
-    match IrFile::read(host, &request.input) {
+    let name = request.program.name();
+    let is_own_command = request.is_own || host.allows(Difference::Output);
+    match IrFile::read_for(host, &request.input, is_own_command) {
         Ok(file) => run_on(&file, request, host),
-        Err(message) => Output::failure(1, format_args!("{}: {message}", request.program.name())),
+        Err(message) => Output::failure(1, format_args!("{name}: {message}")).in_own_words(name, host),
     }
 }
 
@@ -40,9 +49,16 @@ pub(crate) fn opt_on(file: &IrFile, flags: &[String], host: &mut dyn Host) -> Ou
 
 fn run_on(file: &IrFile, request: &Request, host: &mut dyn Host) -> Output<Record> {
     let name = request.program.name();
-    let record = Optimized { not_in_llvm: request.not_in_llvm.clone(), ..Optimized::default() };
-    let mut run = Run { request, settings: host.ir_settings(), record };
-    let outcome = run.read(file).and_then(|module| run.transform(module)).and_then(|module| {
+    let mut run = Run::new(request, host);
+    let outcome = run.read(file).and_then(|module| run.transform(module));
+    run.record.printed = std::mem::take(&mut run.printout).into_text();
+    let differences = match &outcome {
+        _ if request.is_own => Vec::new(),
+        Ok(module) => run.differences_of_success(file, module, host),
+        Err(stop) => run.differences_of_failure(file, stop),
+    };
+    let lacks = differences.into_iter().find(|(difference, _)| !host.allows(*difference));
+    let outcome = lacks.map_or(outcome, |(_, what)| Err(Stop::Lacks(what))).and_then(|module| {
         let has_messages = !run.record.printed.is_empty() || !run.record.diagnostics.is_empty();
         let stdout = write(&module, request, has_messages, host);
         run.record.module = Some(module);
@@ -66,13 +82,34 @@ enum Stop {
     Lacks(String),
 }
 
+enum Phase {
+    Parsing,
+    Verifying,
+    Transforming,
+}
+
 struct Run<'a> {
     request: &'a Request,
     settings: IrSettings,
     record: Optimized,
+    phase: Phase,
+    /// The least of any pass so far.
+    fidelity: Fidelity,
+    printout: Printout,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(request: &'a Request, host: &dyn Host) -> Self {
+        Self {
+            request,
+            settings: host.ir_settings(),
+            record: Optimized { not_in_llvm: request.not_in_llvm.clone(), ..Optimized::default() },
+            phase: Phase::Parsing,
+            fidelity: Fidelity::Exact,
+            printout: Printout::default(),
+        }
+    }
+
     fn read(&mut self, file: &IrFile) -> Result<Module, Stop> {
         let (target, catalog) = (&self.request.target, &self.settings.catalog);
         let is_opt = self.request.program == Program::Opt;
@@ -88,12 +125,17 @@ impl Run<'_> {
         let Parsed { mut module, diagnostics } = irpad_syntax::parse(&file.text, &options);
         self.require(missing_tables(&module, catalog))?;
         self.report(diagnostics)?;
+        if !self.record.diagnostics.is_empty() {
+            // The parser warns of nothing else.
+            self.record.not_in_llvm.push("syntax of later versions".into());
+        }
         if is_opt {
             let triple = target.apply(&mut module).map_err(Stop::Failed)?;
             if self.request.needs_target_in_llvm && triple.back_end().is_none() {
                 self.record.not_in_llvm.push(format!("flag '-{PRE_ISEL_LOWERING}' without a target"));
             }
         }
+        self.phase = Phase::Verifying;
         if self.request.verifies || is_opt {
             // Even `opt -disable-verify` drops bad debug info.
             let mut diagnostics = irpad_ir::verify(&mut module);
@@ -105,12 +147,14 @@ impl Run<'_> {
     }
 
     fn transform(&mut self, mut module: Module) -> Result<Module, Stop> {
+        self.phase = Phase::Transforming;
         let stages = &self.request.pipeline.stages;
         if self.settings.prints_input && !stages.is_empty() {
             self.record.before = Some(irpad_syntax::print(&module));
         }
-        for &stage in stages {
-            self.run_pass(stage, &mut module)?;
+        for (index, &stage) in stages.iter().enumerate() {
+            let adaptor = self.request.pipeline.adaptor_starts.partition_point(|&start| start <= index);
+            self.run_pass(stage, adaptor, &mut module)?;
             if self.request.verifies_each {
                 self.report(irpad_ir::reverify(&module))?;
             }
@@ -118,15 +162,22 @@ impl Run<'_> {
         Ok(module)
     }
 
-    fn run_pass(&mut self, Stage { pass, lanes }: Stage, module: &mut Module) -> Result<(), Stop> {
+    fn run_pass(
+        &mut self,
+        Stage { pass, lanes }: Stage,
+        adaptor: usize,
+        module: &mut Module,
+    ) -> Result<(), Stop> {
         let mut context = Context { options: self.request.options.clone(), lanes, ..Context::default() };
         context.options.catalog = self.settings.catalog.clone();
         (pass.run)(module, &mut context);
         self.require(context.missing_tables)?;
         context.remarks.retain(|remark| !self.record.remarks.contains(remark));
         self.record.remarks.extend(context.remarks);
-        self.record.printed.extend(context.printed);
-        self.report(context.diagnostics)
+        self.printout.add(adaptor, context.printed);
+        self.fidelity = self.fidelity.max(context.fidelity);
+        self.report(context.diagnostics)?;
+        context.lacks.map_or(Ok(()), |what| Err(Stop::Lacks(what)))
     }
 
     fn require(&mut self, missing_tables: Vec<&'static str>) -> Result<(), Stop> {

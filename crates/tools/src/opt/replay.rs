@@ -5,7 +5,7 @@ use std::io;
 use irpad_ir::Module;
 use irpad_passes::{Context, Options, Stage, Watcher};
 
-use super::{Optimized, Request, Run};
+use super::{Request, Run};
 use crate::ir_file::IrFile;
 use crate::{Host, IrSettings};
 
@@ -22,8 +22,7 @@ impl Replay {
         let host = &mut OneFile { input, settings };
         let request = Request::parse(args, host).ok()?;
         let file = IrFile::read(host, &request.input).ok()?;
-        let mut run = Run { request: &request, settings: settings.clone(), record: Optimized::default() };
-        let input = run.read(&file).ok()?;
+        let input = Run::new(&request, host).read(&file).ok()?;
         let options = Options { catalog: settings.catalog.clone(), ..request.options };
         Some(Self { input, stages: request.pipeline.stages, options })
     }

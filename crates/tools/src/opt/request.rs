@@ -26,6 +26,7 @@ const FEATURES: Flag = Flag::new("mattr", Kind::List, "Features to add to every 
 const LAYOUT: Flag = Flag::new("data-layout", Kind::Text, "Replace the module's data layout");
 const NO_VERIFY: Flag = Flag::new("disable-verify", Kind::Switch, "Do not verify the input");
 const VERIFY_EACH: Flag = Flag::new("verify-each", Kind::Switch, "Verify after each pass");
+const ALIAS_ANALYSES: Flag = Flag::new("aa-pipeline", Kind::Text, "");
 
 /// `opt` 22 takes passes as flags only if one of them belongs to a back end.
 const BACK_END_PASSES: [&str; 5] = [
@@ -57,7 +58,7 @@ const COMMAND: Command = Command {
         // These concern terminals, cached analyses, or passes that irpad lacks.
         Flag::new("simplifycfg-require-and-preserve-domtree", Kind::Switch, ""),
         Flag::new("f", Kind::Switch, ""),
-        Flag::new("aa-pipeline", Kind::Text, ""),
+        ALIAS_ANALYSES,
         Flag::new("eagerly-invalidate-analyses", Kind::Switch, ""),
         Flag::new("verify-analysis-invalidation", Kind::Switch, ""),
         Flag::new("verify-dom-info", Kind::Switch, ""),
@@ -116,7 +117,11 @@ pub(super) struct Request {
     pub target: TargetFlags,
     pub verifies: bool,
     pub verifies_each: bool,
+    /// Whether it has both `-o` and `-disable-output`, of which LLVM warns.
+    pub ignores_output_file: bool,
     pub not_in_llvm: Vec<String>,
+    /// Whether it uses a name that only irpad has, so that there is no answer of LLVM's to match.
+    pub is_own: bool,
     /// Whether it names a pass by a flag that `opt` 22 takes only for a module with a target.
     pub needs_target_in_llvm: bool,
 }
@@ -140,8 +145,13 @@ impl Request {
         if let Some(query @ ("native" | "help")) = args.value(CPU) {
             return Err(Output::lacking("opt", format!("flag '-mcpu={query}'")).into());
         }
+        if args.values(FEATURES).any(|feature| feature.trim_start_matches('+').ends_with("help")) {
+            return Err(Output::lacking("opt", "flag '-mattr=help'".into()).into());
+        }
+        check_alias_analyses(args.value(ALIAS_ANALYSES).unwrap_or("default"), &pipeline)?;
         let own_passes = pipeline.stages.iter().map(|stage| stage.pass).filter(|pass| !pass.in_llvm);
         let mut not_in_llvm: Vec<_> = own_passes.map(|pass| format!("pass '{}'", pass.name)).collect();
+        let is_own = !not_in_llvm.is_empty() || flags.iter().any(|flag| flag == "expandvp");
         let is_for_back_end = flags.iter().any(|flag| BACK_END_PASSES.contains(&flag.as_str()));
         let retired = flags.iter().filter(|&flag| !is_for_back_end || flag == "expandvp");
         not_in_llvm.extend(retired.map(|flag| format!("flag '--{flag}'")));
@@ -164,7 +174,9 @@ impl Request {
             target: TargetFlags::new(text(TRIPLE), text(LAYOUT), text(CPU), args.values(FEATURES)),
             verifies: !args.is_on(NO_VERIFY),
             verifies_each: args.is_on(VERIFY_EACH),
+            ignores_output_file: args.is_on(NO_OUTPUT) && args.value(OUTPUT).is_some(),
             not_in_llvm,
+            is_own,
             needs_target_in_llvm: flags.iter().any(|flag| flag == PRE_ISEL_LOWERING),
         })
     }
@@ -204,7 +216,8 @@ fn pipeline(
         if text.is_some() {
             return Err(Output::failure(1, "opt: name passes with -passes= or with flags, not both").into());
         }
-        return Ok(Pipeline { stages: flagged.iter().map(|&pass| Stage { pass, lanes: None }).collect() });
+        let stages = flagged.iter().map(|&pass| Stage { pass, lanes: None }).collect();
+        return Ok(Pipeline { stages, ..Pipeline::default() });
     }
     Pipeline::parse_among(known, text.unwrap_or_default()).map_err(|error| match error {
         PipelineError::Invalid(message) => Output::failure(1, format_args!("opt: {message}")).into(),
@@ -216,6 +229,18 @@ fn pipeline(
             output.into()
         }
     })
+}
+
+/// Of irpad's passes only one asks about aliases, and it knows no choice of analyses.
+fn check_alias_analyses(names: &str, pipeline: &Pipeline) -> Result<(), Box<Output<Record>>> {
+    const OF_ALL_TARGETS: [&str; 6] =
+        ["basic-aa", "globals-aa", "objc-arc-aa", "scev-aa", "scoped-noalias-aa", "tbaa"];
+    let are_known = names.split_terminator(',').all(|name| OF_ALL_TARGETS.contains(&name));
+    let are_asked = pipeline.stages.iter().any(|stage| stage.pass.name == "amdgpu-annotate-uniform");
+    if names == "default" || are_known && !are_asked {
+        return Ok(());
+    }
+    Err(Output::lacking("opt", format!("flag '-aa-pipeline={names}'")).into())
 }
 
 fn vp_override(args: &Args) -> Option<Strategy> {

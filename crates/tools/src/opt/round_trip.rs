@@ -28,7 +28,7 @@ fn convert(
         Command { name, usage: "<input file>", flags, max_positionals: usize::MAX, keeps_unknown: true };
     let args = match command.parse(words, host) {
         Ok(args) => args,
-        Err(stop) => return stop.into(),
+        Err(stop) => return Output::from(stop).in_own_words(name, host),
     };
     let input = match (args.unknown.first(), &args.positionals[..]) {
         (Some(flag), _) => return Output::lacking(name, format!("flag '{flag}'")),

@@ -1,7 +1,7 @@
 //! What `-mtriple`, `-data-layout`, `-mcpu` and `-mattr` do to the module.
 
 use irpad_ir::{Attribute, Module};
-use irpad_target::Triple;
+use irpad_target::{Arch, Target, Triple};
 
 /// An empty text means that the flag was not given.
 #[derive(Default)]
@@ -22,6 +22,10 @@ impl TargetFlags {
             features.filter(|feature| !feature.is_empty()).map(signed).collect::<Vec<_>>().join(",");
         let triple = if triple.is_empty() { String::new() } else { Triple::normalized(triple).to_string() };
         Self { triple, layout: layout.into(), cpu: cpu.into(), features }
+    }
+
+    pub fn for_arch(&self, arch: Option<Arch>) -> Target<'_> {
+        Target { arch, cpu: &self.cpu, features: &self.features }
     }
 
     fn triple(&self, written: &str) -> Triple {

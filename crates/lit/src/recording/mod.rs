@@ -2,9 +2,16 @@
 //!
 //! A recording is what one FileCheck reads, however many commands and temporary files led to it.
 
+mod fingerprint;
+mod first_form;
+mod hash;
+mod readable;
+
+pub(crate) use fingerprint::{Fingerprints, Step};
+use irpad_tools::IrSettings;
 use rustc_hash::FxHashSet;
 
-use crate::LineResult;
+use crate::{LineResult, Script, run_in_memory};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Recording {
@@ -24,7 +31,7 @@ pub struct Slot {
     pub command: String,
     /// The commands in it, as [`CommandResult::text`](crate::CommandResult::text) has them.
     pub sources: Vec<String>,
-    /// A fingerprint of the test, comments aside.
+    /// A fingerprint of all that `command` can read, directives aside.
     pub input: String,
     /// What irpad lacks to run `command` itself.
     pub lacks: Vec<String>,
@@ -41,8 +48,12 @@ pub enum Recorded {
 }
 
 impl Recorded {
-    pub(crate) fn find(command: &str, input: &str, recordings: &[Recording]) -> Self {
-        let fresh = recordings.iter().rposition(|r| r.command == command && r.input == input);
+    pub(crate) fn find(
+        command: &str,
+        recordings: &[Recording],
+        mut is_fresh: impl FnMut(&str) -> bool,
+    ) -> Self {
+        let fresh = recordings.iter().rposition(|r| r.command == command && is_fresh(&r.input));
         let old = || recordings.iter().rposition(|r| r.command == command).map(Self::OutOfDate);
         fresh.map(Self::Fresh).or_else(old).unwrap_or(Self::Nothing)
     }
@@ -78,56 +89,14 @@ pub(crate) fn adopt_orphans(results: &mut [LineResult], recordings: &[Recording]
     }
 }
 
-/// FNV-1a of the test's lines, without comments, blank lines and trailing space. Links store it, so it is fixed.
-pub(crate) fn fingerprint(text: &str, comment_marker: &str) -> String {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(|line| code(line, comment_marker).trim_end());
-    let bytes = lines.filter(|line| !line.is_empty()).flat_map(|line| line.bytes().chain(*b"\n"));
-    let hash = bytes
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{hash:016x}")
-}
-
-/// A line without its comment. In doubt text is kept, which can only make a recording out of date too soon.
-fn code<'a>(line: &'a str, marker: &str) -> &'a str {
-    let start = line.trim_start();
-    let is_comment = match marker {
-        // `split-file` reads these.
-        _ if line.trim_start_matches([';', '/', '#']).starts_with("--- ") => false,
-        "" => start.starts_with("RUN:") || start.starts_with("CHECK"),
-        // MIR has both kinds, and `#define` is neither.
-        "#" => start == "#" || start.starts_with("# ") || start.starts_with("##") || start.starts_with(';'),
-        // Updating the checks also indents the IR anew.
-        _ if marker.starts_with(';') => return before_comment(start, ";"),
-        _ if marker.starts_with("//") => return before_comment(line, "//"),
-        _ => start.starts_with(marker),
-    };
-    if is_comment { "" } else { line }
-}
-
-fn before_comment<'a>(line: &'a str, marker: &str) -> &'a str {
-    let mut starts = memchr::memchr_iter(marker.as_bytes()[0], line.as_bytes());
-    match starts.find(|&at| line[at..].starts_with(marker)) {
-        // After a quote the marker may be part of a string.
-        Some(at) if line[..at].matches('"').count().is_multiple_of(2) && !line[..at].contains("\\\"") => {
-            &line[..at]
-        }
-        _ => line,
+/// The present form of a fingerprint from the first release, if it is one and the recording is fresh in `test`.
+/// The old form stays fresh through changes that the present one notices, so store the result in its place.
+pub fn migrate_fingerprint(test: &str, recording: &Recording) -> Option<String> {
+    if !first_form::is_its_form(&recording.input) {
+        return None;
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_comments_and_line_endings_leave_the_fingerprint_alone() {
-        assert_eq!(fingerprint("a", ";"), "089bdc07b544e7b2");
-        assert_eq!(fingerprint("\u{feff}; x\r\n\r\na ; y\r\n", ";"), fingerprint("a", ";"));
-        assert_eq!(fingerprint("# x\na\n  ; y", "#"), fingerprint("a", "#"));
-        for (one, other, marker) in
-            [("c\";a\"", "c\";b\"", ";"), (";--- a", ";--- b", ";"), ("mov #1", "mov #2", "#")]
-        {
-            assert_ne!(fingerprint(one, marker), fingerprint(other, marker));
-        }
-    }
+    let recordings = std::slice::from_ref(recording);
+    let results = run_in_memory(test, &Script::parse(test), recordings, &IrSettings::minimal());
+    let slot = results.iter().flat_map(LineResult::slots).find(|slot| slot.recorded == Recorded::Fresh(0))?;
+    Some(slot.input.clone())
 }

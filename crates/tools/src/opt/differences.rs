@@ -1,0 +1,90 @@
+//! Where a run of `opt`, `llvm-as` or `llvm-dis` may differ from LLVM's.
+
+use irpad_ir::Module;
+use irpad_passes::analysis::Fidelity;
+use irpad_target::{Target, Triple};
+
+use super::request::{Destination, Program};
+use super::{Phase, Run, Stop};
+use crate::difference::own_messages;
+use crate::ir_file::IrFile;
+use crate::{Difference, Host};
+
+/// The reader keeps less of these than LLVM's, or checks less.
+const ROUGHLY_READ: [&str; 3] = ["uselistorder", "\n^", "!nvvm.annotations"];
+
+/// LLVM's bitcode reader rewrites these string attributes, and a stand-in keeps them.
+const OLD_ATTRIBUTES: [&str; 3] =
+    ["\"no-frame-pointer-elim", "\"null-pointer-is-valid\"", "\"implicit-section-name\""];
+
+impl Run<'_> {
+    /// For a run that has only its output left to write. Each difference comes with what irpad lacks to avoid it.
+    pub(super) fn differences_of_success(
+        &self,
+        file: &IrFile,
+        module: &Module,
+        host: &dyn Host,
+    ) -> Vec<(Difference, String)> {
+        let (request, record) = (self.request, &self.record);
+        let name = request.program.name();
+        let mentions = |words: &[&str]| words.iter().any(|word| file.contains(word));
+        let writes_stand_in = request.writes_bitcode && request.destination != Destination::Nowhere;
+        let stages = &request.pipeline.stages;
+        // A printer shows an analysis as the passes before it have left it, which may be in another order.
+        let prints_updated =
+            !record.printed.is_empty() && stages.iter().any(|stage| !stage.pass.name.starts_with("print<"));
+        let target = Triple::new(&module.triple).back_end();
+        let may_warn = !record.diagnostics.is_empty()
+            || request.ignores_output_file
+            || (request.pipeline.walks_call_graph && !record.printed.is_empty())
+            || (request.program == Program::Opt && target.is_none() && !module.triple.is_empty())
+            || !request.target.for_arch(target).has_only_familiar_names();
+        let is_doubtful = self.fidelity == Fidelity::Likely
+            || !record.diagnostics.is_empty()
+            || request.options.has_old_spelling
+            || request.pipeline.walks_call_graph
+            || (request.program != Program::Disassembler && !request.verifies)
+            || writes_stand_in
+            || prints_updated
+            || mentions(&ROUGHLY_READ)
+            || (!host.allows(Difference::Messages) && has_unfamiliar_function(module));
+        let real_tool = || format!("LLVM's {name}");
+        let differences = [
+            (self.fidelity == Fidelity::Unknown, Difference::Output, "LLVM's model of this target".into()),
+            (writes_stand_in && mentions(&OLD_ATTRIBUTES), Difference::Output, "real bitcode".into()),
+            (may_warn, Difference::Messages, own_messages(name)),
+            (!record.not_in_llvm.is_empty(), Difference::Status, real_tool()),
+            (is_doubtful, Difference::Possible, real_tool()),
+            (true, Difference::Success, real_tool()),
+        ];
+        differences.into_iter().filter(|row| row.0).map(|(_, difference, what)| (difference, what)).collect()
+    }
+
+    /// How a run that ended early differs, unless it lacks something anyway.
+    pub(super) fn differences_of_failure(&self, file: &IrFile, stop: &Stop) -> Vec<(Difference, String)> {
+        let name = self.request.program.name();
+        // LLVM aborts on a broken module that has debug info, and its passes refuse less than irpad's.
+        let may_end_otherwise = match self.phase {
+            Phase::Parsing => false,
+            Phase::Verifying => file.contains("\"Debug Info Version\"") || !self.request.verifies,
+            Phase::Transforming => true,
+        };
+        match stop {
+            Stop::Lacks(_) => Vec::new(),
+            _ if may_end_otherwise => vec![(Difference::Status, format!("LLVM's {name}"))],
+            _ => vec![(Difference::Error, own_messages(name))],
+        }
+    }
+}
+
+/// LLVM warns of a function's unknown processor or feature once a pass asks about its target.
+fn has_unfamiliar_function(module: &Module) -> bool {
+    let arch = Triple::new(&module.triple).back_end();
+    module.definitions().any(|function| {
+        let attributes = module.function(function).attributes.function;
+        let [cpu, features] = ["target-cpu", "target-features"].map(|key| {
+            String::from_utf8_lossy(module.attributes.string(attributes, key).unwrap_or_default())
+        });
+        !Target { arch, cpu: &cpu, features: &features }.has_only_familiar_names()
+    })
+}
