@@ -1,6 +1,6 @@
 //! From the tools' byte spans to the page's lines and UTF-16 ranges.
 
-use irpad_protocol::report::{Edit, Lines, Place, Range};
+use irpad_protocol::place::{Edit, Lines, Place, Range};
 use irpad_source::{Fix, LineIndex, Span};
 
 /// A text, ready to be pointed into. A span that reaches past its end is cut there.
@@ -61,6 +61,10 @@ pub struct Excerpt(u32);
 
 impl Excerpt {
     pub const WHOLE: Self = Self(0);
+
+    pub fn at(offset: usize) -> Self {
+        Self(offset as u32)
+    }
 
     /// `None` if the test does not hold these bytes, or holds them twice.
     pub fn find(input: &[u8], test: &str) -> Option<Self> {

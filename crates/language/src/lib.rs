@@ -2,8 +2,9 @@
 //!
 //! A text that is being typed seldom parses, so all of this starts from tokens. `outline` groups them into
 //! entities and statements and `symbols` says what each name refers to. Only `typing` calls the parser, for one
-//! function at a time. `directives` reads the comments, and `glossary` holds the explanations.
-//! Offsets count bytes everywhere but in `json`, which speaks to the page.
+//! function at a time. `directives` reads the comments, `owners` gives each check to a function, `parts`
+//! tells IR from other languages, and `glossary` holds the explanations.
+//! Offsets count bytes everywhere.
 
 mod complete;
 mod directives;
@@ -13,17 +14,20 @@ mod format;
 pub mod glossary;
 mod hover;
 mod items;
-pub mod json;
 mod outline;
+mod owners;
+mod parts;
 mod rename;
 mod symbols;
 mod typing;
 
-pub use complete::{Completions, Item, complete};
-pub use folds::{Fold, FoldKind, folds};
+pub use complete::{Completions, complete};
+pub use folds::{Fold, folds};
 pub use format::format;
 pub use hover::{Hover, hover};
 pub use items::{TopLevel, top_level};
 pub use outline::Outline;
+pub use owners::{Check, Matches, checks};
+pub use parts::{Part, parts, written_commands};
 pub use rename::{Renamed, renamable, rename, renumber};
 pub use symbols::{Occurrences, occurrences};

@@ -17,14 +17,17 @@ mod shell;
 mod substitute;
 mod system;
 mod update;
+mod written;
 
 pub use memory::{Memory, run_in_memory};
 pub use paths::Paths;
 pub use pattern::Pattern;
-pub use recording::{Recorded, Recording, Slot};
+pub use posix::PosixScript;
+pub use recording::{Recorded, Recording, Slot, migrate_fingerprint};
 pub use report::{CommandResult, Input, LineResult, Ran, Verdict};
 pub use run::Runner;
 pub use script::{RunLine, Script, keywords};
 pub use shell::quote;
 pub use system::{Call, Exit, Finished, System};
 pub use update::{Matched, Updated, add_check, update_checks, update_checks_in_memory};
+pub use written::WrittenCommand;

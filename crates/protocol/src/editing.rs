@@ -97,6 +97,20 @@ pub struct Item {
     pub fits: bool,
 }
 
+impl Item {
+    pub fn new(label: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { label: label.into(), detail: detail.into(), ..Self::default() }
+    }
+
+    pub fn fitting(self, fits: bool) -> Self {
+        Self { fits, ..self }
+    }
+
+    pub fn inserted(&self) -> String {
+        if self.pieces.is_empty() { self.label.clone() } else { self.pieces.concat() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Occurrences {
