@@ -61,7 +61,7 @@ test("a parse error is underlined, and the last good output stays as stale", asy
 });
 
 test("an error that a RUN line expects is a pass", async ({ pad }) => {
-  await pad.open("; RUN: not opt -S %s 2>&1 | FileCheck %s\n; CHECK: error:\ndefine\n");
+  await pad.open("; RUN: not irpad opt -S %s 2>&1 | FileCheck %s\n; CHECK: error:\ndefine\n");
   await pad.expectVerdict("pass");
 });
 

@@ -64,14 +64,11 @@ impl State {
         let Address { fragment, draft } = self.address.clone();
         let mut words = draft.split(' ');
         let [id, writer, ahead] = [(); 3].map(|()| words.next().unwrap_or_default());
-        // What was typed meanwhile may be for this entry's draft, but is not what a bare address asks for.
-        let newest = (fragment.is_empty()).then(|| self.drafts.newest(&|_| true)).flatten();
+        // A bare address asks for the draft that was newest before anything was typed.
+        let newest = self.drafts.list().first().filter(|_| fragment.is_empty()).map(|(draft, _)| draft.id.clone());
         self.save();
-        let copy = id_of_copy(id, writer);
-        let own = self
-            .drafts
-            .newest(&|draft| draft.id == copy)
-            .or_else(|| self.drafts.newest(&|draft| draft.id == id));
+        let wanted = [Some(id_of_copy(id, writer)), Some(id.into()), newest];
+        let own = wanted.iter().flatten().find_map(|id| self.drafts.newest(&|draft| draft.id == *id));
         let linked = (!fragment.is_empty()).then(|| Work::from_fragment(&fragment));
         let is_link_ahead = ahead == AHEAD && !self.drafts.has_unsaved(writer);
         match (own, linked) {
@@ -86,7 +83,7 @@ impl State {
             (Some(own), _) => self.open(own),
             (None, Some(Ok(linked))) => self.open(linked.into()),
             (None, Some(Err(error))) => self.refuse_link(error),
-            (None, None) => self.open(newest.unwrap_or_else(|| EXAMPLES[0].work().into())),
+            (None, None) => self.open(EXAMPLES[0].work().into()),
         }
         if was_typed_into {
             self.say(Toast::info("What you typed while this was loading is under Drafts."));

@@ -40,7 +40,7 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         recording: Some([
             "llc -mtriple=riscv64 -mattr=+v < %s",
-            "ddbd4f31b269cadf",
+            "2:3bef719fc03630e9",
             example_file!("recorded.s"),
         ]),
         ..example!("recorded.ll", "Another tool's output", "Live checks on what llc printed")

@@ -76,6 +76,10 @@ impl Tab {
     pub fn name(self) -> &'static str {
         ["problems", "lanes", "graph", "steps", "log"][self as usize]
     }
+
+    pub(crate) fn name_of(tab: Option<Self>) -> &'static str {
+        tab.map_or(NO_TAB, Self::name)
+    }
 }
 
 /// A dialog or a menu. No link holds it.
@@ -117,13 +121,13 @@ impl State {
 
     /// The user's choice, which a lesson's own tab does not override.
     pub(crate) fn show_tab(&mut self, tab: Option<Tab>) {
-        self.shown.view.panel = Some(tab.map_or(NO_TAB, Tab::name).into());
+        self.shown.view.panel = Some(Tab::name_of(tab).into());
         self.lesson.iter_mut().for_each(|lesson| lesson.chooses_tab = false);
     }
 
     pub(crate) fn suggest_tab(&mut self, tab: Option<Tab>) {
         if tab != self.tab() {
-            self.shown.view.panel = Some(tab.map_or(NO_TAB, Tab::name).into());
+            self.shown.view.panel = Some(Tab::name_of(tab).into());
         }
     }
 

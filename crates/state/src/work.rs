@@ -59,7 +59,11 @@ impl State {
     /// All that the engine may read.
     pub fn work(&self) -> Work {
         let Made { text, recordings, lanes, after, .. } = &self.made;
-        let Shown { passes, run, view } = self.shown.clone();
+        let Shown { passes, run, mut view } = self.shown.clone();
+        // Inputs alone would say that Lanes is open.
+        if lanes.is_some() {
+            view.panel = Some(Tab::name_of(self.tab()).into());
+        }
         Work {
             text: text.clone(),
             recordings: recordings.clone(),
