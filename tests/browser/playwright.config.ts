@@ -7,8 +7,8 @@ export default defineConfig({
   outputDir: "../../target/browser-tests",
   reporter: "list",
   workers: 1,
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  timeout: 30_000,
+  expect: { timeout: 8_000 },
   use: {
     serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },

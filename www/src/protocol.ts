@@ -58,6 +58,8 @@ export type Consultation = { editor: EditorId, question: Question,
  */
 is_command: boolean, };
 
+export type Content = { "Text": string } | { "Base64": string };
+
 export type Control = "Text" | "Bits" | { "Slider": { min: number, max: number, } };
 
 export type Directive = { line: number, status: Status, 
@@ -123,6 +125,16 @@ results: Array<[string, Array<Cell>]>, printed: string, };
 export type Explanation = { cause: string, searched: Lines | null, nearest: Nearest | null, bindings: Array<Binding>, };
 
 export type Finding = "Proved" | "NoCounterexample" | "Unknown" | "Refuted";
+
+export type Finished = { 
+/**
+ * Absent if the program crashed, which `not --crash` tells from a failure.
+ */
+status: number | null, stdout: Content, stderr: Content, 
+/**
+ * Those that it made or changed.
+ */
+files: Array<[string, Content]>, };
 
 export type Fold = { range: Range, kind: FoldKind, };
 
@@ -193,6 +205,20 @@ pieces: Array<string>,
  * Whether it has the type that is wanted here.
  */
 fits: boolean, };
+
+export type Job = { 
+/**
+ * The first is the program's bare name.
+ */
+argv: Array<string>, 
+/**
+ * The working folder.
+ */
+folder: string, env: Array<[string, string]>, stdin: Content, 
+/**
+ * Those that it may read.
+ */
+files: Array<[string, Content]>, };
 
 export type Label = { shown: string, full: string | null, };
 

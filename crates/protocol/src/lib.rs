@@ -7,6 +7,7 @@
 pub mod drafts;
 pub mod editing;
 pub mod graph;
+pub mod jobs;
 pub mod lesson;
 pub mod meaning;
 pub mod message;
