@@ -98,6 +98,12 @@ impl Paths {
         "tTsS".chars().find_map(shorten).unwrap_or_else(|| path.into())
     }
 
+    /// Whether a path, as a line has it, is one of `%S/…` other than the test.
+    pub(crate) fn is_beside_test(&self, path: &str) -> bool {
+        let is_near = self.value('S').is_some_and(|folder| is_within(path, &folder));
+        is_near && path != self.test && !self.is_scratch(path)
+    }
+
     pub(crate) fn is_scratch(&self, path: &str) -> bool {
         is_within(path, &self.scratch)
     }
@@ -128,22 +134,31 @@ pub fn resolve(folder: &str, path: &str) -> String {
     if parts == [""] { "/".into() } else { parts.join("/") }
 }
 
-/// Whether a file's name fits a pattern with `*` and `?`.
-pub fn fits(pattern: &str, name: &str) -> bool {
+/// Whether a file's name fits a pattern with `*`, `?` and `[…]`.
+pub fn fits(mut pattern: &str, name: &str) -> bool {
     let name: Vec<char> = name.chars().collect();
     // Which prefixes of the name the pattern so far can match.
     let mut reached: Vec<bool> = (0..=name.len()).map(|length| length == 0).collect();
-    for wanted in pattern.chars() {
+    while let Some(wanted) = pattern.chars().next() {
+        pattern = &pattern[wanted.len_utf8()..];
         if wanted == '*' {
             (1..=name.len()).for_each(|at| reached[at] |= reached[at - 1]);
-        } else {
-            (0..name.len())
-                .rev()
-                .for_each(|at| reached[at + 1] = reached[at] && [name[at], '?'].contains(&wanted));
-            reached[0] = false;
+            continue;
         }
+        let class = pattern.split_once(']').filter(|(members, _)| wanted == '[' && !members.is_empty());
+        let takes = |c: char| class.map_or([c, '?'].contains(&wanted), |(members, _)| is_member(members, c));
+        (0..name.len()).rev().for_each(|at| reached[at + 1] = reached[at] && takes(name[at]));
+        reached[0] = false;
+        pattern = class.map_or(pattern, |(_, rest)| rest);
     }
     reached[name.len()]
+}
+
+/// `class` is what stands between the brackets, such as `!a-cx`.
+fn is_member(class: &str, c: char) -> bool {
+    let members: Vec<char> = class.strip_prefix('!').unwrap_or(class).chars().collect();
+    let is_in_range = members.windows(3).any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&c));
+    (is_in_range || members.contains(&c)) != class.starts_with('!')
 }
 
 #[cfg(test)]
@@ -164,5 +179,6 @@ mod tests {
     fn paths_resolve_and_fit_patterns() {
         assert_eq!(["./c//d", "../../../c", "/"].map(|path| resolve("/a/b", path)), ["/a/b/c/d", "/c", "/"]);
         assert!(fits("a*.?l", "ab.c.ll") && fits("*", "") && !fits("a*.l", "a.ll"));
+        assert!(fits("[a-c]*[!x]", "b1") && !fits("[a-c]*[!x]", "bx") && fits("[*", "[a"));
     }
 }

@@ -93,6 +93,8 @@ fn what_lits_shell_refuses_fails_whatever_follows() {
         "env A=1 echo a",
         "echo a 2>&1",
         "echo a < %s",
+        "echo a*",
+        "rm --recursive %t",
         "export A=1 B=2",
     ] {
         assert!(matches!(last_verdict(&format!("not {lines} || true")), Verdict::Fail(_)), "{lines}");
@@ -114,6 +116,7 @@ fn a_built_in_tool_runs_only_where_the_test_can_see_no_difference() {
         call void @llvm.masked.store(<4 x i32> poison, ptr %p, <4 x i1> %m)\nret void\n}";
     const OTHER: &str = "define i1 @f(i8 %x) {\n%r = call i1 @llvm.is.constant(i8 %x)\nret i1 %r\n}";
     let wording = || lacks(&["the wording of LLVM's opt"]);
+    let unfit = || lacks(&["LLVM's answer for this processor"]);
     let failure = || Verdict::Fail("opt exited with status 1".into());
     for (line, ir, verdict) in [
         ("not opt -S %s", "oops", Verdict::Pass),
@@ -132,6 +135,9 @@ fn a_built_in_tool_runs_only_where_the_test_can_see_no_difference() {
         ("opt -disable-output -mtriple=x86_64 -mattr=+bogus %s 2>&1 | count 0", VALID, wording()),
         ("opt -disable-output -mtriple=csky %s 2>&1 | count 0", VALID, wording()),
         ("opt -disable-output -o %t %s 2>&1 | count 0", VALID, wording()),
+        ("opt -S -passes=mem2reg -mtriple=x86_64 -mcpu=skx %s", VALID, Verdict::Pass),
+        ("opt -S -passes=mem2reg -mtriple=x86_64 -mcpu=i386 %s", VALID, unfit()),
+        ("opt -S -passes=mem2reg -mtriple=riscv64 -mcpu=bogus %s", VALID, unfit()),
         ("opt --version", VALID, wording()),
         ("opt -S -aa-pipeline=basic-aa,tbaa %s", VALID, Verdict::Pass),
         ("opt -S -aa-pipeline=bogus %s", VALID, lacks(&["flag '-aa-pipeline=bogus'"])),

@@ -33,4 +33,5 @@ pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 pub use predicate::{Mask, masks};
 pub use registry::{CORE_PASSES, DEFAULT_PASS, LISTED_PASSES, Level, PASSES, PRE_ISEL_LOWERING, Pass};
 pub use ssa::SsaUpdater;
+pub use target::with_target;
 pub use vp::rule;

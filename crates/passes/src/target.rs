@@ -2,7 +2,7 @@ use irpad_ir::{GlobalId, Module};
 use irpad_target::{Arch, Target};
 
 /// Calls `read` with the target of one function.
-pub(crate) fn with_target<T>(
+pub fn with_target<T>(
     module: &Module,
     arch: Option<Arch>,
     function: GlobalId,

@@ -2,7 +2,7 @@
 //!
 //! It is `2:` and a hash. Where the commands name other files and those are in reach, `+` and their hash follow.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::first_form;
 use super::hash::Hash;
@@ -51,13 +51,13 @@ pub struct Fingerprints<'a> {
     test: &'a str,
     script: &'a Script,
     prefixes: Option<Vec<String>>,
-    of_text: BTreeMap<Reading, Hash>,
+    of_text: Vec<(Reading, Hash)>,
     in_first_form: Option<String>,
 }
 
 impl<'a> Fingerprints<'a> {
     pub fn new(test: &'a str, script: &'a Script) -> Self {
-        Self { test, script, prefixes: None, of_text: BTreeMap::new(), in_first_form: None }
+        Self { test, script, prefixes: None, of_text: Vec::new(), in_first_form: None }
     }
 
     /// For what the steps `sources` of `history` print. `read` gives a file's bytes if it is in reach.
@@ -75,9 +75,8 @@ impl<'a> Fingerprints<'a> {
         }
         let mut hash = self.of_text(&steps);
         steps.iter().for_each(|step| hash.add_line(step.text.as_bytes()));
-        let paths: BTreeSet<&String> = steps.iter().flat_map(|step| &step.outside_files).collect();
         let mut of_files = None::<Hash>;
-        for bytes in paths.into_iter().filter_map(|path| read(path)) {
+        for bytes in steps.iter().flat_map(|step| &step.outside_files).filter_map(|path| read(path)) {
             of_files.get_or_insert_default().add_line(&bytes);
         }
         of_files.map_or(format!("2:{hash}"), |of_files| format!("2:{hash}+{of_files}"))
@@ -109,8 +108,11 @@ impl<'a> Fingerprints<'a> {
             let is_named = |prefix: &&String| others.clone().any(|step| step.text.contains(*prefix));
             reading.named_prefixes = prefixes.iter().filter(is_named).cloned().collect();
         }
-        let hash =
-            |reading: &Reading| readable::hash(self.test, &self.script.comment_marker, prefixes, reading);
-        *self.of_text.entry(reading).or_insert_with_key(hash)
+        if let Some(&(_, hash)) = self.of_text.iter().find(|(known, _)| *known == reading) {
+            return hash;
+        }
+        let hash = readable::hash(self.test, &self.script.comment_marker, prefixes, &reading);
+        self.of_text.push((reading, hash));
+        hash
     }
 }

@@ -8,7 +8,7 @@ use super::hash::Hash;
 use crate::{Memory, Script, keywords};
 
 /// How the commands that lead to a recording read the test.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq)]
 pub struct Reading {
     /// Whether any of them reads the file itself, and not only its parts.
     pub is_whole: bool,

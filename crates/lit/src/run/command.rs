@@ -9,7 +9,6 @@ use super::files::{Data, NULL_DEVICE, Origin, add_new};
 use super::host::ToolHost;
 use super::invocation::{Invocation, Sink};
 use super::{Runner, utilities};
-use crate::paths::is_within;
 use crate::recording::Step;
 use crate::{Call, CommandResult, Exit, Finished, Ran};
 
@@ -112,20 +111,13 @@ impl Runner<'_> {
             || READERS.contains(&program)
             || JUDGES.contains(&program)
             || program == "opt";
-        let paths = &self.files.paths;
-        let is_outside = |path: &String| {
-            path.starts_with('/')
-                && *path != paths.test
-                && !paths.is_scratch(path)
-                && !is_within(path, "/dev")
-        };
         let named = inputs.into_iter().chain(invocation.stdin.clone());
         Step {
             text: invocation.text.clone(),
             program: program.into(),
             is_piped: invocation.is_piped,
             has_effects: writes_file || !only_prints,
-            outside_files: named.filter(is_outside).collect(),
+            outside_files: named.filter(|path| self.files.paths.is_beside_test(path)).collect(),
         }
     }
 

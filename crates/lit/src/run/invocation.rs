@@ -47,6 +47,7 @@ pub struct Invocation {
     /// Whether the line can pass if the program fails.
     pub may_fail: bool,
     pub has_env: bool,
+    pub has_wildcard: bool,
     negations: usize,
     pub should_crash: bool,
 }
@@ -76,6 +77,7 @@ impl Invocation {
             is_in_pipeline: position.is_piped || position.follows_pipe,
             may_fail: position.is_forgiven,
             has_env: false,
+            has_wildcard: command.words.iter().any(|word| word.has_wildcard),
             negations: 0,
             should_crash: false,
         };

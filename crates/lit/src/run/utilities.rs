@@ -64,10 +64,8 @@ pub fn run(utility: Utility, host: &mut ToolHost) -> Output<Record> {
 pub fn refusal(invocation: &Invocation) -> Option<String> {
     let (name, args) = (invocation.argv[0].as_str(), &invocation.argv[1..]);
     let (flags, paths) = flags_and_paths(args);
-    let unknown_flag = |letters: &str| {
-        let is_known = |flag: &str| flag[1..].chars().all(|letter| letters.contains(letter));
-        flags.iter().find(|&&flag| !(is_known(flag) || name == "rm" && flag == "--recursive"))
-    };
+    let unknown_flag =
+        |letters: &str| flags.iter().find(|flag| !flag[1..].chars().all(|it| letters.contains(it)));
     let cause = match name {
         _ if !invocation.runs_in_shell() => return None,
         _ if invocation.is_in_pipeline => "cannot be part of a pipeline".into(),
@@ -76,6 +74,7 @@ pub fn refusal(invocation: &Invocation) -> Option<String> {
         "echo" if invocation.stdin.is_some() || invocation.redirects_stderr() => {
             "can redirect only its standard output".into()
         }
+        "echo" | "cd" | "pushd" if invocation.has_wildcard => "takes no '*' or '?' outside quotes".into(),
         "cd" | "pushd" | "export" if args.len() != 1 => "takes one argument".into(),
         "popd" if !args.is_empty() => "takes no argument".into(),
         "mkdir" | "rm" if paths.is_empty() => "needs a path".into(),

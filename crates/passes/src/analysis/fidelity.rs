@@ -68,7 +68,7 @@ pub fn of_hoisting(module: &Module) -> Fidelity {
     let is_computed_in = |(value, block): (Value, _)| {
         value.as_inst().is_some_and(|inst| module[inst].block() == Some(block))
             && module.as_phi(value).is_none()
-            && module.successors(block).count() == 1
+            && module.successors(block).nth(1).is_none()
     };
     doubt_if(module, |inst| matches!(module[inst].op, Op::Phi) && module.incoming(inst).any(is_computed_in))
 }

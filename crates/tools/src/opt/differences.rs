@@ -2,6 +2,7 @@
 
 use irpad_ir::Module;
 use irpad_passes::analysis::Fidelity;
+use irpad_passes::with_target;
 use irpad_target::{Target, Triple};
 
 use super::request::{Destination, Program};
@@ -40,18 +41,21 @@ impl Run<'_> {
             || (request.program == Program::Opt && target.is_none() && !module.triple.is_empty())
             || !request.target.for_arch(target).has_only_familiar_names();
         let is_doubtful = self.fidelity == Fidelity::Likely
-            || !record.diagnostics.is_empty()
+            || may_warn
             || request.options.has_old_spelling
             || request.pipeline.walks_call_graph
             || (request.program != Program::Disassembler && !request.verifies)
             || writes_stand_in
             || prints_updated
             || mentions(&ROUGHLY_READ)
-            || (!host.allows(Difference::Messages) && has_unfamiliar_function(module));
+            || (!host.allows(Difference::Messages) && has_target(module, |it| !it.has_only_familiar_names()));
+        let asks_target = stages.iter().any(|stage| stage.pass.name != "verify");
+        let has_unfit_cpu = asks_target && has_target(module, |it| it.has_unfit_cpu());
         let real_tool = || format!("LLVM's {name}");
         let differences = [
             (self.fidelity == Fidelity::Unknown, Difference::Output, "LLVM's model of this target".into()),
             (writes_stand_in && mentions(&OLD_ATTRIBUTES), Difference::Output, "real bitcode".into()),
+            (has_unfit_cpu, Difference::Output, "LLVM's answer for this processor".into()),
             (may_warn, Difference::Messages, own_messages(name)),
             (!record.not_in_llvm.is_empty(), Difference::Status, real_tool()),
             (is_doubtful, Difference::Possible, real_tool()),
@@ -77,14 +81,8 @@ impl Run<'_> {
     }
 }
 
-/// LLVM warns of a function's unknown processor or feature once a pass asks about its target.
-fn has_unfamiliar_function(module: &Module) -> bool {
+/// Whether the target of any function is of a kind. LLVM looks at it once a pass asks about that target.
+fn has_target(module: &Module, is_of_kind: impl Fn(&Target) -> bool) -> bool {
     let arch = Triple::new(&module.triple).back_end();
-    module.definitions().any(|function| {
-        let attributes = module.function(function).attributes.function;
-        let [cpu, features] = ["target-cpu", "target-features"].map(|key| {
-            String::from_utf8_lossy(module.attributes.string(attributes, key).unwrap_or_default())
-        });
-        !Target { arch, cpu: &cpu, features: &features }.has_only_familiar_names()
-    })
+    module.definitions().any(|function| with_target(module, arch, function, |target| is_of_kind(&target)))
 }
