@@ -29,5 +29,7 @@ pub use run::Runner;
 pub use script::{RunLine, Script, keywords};
 pub use shell::quote;
 pub use system::{Call, Exit, Finished, System};
-pub use update::{Matched, Updated, add_check, update_checks, update_checks_in_memory};
+pub use update::{
+    Matched, Updated, add_check, add_run_line_and_checks, update_checks, update_checks_in_memory,
+};
 pub use written::WrittenCommand;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::names::variables_in;
 use super::outputs::split_header;
 use super::values::{Scope, Space, is_number, values};
-use super::variables::variable_name;
+use super::variables::{escape_braces, variable_name};
 
 /// A directive that FileCheck matched.
 #[derive(Clone, Copy, Debug)]
@@ -129,15 +129,14 @@ fn bindings<'a>(test: &'a str, output: &'a str, matched: &[&Matched], end: usize
 }
 
 fn pattern(code: &str, bindings: &Bindings) -> String {
-    let escape = |text: &str| text.replace("{{", "{{[{][{]}}").replace("[[", r"{{\[\[}}");
+    let escape = |text: &str| escape_braces(text).replace("[[", r"{{\[\[}}");
     let (mut result, mut done) = (String::new(), 0);
     for value in
         values(code, Scope::Function { has_blocks: false }).iter().filter(|v| v.kind.space == Space::Local)
     {
         let replacement = match bindings.of_value.get(value.name) {
             _ if value.range.start == 0 && code[value.range.end..].starts_with(" = ") => {
-                let mut name = variable_name(value.name, value.kind.stem, "")
-                    .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+                let mut name = variable_name(value.name, value.kind.stem, "");
                 while bindings.taken.contains(&name.as_str()) {
                     name.push('_');
                 }

@@ -22,8 +22,22 @@ impl<'a> CheckLine<'a> {
         Some(Self { prefix: &word[..word.len() - suffix.len()], suffix, pattern: pattern.trim() })
     }
 
+    /// Also without `-COUNT-2` and `{LITERAL}`, which the script takes for a part of some other prefix.
+    pub fn bare_prefix(&self) -> &'a str {
+        let prefix = self.prefix.trim_end_matches("{LITERAL}");
+        prefix.split_once("-COUNT-").map_or(prefix, |(prefix, _)| prefix)
+    }
+
+    /// Whether it has the form of an update's check of a variable, an attribute group or a metadata node.
+    pub fn is_of_definition(&self) -> bool {
+        let starts = ["@", "attributes #", "[[", "!"];
+        self.suffix.is_empty()
+            && self.pattern.contains(" = ")
+            && starts.iter().any(|start| self.pattern.starts_with(start))
+    }
+
     /// The function that a label such as `define {{[^@]+}}@f(` names.
-    fn function(&self) -> Option<&'a str> {
+    pub fn function(&self) -> Option<&'a str> {
         let mut names =
             self.pattern.split('@').skip(1).map(|rest| leading(rest.trim_start_matches('"'), is_name_char));
         names.find(|name| !name.is_empty())

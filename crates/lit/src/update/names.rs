@@ -30,6 +30,10 @@ impl Shape {
         Self { text: (text + &line[done..]).trim().into(), names }
     }
 
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
     pub fn of_check(check: &str) -> Self {
         let (holes, names): (Vec<_>, _) =
             variables_in(check).map(|(range, name)| (range, name.to_owned())).unzip();

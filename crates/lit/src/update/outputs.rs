@@ -1,12 +1,13 @@
 //! What each prefix can check: the functions and globals on which all its `RUN:` lines agree.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globals::{Definitions, Group};
 use super::options::{Filter, Options};
 use super::runs::Run;
+use super::tbaa::{TypeNames, type_names};
 use super::values::{Scope, Space, is_name_char, is_number, leading, values};
-use super::variables::without_comment;
+use super::variables::{escape_braces, without_comment};
 use crate::Pattern;
 
 /// The parts of a printed function that the options ask to check.
@@ -16,10 +17,15 @@ pub struct Function {
     pub attributes: String,
     /// Between `define` and the name.
     pub result: String,
+    /// Whether its name is printed in quotes.
+    pub is_quoted: bool,
     /// From the `(` to the `{`, or just the `(`.
     pub signature: String,
     pub body: Vec<String>,
 }
+
+/// In a body, this stands for lines that are left out. Like any comment, it lets the next check skip lines.
+const GAP: &str = ";";
 
 #[derive(Default)]
 pub struct Prefix<'a> {
@@ -27,23 +33,34 @@ pub struct Prefix<'a> {
     pub functions: FxHashMap<String, Option<Function>>,
     pub order: Vec<String>,
     pub globals: FxHashMap<Group, Option<Definitions<'a>>>,
+    pub tbaa_types: TypeNames<'a>,
 }
 
 pub struct Outputs<'a> {
     pub runs: &'a [Run],
+    /// For each run, the functions that it prints.
+    pub printed: Vec<Vec<String>>,
     pub prefixes: FxHashMap<&'a str, Prefix<'a>>,
 }
 
 impl<'a> Outputs<'a> {
-    pub fn collect(runs: &'a [Run], options: &Options, warnings: &mut Vec<String>) -> Result<Self, String> {
+    pub fn collect(runs: &'a [Run], options: &Options) -> Result<Self, String> {
         let mut prefixes: FxHashMap<&str, Prefix> = FxHashMap::default();
+        let mut printed = Vec::new();
         for run in runs {
             let mut functions = functions(&run.output, options);
             replace_values(&mut functions, &options.replace_values)?;
+            let names: FxHashSet<&String> = functions.iter().map(|(name, _)| name).collect();
             for name in &run.prefixes {
                 let is_first_use = !prefixes.contains_key(name.as_str());
                 let prefix = prefixes.entry(name).or_default();
                 functions.iter().for_each(|(name, function)| prefix.add(name, function, is_first_use));
+                for (_, missing) in prefix.functions.iter_mut().filter(|(name, _)| !names.contains(name)) {
+                    *missing = None;
+                }
+                if is_first_use && options.version >= 6 {
+                    prefix.tbaa_types = type_names(&run.output);
+                }
                 for group in Group::ALL {
                     let new = group.definitions(&run.output);
                     // A line's last prefix has no other to fall back on, so there the last output wins.
@@ -53,27 +70,9 @@ impl<'a> Outputs<'a> {
                         .insert(group, (!differs || run.prefixes.last() == Some(name)).then_some(new));
                 }
             }
+            printed.push(functions.into_iter().map(|(name, _)| name).collect());
         }
-        let outputs = Self { runs, prefixes };
-        warnings.extend(outputs.unchecked());
-        Ok(outputs)
-    }
-
-    /// A warning for each function that some line cannot check with any of its prefixes.
-    fn unchecked(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for run in self.runs {
-            let prefixes: Vec<&Prefix> =
-                run.prefixes.iter().map(|name| &self.prefixes[name.as_str()]).collect();
-            let is_unchecked = |name: &&String| {
-                prefixes.iter().all(|prefix| matches!(prefix.functions.get(*name), Some(None)))
-            };
-            let list = run.prefixes.join(",");
-            let warning =
-                |name| format!("@{name} gets no checks under {list}: the RUN lines that use it differ");
-            warnings.extend(prefixes[0].order.iter().filter(is_unchecked).map(warning));
-        }
-        warnings
+        Ok(Self { runs, printed, prefixes })
     }
 }
 
@@ -138,15 +137,16 @@ fn functions(output: &str, options: &Options) -> Vec<(String, Function)> {
                 .take_while(|line| *line != "}")
                 .map(|line| tidy(line, options.scrub_attributes));
             let mut body = filtered(body.collect(), options);
-            if name.starts_with("stress") {
+            if name.starts_with("stress") && body.len() > 1 {
                 // The script checks only how a stress test ends.
-                body.drain(..body.len().saturating_sub(1));
+                body.splice(..body.len() - 1, [GAP.into()]);
             }
             let is_plain = |list: &&str| list.chars().all(|c| c.is_alphanumeric() || "_ ():,".contains(c));
             let attributes = previous.strip_prefix("; Function Attrs: ").filter(is_plain);
             let function = Function {
                 attributes: attributes.filter(|_| options.check_attributes).unwrap_or_default().into(),
                 result: if options.checks_signature() { result.into() } else { String::new() },
+                is_quoted: line.split_once('@').is_some_and(|(_, name)| name.starts_with('"')),
                 signature: if options.checks_signature() { tidy(signature, false) } else { "(".into() },
                 body,
             };
@@ -163,7 +163,7 @@ fn tidy(line: &str, drops_attributes: bool) -> String {
     while drops_attributes && words.last().is_some_and(|word| word.strip_prefix('#').is_some_and(is_number)) {
         words.pop();
     }
-    format!("{}{}", leading(line, |c| c == ' '), words.join(" "))
+    format!("{}{}", leading(line, |c| c == ' '), escape_braces(&words.join(" ")))
 }
 
 fn filtered(mut body: Vec<String>, options: &Options) -> Vec<String> {
@@ -173,11 +173,15 @@ fn filtered(mut body: Vec<String>, options: &Options) -> Vec<String> {
         body.truncate(last + 1);
     }
     let by_default = choices.iter().all(|(kind, _)| *kind == Filter::Drop);
-    body.retain(|line| {
-        choices
-            .iter()
-            .find(|(_, pattern)| pattern.is_in(line))
-            .map_or(by_default, |(kind, _)| *kind == Filter::Keep)
+    let mut follows_kept = true;
+    body.retain_mut(|line| {
+        let choice = choices.iter().find(|(_, pattern)| pattern.is_in(line));
+        let is_kept = choice.map_or(by_default, |(kind, _)| *kind == Filter::Keep);
+        // `-EMPTY` can only follow a check of the line before.
+        if !std::mem::replace(&mut follows_kept, is_kept) && line.is_empty() {
+            *line = GAP.into();
+        }
+        is_kept
     });
     body
 }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{self, Shape};
 use super::options::Options;
+use super::tbaa::TypeNames;
 use super::values::{Kind, Scope, Space, Value, is_number, values};
 
 #[derive(Clone)]
@@ -18,18 +19,41 @@ pub struct Variable {
     is_defined: bool,
 }
 
-pub type Table = FxHashMap<(Space, String), Variable>;
+type Key = (Space, String);
+pub type Table = FxHashMap<Key, Variable>;
 
 /// The variables that one run of checks has defined.
-pub struct Variables {
+pub struct Variables<'a> {
     locals: Table,
     /// These outlast a function. There is a table for each prefix in force, and new ones go in the last.
     pub globals: Vec<Table>,
+    /// No local value may take one of these.
+    pub global_names: FxHashSet<String>,
+    /// The local value that each name was last given to.
+    holders: FxHashMap<String, Key>,
+    /// How often each local value has yet to appear.
+    to_come: FxHashMap<Key, usize>,
+    /// Those of the lines that do not use these checks.
+    other_prefixes: Vec<&'a str>,
+    tbaa_types: &'a TypeNames<'a>,
 }
 
-impl Variables {
-    pub fn with_globals(globals: Vec<Table>) -> Self {
-        Self { locals: Table::default(), globals }
+impl<'a> Variables<'a> {
+    pub fn new(
+        globals: Vec<Table>,
+        global_names: FxHashSet<String>,
+        other_prefixes: Vec<&'a str>,
+        tbaa_types: &'a TypeNames<'a>,
+    ) -> Self {
+        let (locals, holders, to_come) = Default::default();
+        Self { locals, globals, global_names, holders, to_come, other_prefixes, tbaa_types }
+    }
+
+    /// Takes note of all the lines of a function, before any is generalised.
+    pub fn foresee<'l>(&mut self, lines: impl Iterator<Item = &'l String>, scope: Scope) {
+        for value in lines.flat_map(|line| values(without_comment(line), scope)) {
+            *self.to_come.entry(key(&value)).or_default() += 1;
+        }
     }
 
     /// `old` holds the checks that these lines replace, whose variables' names are kept where they still fit.
@@ -40,8 +64,7 @@ impl Variables {
         old: &[&str],
         options: &Options,
     ) -> Vec<String> {
-        let lines: Vec<String> =
-            lines.iter().map(|line| without_comment(line).replace("%.", "%dot")).collect();
+        let lines: Vec<&str> = lines.iter().map(|line| without_comment(line)).collect();
         if options.preserve_names {
             return lines.iter().map(|line| escape(line)).collect();
         }
@@ -58,19 +81,18 @@ impl Variables {
             shapes.push(Shape::new(line, values.iter().map(|value| value.range.clone()), names));
         }
         let old: Vec<Shape> = old.iter().map(|check| Shape::of_check(check)).collect();
+        fixed.extend(
+            old.iter()
+                .flat_map(Shape::names)
+                .filter(|name| self.global_names.contains(*name) || self.is_directive(name))
+                .cloned(),
+        );
         let renamed = names::choose(&old, &shapes, fixed);
         lines.iter().zip(&found).map(|(line, values)| self.write(line, values, &renamed)).collect()
     }
 
-    /// Names that two of the function's values share, so that its checks may not hold.
-    pub fn clashes(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.locals.values().map(|variable| variable.name.as_str()).collect();
-        names.sort_unstable();
-        names.chunk_by(|one, other| one == other).filter(|same| same.len() > 1).map(|same| same[0]).collect()
-    }
-
-    fn entry(&mut self, value: &Value) -> Entry<'_, (Space, String), Variable> {
-        let key = (value.kind.space, value.name.into());
+    fn entry(&mut self, value: &Value) -> Entry<'_, Key, Variable> {
+        let key = key(value);
         if value.kind.space == Space::Local {
             return self.locals.entry(key);
         }
@@ -82,8 +104,11 @@ impl Variables {
     fn see(&mut self, value: &Value, options: &Options) -> &Variable {
         let (lead, trail) =
             if value.kind.space == Space::Local { (value.lead, value.trail) } else { ("", "") };
+        let is_new = matches!(self.entry(value), Entry::Vacant(_));
+        let name = if is_new { self.new_name(value, options) } else { String::new() };
+        self.to_come.entry(key(value)).and_modify(|count| *count -= 1);
         let variable = self.entry(value).or_insert_with(|| Variable {
-            name: variable_name(value.name, value.kind.stem, &options.name_prefix),
+            name,
             kind: value.kind,
             lead: lead.into(),
             trail: trail.into(),
@@ -96,6 +121,40 @@ impl Variables {
             variable.trail.clear();
         }
         variable
+    }
+
+    /// `%1` and `%tmp1` both ask for `TMP1`. They share it, as in the script, only if the first is done with it.
+    fn new_name(&mut self, value: &Value, options: &Options) -> String {
+        let (is_local, stem) = (value.kind.space == Space::Local, value.kind.stem);
+        let plain = match (
+            value.name.strip_prefix('.').filter(|_| value.lead.ends_with('%')),
+            self.tbaa_types.get(value.name),
+        ) {
+            (Some(rest), _) => variable_name(&format!("dot{rest}"), stem, &options.name_prefix),
+            (_, Some(ty)) if stem == "TBAA" => {
+                identifier(&format!("{ty}_{}", variable_name(value.name, stem, "")))
+            }
+            _ => variable_name(value.name, stem, &options.name_prefix),
+        };
+        let is_taken = |name: &String| {
+            let is_held = self.holders.get(name).is_some_and(|holder| self.to_come.get(holder) > Some(&0));
+            is_held || self.is_directive(name) || (is_local && self.global_names.contains(name))
+        };
+        let mut candidates =
+            std::iter::once(plain.clone()).chain((1..).map(|number| format!("{plain}_{number}")));
+        let name = candidates.find(|name| !is_taken(name)).expect("a free name");
+        if is_local {
+            self.holders.insert(name.clone(), key(value));
+        } else {
+            self.global_names.insert(name.clone());
+        }
+        name
+    }
+
+    /// Whether lit, or another line's FileCheck, would take the variable's `[[NAME:` for a directive.
+    fn is_directive(&self, name: &str) -> bool {
+        let mut of_lit = crate::keywords().filter_map(|keyword| keyword.strip_suffix(':'));
+        self.other_prefixes.contains(&name) || of_lit.any(|keyword| name.ends_with(keyword))
     }
 
     fn write(&mut self, line: &str, values: &[Value], renamed: &FxHashMap<String, String>) -> String {
@@ -115,6 +174,12 @@ impl Variables {
     }
 }
 
+/// The script renames `%.x` before it looks for values, so that `label %.x` and `.x:` are two to it.
+fn key(value: &Value) -> Key {
+    let sigil = if value.name.starts_with('.') && value.lead.ends_with('%') { "%" } else { "" };
+    (value.kind.space, format!("{sigil}{}", value.name))
+}
+
 pub fn variable_name(value: &str, stem: &str, prefix: &str) -> String {
     let value = value.trim_start_matches('!');
     let looks_numbered = value.to_uppercase().strip_prefix(stem).is_some_and(is_number);
@@ -125,7 +190,18 @@ pub fn variable_name(value: &str, stem: &str, prefix: &str) -> String {
     } else {
         ""
     };
-    format!("{start}{value}").replace(['.', '-'], "_").to_uppercase()
+    identifier(&format!("{start}{value}"))
+}
+
+/// In capitals, and with only what FileCheck allows in a variable's name.
+fn identifier(text: &str) -> String {
+    let start = if text.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+    format!("{start}{text}").replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase()
+}
+
+/// A string may hold what FileCheck would take for the start of a regular expression.
+pub fn escape_braces(text: &str) -> String {
+    text.replace("{{", "{{[{][{]}}")
 }
 
 /// Like the script, this takes any semicolon for a comment's, even in a string. The check is then just shorter.

@@ -2,30 +2,67 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::check_line::OldChecks;
+use super::check_line::{OldChecks, old_checks};
 use super::globals::{self, Group};
 use super::options::{Globals, Options};
 use super::outputs::{Function, Outputs};
+use super::places::SEPARATOR;
+use super::runs::{Run, Skipped};
 use super::values::{Scope, is_number};
-use super::variables::{Table, Variables};
+use super::variables::{Table, Variables, escape_braces};
 use crate::Pattern;
-
-pub const SEPARATOR: &str = ";.";
 
 pub struct Writer<'a> {
     pub options: Options,
     pub outputs: &'a Outputs<'a>,
-    pub old: OldChecks<'a>,
+    skipped: &'a [Skipped],
+    old: OldChecks<'a>,
     /// The new test so far.
     pub lines: Vec<String>,
-    /// The prefixes that check some function.
-    pub used: FxHashSet<&'a str>,
-    pub warnings: &'a mut Vec<String>,
+    /// For each of those lines that comes from the old test, its number there.
+    pub kept: FxHashMap<usize, usize>,
+    /// The functions that checks were asked for.
+    wanted: FxHashSet<String>,
+    /// Each prefix with each function that it checks.
+    pub written: FxHashSet<(&'a str, String)>,
     /// The global variables that each prefix's checks have defined.
-    pub defined: FxHashMap<&'a str, Table>,
+    defined: FxHashMap<&'a str, Table>,
+    /// Their names, whatever the prefix.
+    global_names: FxHashSet<String>,
 }
 
 impl<'a> Writer<'a> {
+    pub fn new(
+        options: Options,
+        outputs: &'a Outputs<'a>,
+        old_lines: &[&'a str],
+        skipped: &'a [Skipped],
+    ) -> Self {
+        let (lines, old) = (vec![options.note()], old_checks(old_lines));
+        let (kept, wanted, written, defined, global_names) = Default::default();
+        Self { options, outputs, skipped, old, lines, kept, wanted, written, defined, global_names }
+    }
+
+    pub fn keep(&mut self, line: String, number: usize) {
+        self.kept.insert(self.lines.len(), number);
+        self.lines.push(line);
+    }
+
+    /// Those that `run` prints and none of its prefixes could check.
+    pub fn unchecked_functions(&self, index: usize, run: &'a Run) -> impl Iterator<Item = &'a str> {
+        let is_checked = move |name: &String| {
+            run.prefixes.iter().any(|prefix| self.written.contains(&(prefix, name.clone())))
+        };
+        let is_wanted = |name| self.options.include_generated_functions || self.wanted.contains(name);
+        let printed = self.outputs.printed[index].iter();
+        printed.filter(move |name| is_wanted(*name) && !is_checked(name)).map(String::as_str)
+    }
+
+    pub fn function_for_every_run(&mut self, name: &str) {
+        self.wanted.insert(name.into());
+        self.function(name, &self.outputs.runs.iter().map(|run| &run.prefixes[..]).collect::<Vec<_>>());
+    }
+
     /// `runs` holds each line's prefixes. Gives whether anything was written.
     pub fn function(&mut self, name: &str, runs: &[&'a [String]]) -> bool {
         let outputs = self.outputs;
@@ -33,21 +70,20 @@ impl<'a> Writer<'a> {
         // A line that lacks the function rules out all its prefixes, shared ones too.
         let lacking = runs.iter().filter(|prefixes| prefixes.iter().any(|prefix| entry(prefix).is_none()));
         let ruled_out: Vec<&String> = lacking.copied().flatten().collect();
-        let mut written = Vec::new();
+        let mut has_written = false;
         for &prefixes in runs {
             let usable = |(at, prefix): (usize, &'a String)| {
                 Some((at, entry(prefix)?.as_ref()?)).filter(|_| !ruled_out.contains(&prefix))
             };
             let Some((at, function)) = prefixes.iter().enumerate().find_map(usable) else { continue };
-            if !written.contains(&&prefixes[at]) {
-                written.push(&prefixes[at]);
-                self.used.insert(&prefixes[at]);
+            if self.written.insert((&prefixes[at], name.into())) {
+                has_written = true;
                 self.with_variables(&prefixes[..=at], |this, variables| {
                     this.checks(name, function, &prefixes[at], variables)
                 });
             }
         }
-        !written.is_empty()
+        has_written
     }
 
     /// Writes for the last of `prefixes`, which also sees the global variables of those before it.
@@ -57,32 +93,45 @@ impl<'a> Writer<'a> {
         write: impl FnOnce(&mut Self, &mut Variables) -> T,
     ) -> T {
         let tables = prefixes.iter().map(|prefix| self.defined.remove(prefix.as_str()).unwrap_or_default());
-        let mut variables = Variables::with_globals(tables.collect());
+        let tables = tables.collect();
+        let prefix = &prefixes[prefixes.len() - 1];
+        let tbaa_types = &self.outputs.prefixes[prefix.as_str()].tbaa_types;
+        let lists = self
+            .outputs
+            .runs
+            .iter()
+            .map(|run| &run.prefixes)
+            .chain(self.skipped.iter().map(|line| &line.prefixes));
+        let other_prefixes =
+            lists.filter(|list| !list.contains(prefix)).flatten().map(String::as_str).collect();
+        let global_names = std::mem::take(&mut self.global_names);
+        let mut variables = Variables::new(tables, global_names, other_prefixes, tbaa_types);
         let result = write(self, &mut variables);
+        self.global_names = variables.global_names;
         self.defined.extend(prefixes.iter().map(String::as_str).zip(variables.globals));
         result
     }
 
     fn checks(&mut self, name: &str, function: &Function, prefix: &str, variables: &mut Variables) {
         let scope = Scope::Function { has_blocks: self.options.version >= 5 };
+        variables.foresee(std::iter::once(&function.signature).chain(&function.body), scope);
         self.header(name, function, prefix, scope, variables);
         if function.body.is_empty() {
             return;
         }
         let old = self.old.get(&(name, prefix)).map_or(&[][..], Vec::as_slice);
         let mut follows_gap = false;
-        for line in variables.generalise(&function.body, scope, old, &self.options) {
-            match (line.is_empty(), std::mem::replace(&mut follows_gap, line.is_empty())) {
-                (true, _) => {}
+        let patterns = variables.generalise(&function.body, scope, old, &self.options);
+        for (line, printed) in patterns.iter().zip(&function.body) {
+            let checks_blank = self.options.version >= 7 && printed.is_empty() && !follows_gap;
+            match (line.is_empty(), std::mem::replace(&mut follows_gap, line.is_empty() && !checks_blank)) {
+                (true, _) => self.lines.extend(checks_blank.then(|| format!("; {prefix}-EMPTY:"))),
                 (_, true) => self.lines.push(format!("; {prefix}:       {line}")),
                 _ if self.options.leaves_gaps() => self.lines.push(format!("; {prefix}:  {line}")),
                 _ => self.lines.push(format!("; {prefix}-NEXT:  {line}")),
             }
         }
         self.lines.push(";".into());
-        let clash =
-            |variable| format!("two values of @{name} share the variable {variable}; rename one of them");
-        self.warnings.extend(variables.clashes().into_iter().map(clash));
     }
 
     fn header(
@@ -111,7 +160,8 @@ impl<'a> Writer<'a> {
         let in_label =
             if signature.contains("[[") { usize::from(options.version >= 3) } else { signature.len() };
         let (in_label, rest) = signature.split_at(in_label);
-        self.lines.push(format!("; {prefix}-LABEL: {start}@{name}{in_label}"));
+        let quote = if function.is_quoted { "\"" } else { "" };
+        self.lines.push(format!("; {prefix}-LABEL: {start}@{quote}{name}{quote}{in_label}"));
         self.lines.extend((!rest.is_empty()).then(|| format!("; {prefix}-SAME: {rest}")));
     }
 
@@ -165,7 +215,8 @@ impl<'a> Writer<'a> {
         definitions.retain(|(_, line)| only.is_empty() || is_among(only, line));
         let check = |(offset, line): (usize, &str)| {
             let line = if is_among(hex, line) { globals::with_hex_numbers(line) } else { line.into() };
-            let pattern = variables.generalise(&[line], Scope::Module, &[], &self.options).concat();
+            let pattern =
+                variables.generalise(&[escape_braces(&line)], Scope::Module, &[], &self.options).concat();
             (offset, format!("; {prefix}: {}", globals::without_unstable_text(&pattern)))
         };
         definitions.into_iter().map(check).collect()
