@@ -106,7 +106,17 @@ fn plain_jump(module: &Module, block: BlockId) -> Option<InstId> {
 
 fn is_needed_anyway(module: &Module, inst: InstId) -> bool {
     let op = &module[inst].op;
-    op.is_pad() || op.is_terminator() && !matches!(op, Op::Br | Op::Switch) || has_effects(module, inst)
+    op.is_pad()
+        || op.is_terminator() && !matches!(op, Op::Br | Op::Switch)
+        || has_effects(module, inst) && !profiles_constant(module, inst)
+}
+
+/// LLVM's `isInstrumentsConstant`: there is nothing to learn from profiling a constant.
+fn profiles_constant(module: &Module, inst: InstId) -> bool {
+    let is_profiler =
+        |callee: GlobalId| module.name_bytes(callee.into()) == b"__llvm_profile_instrument_target";
+    module.called_function(inst).is_some_and(is_profiler)
+        && module.call_args(inst).first().is_some_and(|value| value.is_constant())
 }
 
 fn loop_latches(module: &Module, function: GlobalId) -> Vec<BlockId> {

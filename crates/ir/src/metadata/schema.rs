@@ -24,10 +24,14 @@ pub enum FieldType {
     },
     /// An integer of any size, stored as a constant wide enough for it and its sign.
     Wide,
+    /// Zero is left out in print, but differs from absence.
     UnsignedOrNode,
     SignedOrNode {
         min: i64,
+        nullable: bool,
     },
+    /// A number here is short for an `i64` constant, and prints as one.
+    ConstantOrNode,
     /// A name from the vocabulary, or a number up to `max`, if there is one.
     Named {
         vocabulary: &'static Vocabulary,
@@ -95,9 +99,10 @@ const NON_EMPTY: FieldSpec =
 const EXACT_STRING: FieldSpec =
     FieldSpec::reference(FieldType::String { may_be_empty: true, keeps_empty: true });
 const WIDE: FieldSpec = FieldSpec::reference(FieldType::Wide);
-const BOUND: FieldSpec = FieldSpec::reference(FieldType::SignedOrNode { min: i64::MIN });
-const COUNT: FieldSpec = FieldSpec::reference(FieldType::SignedOrNode { min: -1 });
-const SIZE: FieldSpec = FieldSpec::number(FieldType::UnsignedOrNode);
+const BOUND: FieldSpec = FieldSpec::reference(FieldType::SignedOrNode { min: i64::MIN, nullable: true });
+const TYPED_BOUND: FieldSpec = FieldSpec::reference(FieldType::ConstantOrNode);
+const COUNT: FieldSpec = FieldSpec::reference(FieldType::SignedOrNode { min: -1, nullable: false });
+const SIZE: FieldSpec = FieldSpec::reference(FieldType::UnsignedOrNode);
 const BOOL: FieldSpec = FieldSpec::number(FieldType::Bool);
 const U8: FieldSpec = FieldSpec::number(FieldType::Unsigned { max: 0xff });
 const U16: FieldSpec = FieldSpec::number(FieldType::Unsigned { max: 0xffff });
@@ -210,7 +215,8 @@ node_table! {
     }
     SubrangeType = "DISubrangeType" [File, Scope, Size, BaseType, LowerBound, UpperBound, Stride, Bias] {
         Name: STRING, Scope: NODE, File: NODE, Line: U32, Size: SIZE, Align: U32, Flags: DI_FLAGS,
-        BaseType: NODE.always(), LowerBound: BOUND, UpperBound: BOUND, Stride: BOUND, Bias: BOUND,
+        BaseType: NODE.always(), LowerBound: TYPED_BOUND, UpperBound: TYPED_BOUND, Stride: TYPED_BOUND,
+        Bias: TYPED_BOUND,
     }
     CompositeType = "DICompositeType" [File, Scope, Size, Offset, BaseType, Elements, VtableHolder,
         TemplateParams, Discriminator, DataLocation, Associated, Allocated, Rank, Annotations,

@@ -6,7 +6,7 @@ pub(crate) mod expression;
 pub(crate) mod locations;
 pub(crate) mod salvage;
 
-use irpad_ir::metadata::{Field, Key};
+use irpad_ir::metadata::{Field, Key, NodeKind};
 use irpad_ir::{MetadataId, Module};
 
 /// Positions among a record's operands.
@@ -32,8 +32,9 @@ pub(crate) fn chain(
     std::iter::successors(first, move |&node| field(module, node, key).as_ref()).take(MAX_CHAIN)
 }
 
-/// The first nonzero number in the field `key` of a variable's type, or of a type that it derives from.
-pub(crate) fn type_property(module: &Module, variable: MetadataId, key: Key) -> Option<u64> {
+/// LLVM's `DIVariable::getSizeInBits`. Only a derived type has its base's size: an array without one has none.
+pub(crate) fn variable_bits(module: &Module, variable: MetadataId) -> Option<u64> {
+    let size = |ty| field(module, ty, Key::Size).as_int().filter(|&bits| bits != 0);
     let mut types = chain(module, field(module, variable, Key::Type).as_ref(), Key::BaseType);
-    types.find_map(|ty| field(module, ty, key).as_int().filter(|&number| number != 0))
+    size(types.find(|&ty| size(ty).is_some() || module.metadata.kind_of(ty) != Some(NodeKind::DerivedType))?)
 }

@@ -161,8 +161,9 @@ fn fragment(module: &Module, record: &DebugRecord) -> Option<expression::Step> {
 
 /// The size of the variable, or of the part of it that the record's expression picks.
 fn described_bits(module: &Module, record: &DebugRecord) -> Option<u64> {
-    let [whole, encoding] =
-        [Key::Size, Key::Encoding].map(|key| debug::type_property(module, record.operands[VARIABLE], key));
+    let whole = debug::variable_bits(module, record.operands[VARIABLE]);
+    let ty = debug::field(module, record.operands[VARIABLE], Key::Type).as_ref();
+    let encoding = ty.and_then(|ty| debug::field(module, ty, Key::Encoding).as_int());
     let encoding = encoding.and_then(|number| irpad_ir::metadata::vocabulary::ENCODINGS.word(number));
     let steps = expression::read(module, record.operands[EXPRESSION]).unwrap_or_default();
     steps.iter().fold(whole, |bits, (name, arguments)| match (*name, encoding) {

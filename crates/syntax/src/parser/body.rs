@@ -58,8 +58,7 @@ impl Parser<'_> {
                 return Ok(());
             }
             if self.at_word("uselistorder") && progress == Progress::Closed {
-                self.use_list_order()?;
-                continue;
+                return self.use_list_orders();
             }
             let block = match progress {
                 Progress::Open(block) | Progress::Unknown(block) if !ends_block => block,
@@ -85,6 +84,15 @@ impl Parser<'_> {
                 }
             };
         }
+    }
+
+    /// They end the body.
+    fn use_list_orders(&mut self) -> Result {
+        while !self.eat(b'}') {
+            self.require(self.at_word("uselistorder"), self.token.span, "expected uselistorder directive")?;
+            self.use_list_order()?;
+        }
+        Ok(())
     }
 
     fn at_body_line(&self) -> bool {

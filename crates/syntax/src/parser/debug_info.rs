@@ -52,7 +52,7 @@ impl Parser<'_> {
     fn named_fields(&mut self, kind: NodeKind) -> Result<Vec<Field>> {
         let specs = kind.fields();
         let mut fields: Vec<Field> = specs.iter().map(|(_, spec)| spec.default).collect();
-        let (mut given, mut next) = (0u64, 0);
+        let (mut given, mut next, mut has_operands) = (0u64, 0, false);
         self.list(b')', "expected ')' here", |parser| {
             parser.require(
                 parser.token.kind == Kind::Label,
@@ -62,6 +62,9 @@ impl Parser<'_> {
             let label = parser.token_text();
             let name = &label[..label.len() - 1];
             if kind == NodeKind::Generic && name == "operands" {
+                if std::mem::replace(&mut has_operands, true) {
+                    return parser.fail("field 'operands' cannot be specified more than once");
+                }
                 parser.bump();
                 parser.expect(b'{', "expected '{' here")?;
                 return parser.operand_list().map(|operands| fields.extend_from_slice(&operands));
@@ -97,7 +100,9 @@ impl Parser<'_> {
     fn field(&mut self, name: &str, ty: FieldType) -> Result<Field> {
         let is_int = self.token.kind == Kind::Int;
         Ok(Field::Int(match ty {
-            FieldType::Node { nullable: false } if self.at_word("null") => {
+            FieldType::Node { nullable: false } | FieldType::SignedOrNode { nullable: false, .. }
+                if self.at_word("null") =>
+            {
                 return self.fail(format!("'{name}' cannot be null"));
             }
             FieldType::Node { .. } if self.eat_word("null") => return Ok(Field::Null),
@@ -118,7 +123,13 @@ impl Parser<'_> {
             FieldType::Unsigned { max } => self.unsigned_field(name, max)?,
             FieldType::Signed { min, max } => self.signed_field(name, min, max)?,
             FieldType::UnsignedOrNode if is_int => self.unsigned_field(name, u64::MAX)?,
-            FieldType::SignedOrNode { min } if is_int => self.signed_field(name, min, i64::MAX)?,
+            FieldType::SignedOrNode { min, .. } if is_int => self.signed_field(name, min, i64::MAX)?,
+            FieldType::ConstantOrNode if is_int => {
+                let constant = Int::new(64, self.signed_field(name, i64::MIN, i64::MAX)?);
+                let constant = self.module.int_constant(constant);
+                return Ok(Field::Ref(self.module.metadata.add_value(constant)));
+            }
+            FieldType::ConstantOrNode => return self.field(name, FieldType::Node { nullable: true }),
             FieldType::UnsignedOrNode | FieldType::SignedOrNode { .. } => {
                 let field = self.field(name, FieldType::Node { nullable: true })?;
                 let constant = field.as_ref().and_then(|id| self.module.metadata_int(id)?.to_i64());

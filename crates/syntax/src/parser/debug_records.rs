@@ -1,7 +1,7 @@
 //! `#dbg_` records, and the `llvm.dbg.*` calls that came before them.
 
 use irpad_ir::metadata::{Field, Node, NodeKind};
-use irpad_ir::{DebugRecord, InstId, MdKind, RecordKind, Value};
+use irpad_ir::{DebugRecord, InstId, MdKind, RecordKind};
 use smallvec::SmallVec;
 
 use super::{Parser, Result};
@@ -64,7 +64,7 @@ impl Parser<'_> {
         Ok(DebugRecord { kind, operands, location, span: self.since(start) })
     }
 
-    /// Turns each call into a record, and drops the declarations. A malformed call is left for the verifier.
+    /// Turns each call into a record, and drops the declarations. A malformed call gives a malformed record.
     pub(super) fn convert_debug_intrinsics(&mut self) {
         let declared =
             INTRINSICS.map(|name| Some((self.module.global_named(format!("llvm.dbg.{name}"))?, name)));
@@ -101,13 +101,24 @@ impl Parser<'_> {
             return Some(None);
         }
         let kind = RecordKind::from_keyword(name).unwrap_or(RecordKind::Value);
-        let operands: SmallVec<[_; 4]> =
-            arguments.into_iter().map(Value::as_metadata).collect::<Option<_>>()?;
-        let mut operands = Some(operands).filter(|operands| operands.len() == operand_shapes(kind).len())?;
+        let count = operand_shapes(kind).len();
+        // That one is newer than records, and LLVM holds it to its signature.
+        if self.module.is_used(call.into()) || (name == "declare_value" && arguments.len() != count) {
+            return None;
+        }
+        // A string is invalid in every place, so the verifier takes it for broken debug info, which is then dropped.
+        let operand = |index: usize| {
+            arguments
+                .get(index)
+                .and_then(|argument| argument.as_metadata())
+                .unwrap_or_else(|| self.module.add_metadata_string(""))
+        };
+        let mut operands: SmallVec<[_; 4]> = (0..count).map(operand).collect();
         let span = self.module.source_span(call);
-        if name == "addr" {
-            let expression =
-                self.module.metadata.node(operands[2]).filter(|node| node.kind == NodeKind::Expression)?;
+        if name == "addr"
+            && let Some(expression) =
+                self.module.metadata.node(operands[2]).filter(|node| node.kind == NodeKind::Expression)
+        {
             let tail = |name| matches!(name, "stack_value" | "LLVM_fragment");
             let before_tail =
                 expression.operations()?.into_iter().take_while(|operation| !tail(operation.name));

@@ -107,6 +107,9 @@ impl Printer<'_> {
         let shown =
             node.kind.fields().iter().zip(&node.fields).filter(|((_, spec), field)| match spec.shown {
                 Shown::Always => true,
+                Shown::UnlessDefault if matches!(spec.ty, FieldType::UnsignedOrNode) => {
+                    !matches!(field, Field::Null | Field::Int(0))
+                }
                 Shown::UnlessDefault => **field != spec.default,
                 Shown::Never => false,
             });

@@ -13,7 +13,7 @@ pub const RULES: &[Rule] = &[
     adapted("mem{cpy,move}.*", "mem$1", &[1, 2, 3], memory).when(|old| old.params.len() == 5),
     adapted("mem{set}.*", "memset", &[1, 3], memory).when(|old| old.params.len() == 5),
     adapted("{ctlz,cttz}.*", "$1", &[1], convert).when(|old| old.params.len() == 1),
-    adapted("coro.end", "coro.end", &[], convert).when(|old| old.params.len() == 2),
+    adapted("coro.end", "coro.end", &[], coroutine_end).when(|old| old.params.len() == 2),
     adapted("objectsize.*", "objectsize", &[0, 1], convert).when(|old| matches!(old.params.len(), 2 | 3)),
     adapted("ptr.annotation.*", "ptr.annotation", &[1, 2], convert).when(|old| old.params.len() == 4),
     adapted("var.annotation", "var.annotation", &[1, 2], convert).when(|old| old.params.len() == 4),
@@ -56,6 +56,16 @@ fn masked(site: &mut Site) -> Option<Value> {
     module[new].attachments = module[old].attachments.clone();
     module[new].op.as_call_mut()?.tail = module[old].op.as_call()?.tail;
     Some(call)
+}
+
+/// It once gave an `i1`, which nothing replaces. So the old call may have neither a name nor a use.
+fn coroutine_end(site: &mut Site) -> Option<Value> {
+    let old = Value::from(site.old);
+    if site.module().is_used(old) || site.module().name(old).is_some() {
+        return site.refuse("llvm.coro.end no longer has a result");
+    }
+    site.call_declared(&site.args(..)?)?;
+    Some(site.poison(site.ty))
 }
 
 /// A marker took a size and any pointer. Now it takes only an `alloca`, and others are dropped.
