@@ -77,6 +77,16 @@ impl PhiEdits {
         }
     }
 
+    /// A phi's entries as they are by now.
+    pub fn incoming(&self, module: &Module, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> {
+        let edited = self
+            .open
+            .get(&phi)
+            .map(|entries| entries.list.iter().map(|&(value, from)| (self.current(value), from)));
+        let unedited = edited.is_none().then(|| module.incoming(phi));
+        edited.into_iter().flatten().chain(unedited.into_iter().flatten())
+    }
+
     /// Forgets one edge. A phi that is left with one value gives way to it.
     pub fn remove_edge(&mut self, module: &mut Module, from: BlockId, to: BlockId) {
         self.edit(module, to, |entries| entries.remove_first(from));

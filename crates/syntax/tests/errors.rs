@@ -272,3 +272,23 @@ fn limits_are_named() {
     );
     assert_eq!(diagnostics("@g = nonsense\n".repeat(1000).as_bytes()).len(), 101);
 }
+
+#[test]
+fn a_null_count_a_repeated_field_and_a_block_after_use_list_orders_are_refused() {
+    check(
+        "!0 = !DISubrange(count: null)
+         !1 = !GenericDINode(tag: 3, operands: {}, operands: {})
+         define void @f(i8 %a) {
+           %b = add i8 %a, %a
+           ret void
+           uselistorder i8 %a, {1, 0}
+         late:
+           ret void
+         }",
+        expect![[r#"
+            :1:25: error: 'count' cannot be null
+            :2:52: error: field 'operands' cannot be specified more than once
+            :7:10: error: expected uselistorder directive
+        "#]],
+    );
+}

@@ -3,9 +3,7 @@
 
 pub(crate) mod calls;
 pub(crate) mod effects;
-mod known_bits;
+pub(crate) mod integers;
 mod library;
 pub(crate) mod null;
 pub(crate) mod poison;
-mod range;
-pub(crate) mod ranges;

@@ -23,6 +23,12 @@ pub(crate) fn is_never_poison(module: &Module, value: Value, place: Option<(&Dom
     Proof { module, tree, steps_left: MAX_STEPS }.holds(value, block, 0)
 }
 
+/// LLVM's `isGuaranteedNotToBeUndef`. Poison will do, and no operation makes `undef` of operands that are not.
+pub(super) fn is_never_undef(module: &Module, value: Value) -> bool {
+    let mut proof = Proof { module, tree: None, steps_left: MAX_STEPS };
+    proof.rules_out_undef(value, 0)
+}
+
 struct Proof<'a> {
     module: &'a Module,
     tree: Option<&'a Dominators>,
@@ -47,6 +53,33 @@ impl Proof<'_> {
             || DEFINED.iter().any(|&kind| value_attribute(module, value, kind).is_some())
             || soon_traps(module, value)
             || at.is_some_and(|block| self.was_branched_on(value, block))
+    }
+
+    fn rules_out_undef(&mut self, value: Value, depth: u32) -> bool {
+        let module = self.module;
+        if depth >= MAX_DEPTH || !self.step() {
+            return false;
+        }
+        let mut all = |operands: &[Value]| {
+            let mut values =
+                operands.iter().filter(|&&operand| operand != value && operand.as_block().is_none());
+            values.all(|&operand| self.rules_out_undef(operand, depth + 1))
+        };
+        let by_definition = match value.as_inst().map(|inst| (inst, &module[inst].op)) {
+            None => value.is_constant() && module.constant(value) != Some(&Constant::Undef),
+            Some((_, Op::Freeze | Op::Alloca { .. })) => true,
+            Some((load, Op::Load { .. })) => module[load].attachments.get(MdKind::NOUNDEF).is_some(),
+            Some((call, Op::Call(_))) => {
+                let is_total = matches!(intrinsic_name(module, call), "abs" | "ctlz" | "cttz")
+                    || calls::has(module, call, AttrKind::NoCreateUndefOrPoison);
+                is_total && all(module.call_args(call))
+            }
+            Some((_, Op::Invoke(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::VaArg)) => false,
+            Some((inst, _)) => all(module.operands(inst)),
+        };
+        by_definition
+            || DEFINED.iter().any(|&kind| value_attribute(module, value, kind).is_some())
+            || is_soon_needed_whole(module, value)
     }
 
     fn step(&mut self) -> bool {
@@ -203,7 +236,22 @@ fn soon_traps(module: &Module, value: Value) -> bool {
     false
 }
 
-fn always_goes_on(module: &Module, inst: InstId) -> bool {
+/// The same for `undef`, which traps only where the value itself is used, and is looked for in its own block only.
+fn is_soon_needed_whole(module: &Module, value: Value) -> bool {
+    let first = match value {
+        Value::Inst(inst) => module[inst].next(),
+        Value::Arg(id) => module[module.function(module[id].function).blocks[0]].first(),
+        _ => None,
+    };
+    let onward = |&inst: &InstId| module[inst].next().filter(|_| always_goes_on(module, inst));
+    std::iter::successors(first, onward).take(MAX_SCAN - 1).any(|inst| {
+        let mut operands = module.operands(inst).iter().enumerate();
+        !matches!(module[inst].op, Op::Binary(_))
+            && operands.any(|(index, &operand)| operand == value && traps(module, inst, index))
+    })
+}
+
+pub(super) fn always_goes_on(module: &Module, inst: InstId) -> bool {
     match module[inst].op {
         Op::Call(_) => calls::always_returns(module, inst),
         Op::Store { .. } => !module[inst].flags.contains(Flags::VOLATILE),

@@ -2,13 +2,13 @@
 
 mod tree;
 
-use irpad_ir::{BlockId, Constant, GlobalId, InstId, Int, Module, Op, Origin};
+use irpad_ir::{BlockId, Constant, GlobalId, InstId, Module, Op, Origin, Value};
 use num_bigint::BigInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree::{Cluster, Tree};
 
 use crate::Context;
-use crate::facts::ranges::Ranges;
+use crate::facts::integers::Integers;
 use crate::phi_edits::PhiEdits;
 
 const ENTRY: &str = "jump into the search";
@@ -24,16 +24,13 @@ pub(crate) fn lower_switches(module: &mut Module, context: &mut Context) {
 /// `pinned` blocks stay even if no edge enters them.
 fn lower_in(module: &mut Module, function: GlobalId, pinned: &FxHashSet<BlockId>) {
     let old_blocks = module.function(function).blocks.clone();
-    let mut ranges = Ranges::new(module);
-    let find_switch = |&block: &BlockId| {
-        let switch = module.terminator(block).filter(|&end| module[end].op == Op::Switch)?;
-        Some((switch, ranges.signed_bounds(module.operands(switch)[0], block)))
-    };
-    let switches = Vec::from_iter(old_blocks.iter().map(find_switch));
+    let mut integers = Integers::new(module, function);
     let (mut phis, mut blocks, mut dead) = (PhiEdits::default(), Vec::new(), Vec::new());
-    for (&block, switch) in old_blocks.iter().zip(switches) {
+    for &block in &old_blocks {
         blocks.push(block);
-        let Some((switch, bounds)) = switch else { continue };
+        let Some(switch) = module.terminator(block).filter(|&end| module[end].op == Op::Switch) else {
+            continue;
+        };
         let is_dead = |module: &Module, block| {
             block != old_blocks[0] && !pinned.contains(&block) && {
                 let mut sources = module.predecessors(block);
@@ -45,9 +42,7 @@ fn lower_in(module: &mut Module, function: GlobalId, pinned: &FxHashSet<BlockId>
             continue;
         }
         let default = module.successors(block).next().expect("a switch's default");
-        // Lowering an earlier switch may have put a constant in a phi's place.
-        let constant = module.as_int(module.operands(switch)[0]).and_then(Int::to_i64).map(i128::from);
-        let tests = lower(module, &mut phis, switch, constant.zip(constant).or(bounds));
+        let tests = lower(module, &mut phis, &mut integers, switch);
         blocks.extend(tests.iter().rev());
         // LLVM leaves the default behind where the switch became a plain jump.
         if !tests.is_empty() && is_dead(module, default) && module.predecessors(default).next().is_none() {
@@ -67,17 +62,13 @@ fn lower_in(module: &mut Module, function: GlobalId, pinned: &FxHashSet<BlockId>
 }
 
 /// Gives the new blocks, each after those that it leads to.
-fn lower(
-    module: &mut Module,
-    phis: &mut PhiEdits,
-    switch: InstId,
-    bounds: Option<(i128, i128)>,
-) -> Vec<BlockId> {
+fn lower(module: &mut Module, phis: &mut PhiEdits, integers: &mut Integers, switch: InstId) -> Vec<BlockId> {
     let home = module[switch].block().expect("a switch in a block");
     let targets = Vec::from_iter(module.successors(home));
     let (mut clusters, mut default) = (clusters(module, switch), targets[0]);
     let case_count = targets.iter().filter(|&&target| target != default).count();
-    let (low, high) = span(module, switch, &clusters, bounds);
+    let (low, high) =
+        span(module, switch, &clusters, |value| integers.signed_bounds(module, phis, value, switch));
     let is_exhaustive =
         case_count > 0 && (is_unreachable(module, default) || &high - &low + 1 == case_count.into());
     let mut covered = Vec::new();
@@ -128,14 +119,14 @@ fn span(
     module: &Module,
     switch: InstId,
     clusters: &[Cluster],
-    bounds: Option<(i128, i128)>,
+    bounds_of: impl FnOnce(Value) -> Option<(i128, i128)>,
 ) -> (BigInt, BigInt) {
     let operands = module.operands(switch);
     let Some((first, last)) = clusters.first().zip(clusters.last()) else { return Default::default() };
-    let (low, high) = match bounds {
-        _ if operands[1].as_block().is_some_and(|default| is_unreachable(module, default)) => {
-            (first.low.clone(), last.high.clone())
-        }
+    if operands[1].as_block().is_some_and(|default| is_unreachable(module, default)) {
+        return (first.low.clone(), last.high.clone());
+    }
+    let (low, high): (BigInt, BigInt) = match bounds_of(operands[0]) {
         Some((low, high)) => (low.into(), high.into()),
         None => {
             let half = BigInt::from(1) << (module.types.primitive_bits(module.type_of(operands[0])) - 1);
