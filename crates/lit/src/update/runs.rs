@@ -35,9 +35,13 @@ pub fn run_all(
         let number = 1 + test.bytes().take(error.span.start as usize).filter(|&byte| byte == b'\n').count();
         return Err(format!("line {number}: {}", error.message));
     }
-    let mut runner = Runner::new(test, &script, paths, system, recordings);
+    // A recording is fresh for the lines as they are written, so those run first, apart from the altered ones.
+    let mut as_written = Runner::new(test, &script, paths.clone(), system, recordings);
+    let recording_of = |line| fresh_recording(line, &mut as_written, recordings);
+    let recorded = Vec::from_iter(script.runs.iter().map(recording_of));
+    let mut runner = Runner::new(test, &script, paths, system, &[]);
     let (mut runs, mut skipped) = (Vec::new(), Vec::new());
-    for line in &script.runs {
+    for (line, recording) in script.runs.iter().zip(recorded) {
         let name = match new_run_line {
             Some(_) => "the new RUN line".into(),
             None => format!("the RUN line at line {}", line.line),
@@ -46,7 +50,7 @@ pub fn run_all(
         let text = line.definitions.expand(&line.numbered, &|_| true).map_err(at_line)?;
         let reason = match split(&text, tool) {
             Ok((producer, checker)) => {
-                let output = output(&producer, line, &mut runner, recordings).map_err(at_line)?;
+                let output = output(&producer, recording, &mut runner).map_err(at_line)?;
                 if has_ir(&output) {
                     let (prefixes, checker) = (prefixes(&checker), text[checker.range].into());
                     runs.push(Run { name, checker, prefixes, output: output.replace("\r\n", "\n") });
@@ -70,19 +74,21 @@ pub fn run_all(
     Ok((runs, skipped))
 }
 
-/// What `producer` sends down its pipe, or else the recording of the whole `line`.
-fn output(
-    producer: &str,
+/// The one for the line's last FileCheck.
+fn fresh_recording<'a>(
     line: &RunLine,
     runner: &mut Runner,
-    recordings: &[Recording],
-) -> Result<String, String> {
+    recordings: &'a [Recording],
+) -> Option<&'a Recording> {
+    let result = (!recordings.is_empty()).then(|| runner.run(line))?;
+    let Recorded::Fresh(index) = result.slots().last()?.recorded else { return None };
+    Some(&recordings[index])
+}
+
+/// What `producer` sends down its pipe. If irpad cannot run it, the recording serves.
+fn output(producer: &str, recording: Option<&Recording>, runner: &mut Runner) -> Result<String, String> {
     let result = runner.run(&RunLine::of_command(format!("{producer} | cat")));
-    let recorded = matches!(result.verdict, Verdict::Unavailable(_)).then(|| runner.run(line));
-    if let Some(Recorded::Fresh(index)) =
-        recorded.iter().flat_map(LineResult::slots).last().map(|slot| slot.recorded)
-    {
-        let Recording { output, failure, .. } = &recordings[index];
+    if let (Verdict::Unavailable(_), Some(Recording { output, failure, .. })) = (&result.verdict, recording) {
         return failure
             .as_ref()
             .map_or_else(|| Ok(output.clone()), |cause| Err(format!("when it was recorded, {cause}")));
