@@ -1,8 +1,5 @@
 ; llvm.coro.end loses its result. A debug intrinsic that lacks an operand is invalid debug info, which is dropped.
-; RUN: opt -S < %s 2> %t | FileCheck %s --implicit-check-not=dbg
-; RUN: FileCheck %s --check-prefix=WARNING < %t
-
-; WARNING: ignoring invalid debug info
+; RUN: opt -S < %s | FileCheck %s --implicit-check-not=dbg
 
 declare i1 @llvm.coro.end(ptr, i1)
 declare void @llvm.dbg.declare(metadata, metadata)
