@@ -1,6 +1,7 @@
 // Trunk's last step. It bundles the scripts and styles, and moves all of the site's files into a folder that is named
 // by their hash. A page thus loads files of its own build or none, whatever a cache holds and whenever the host is updated.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
@@ -22,6 +23,8 @@ const { metafile } = await build({
   loader: { ".svg": "dataurl" },
 });
 await build({ ...options, entryPoints: { "engine-worker": "www/src/workers/engine.ts", "layout-worker": "www/src/workers/layout.ts" } });
+
+for (const name of ["irpad-web", "small-engine"]) execFileSync(process.env.IRPAD_XTASK!, ["compress", join(site, `${name}_bg.wasm`)]);
 
 const paths = readdirSync(site, { recursive: true, encoding: "utf8" });
 const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSorted();

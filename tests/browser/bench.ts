@@ -150,7 +150,7 @@ test("download before the first verdict", async ({ pad, page, context }) => {
   await context.route(/^http:/, async (route) => {
     if (isClosed) return;
     files.add(siteFile(route.request().url()).href);
-    if (route.request().url().endsWith("small-engine_bg.wasm")) await page.waitForTimeout(2000).then(() => (isClosed = true));
+    if (route.request().url().endsWith("small-engine_bg.wasm.xz")) await page.waitForTimeout(2000).then(() => (isClosed = true));
     await route.continue();
   });
   await pad.open();

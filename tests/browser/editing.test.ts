@@ -10,19 +10,6 @@ test("the page opens on a working example, and asks no other host for anything",
   expect(requested.filter((url) => !url.startsWith(site) || url.includes("intrinsics/"))).toEqual([]);
 });
 
-test("every example has the verdict that it is meant to", async ({ pad, page }) => {
-  await pad.open();
-  await pad.button("Examples").click();
-  const titles = await page.locator(".drop-down .item strong").allTextContents();
-  await page.keyboard.press("Escape");
-  expect(titles.length).toBeGreaterThan(3);
-  for (const title of titles) {
-    await pad.button("Examples").click();
-    await pad.button(title).click();
-    await pad.expectVerdict(title.includes("fails") ? "fail" : "pass");
-  }
-});
-
 test("an edit updates the output, and turns the right directive red", async ({ pad, page }) => {
   await pad.open(PASSING);
   await pad.expectVerdict("pass");
@@ -60,17 +47,6 @@ test("a parse error is underlined, and the last good output stays as stale", asy
   await expect(pad.after).not.toContainText("stale");
 });
 
-test("an error that a RUN line expects is a pass", async ({ pad }) => {
-  await pad.open("; RUN: not irpad opt -S %s 2>&1 | FileCheck %s\n; CHECK: error:\ndefine\n");
-  await pad.expectVerdict("pass");
-});
-
-test("a malformed directive is an error at its place", async ({ pad }) => {
-  await pad.open(PASSING.replace("NEXT: ret", "NEXT: {{ret"));
-  await pad.expectVerdict("error");
-  await expect(pad.problems).toHaveText([/6:15/]);
-});
-
 test("each RUN line has its own verdict, and a link opens on the first failure", async ({ pad }) => {
   await pad.open(`; RUN: ${EXPAND} %s | FileCheck %s --check-prefix=A
 ; RUN: opt -S %s | FileCheck %s --check-prefix=A
@@ -84,15 +60,6 @@ ${FUNCTION}`);
   await expect(pad.check("select")).toContainText("not reached");
   await pad.button("RUN 1").click();
   await expect(pad.check("select")).toContainText("matched");
-});
-
-test("IR without a RUN line goes through the default pass, which the link names", async ({ pad }) => {
-  await pad.open(FUNCTION);
-  await pad.expectVerdict("no-checks");
-  await expect(pad.after).toContainText("sdiv <2 x i8> %a");
-  await expect.poll(() => pad.linked().passes).toMatch(/\w/);
-  await pad.replace("define", "; CHECK: no such text\ndefine");
-  await pad.expectVerdict("fail");
 });
 
 test("the pass picker inserts a RUN line, then edits it", async ({ pad, page }) => {

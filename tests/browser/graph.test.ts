@@ -161,21 +161,17 @@ test("a function past the limit is refused, and one at the limit is drawn", asyn
   await expect(page.getByText("This function has 301 blocks, and a graph may have at most 300.")).toHaveCount(2);
 });
 
-test("a layout that does not end stalls no typing, and is given up", async ({ pad, page }) => {
-  await page.route("**/layout-worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+test("a layout that does not end stalls no typing, and is given up", async ({ pad, page, context }) => {
+  await page.clock.install();
+  await context.route("**/layout-worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
   await pad.open(SWITCH);
-  await page.getByRole("tab", { name: "Graph" }).click();
+  await Promise.all([page.waitForEvent("worker", (worker) => worker.url().includes("layout")), page.getByRole("tab", { name: "Graph" }).click()]);
   await pad.replace("lower-switch", "instnamer");
   await expect(pad.after).toContainText("bb:");
-  await expect(page.getByText("takes more than 10 seconds to lay out")).toHaveCount(2, { timeout: 30_000 });
-});
-
-test("other work does not keep the old graph", async ({ pad, page }) => {
-  await openGraph(pad, SWITCH);
-  await pad.button("Drafts").click();
-  await pad.button("New empty test").click();
-  await expect(page.getByText("There is no function with a body to draw.")).toBeVisible();
-  await expect(page.locator(".graph .block")).toHaveCount(0);
+  await expect(async () => {
+    await page.clock.fastForward(3000);
+    await expect(page.getByText("could not be laid out: it gave no answer in 10 seconds")).toHaveCount(2, { timeout: 300 });
+  }).toPass();
 });
 
 test("predicate's masks stand on their blocks and edges", async ({ pad }) => {

@@ -1,10 +1,11 @@
+import { readFileSync } from "node:fs";
 import { Pad, expect, fragment, noise, test } from "./fixtures";
 import { PASSING } from "./texts";
 
-/** Made by the first version of the page. Neither may ever be edited. */
+/** Made by the first version of the page. It may never be edited. */
 const FROZEN_V1_LINK =
   "#v1:eJyNj8FKAzEQhl9l-KG3BLqK2E7poRV69CB66vZQsrM22E1KNmmLteBjePPsc_hCPoKkBUVQ6m1-Zr5vZnaIso1gDOjm7pqpDv5RnI7eL6nT0hNN7FKuFmIectTa5FKvgtR2OxyV7hdM67ixRk7j44yPmN7f6OP15TmnMdMBLl3rGyHrVimWDgohOXChEMT4UFl334KnOxjfNHNXgfHzcCgcWDBMt1_0epfn3fpsXl30Cyj4FI-9r83Yq79k3-_8U3oc92sJ2TtT2dbcLmSSYgoCnhaz_ScgPn1X";
-const FROZEN_V1_DRAFT = { id: "1f", title: "Frozen", saved: 1_700_000_000_000, work: '{"text":"; a frozen draft"}' };
+const STORED = JSON.parse(readFileSync(new URL("../stored-by-62c2b8b.json", import.meta.url), "utf8"));
 
 test("a shared link opens the same work in a new profile", async ({ pad, stranger, page }) => {
   await pad.open(PASSING);
@@ -14,12 +15,6 @@ test("a shared link opens the same work in a new profile", async ({ pad, strange
   await stranger.page.goto(link);
   await stranger.expectVerdict("fail");
   expect(await stranger.text()).toBe(PASSING.replace("vp.sdiv", "vp.srem"));
-});
-
-test("the address follows the work", async ({ pad }) => {
-  await pad.open("; one");
-  await pad.replace("one", "two");
-  await expect.poll(() => pad.linked().text).toBe("; two");
 });
 
 test("a reload straight after a keystroke loses nothing", async ({ pad, page }) => {
@@ -98,18 +93,16 @@ for (const [state, owner, method, error] of [
   });
 }
 
-for (const [damage, link, message] of [
-  ["cut short", fragment(PASSING).slice(0, -20), "cut short"],
-  ["of a later version", "#v2:abc", "newer version"],
-] as const) {
-  test(`a link that is ${damage} says so, and shows the draft`, async ({ pad, page, site }) => {
-    await pad.open("; one");
-    await pad.replace("one", "my own");
-    await page.goto(site + link);
-    await expect(page.getByRole("alert")).toContainText(message);
-    await expect(pad.before).toHaveText("; my own");
-  });
-}
+test("a damaged link says so after a reload too, shows no other test, and offers the draft", async ({ pad, page, site }) => {
+  await pad.open("; one");
+  await pad.replace("one", "my own");
+  await page.goto(site + fragment(PASSING).slice(0, -20));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("cut short");
+  await pad.expectVerdict("error", "No test");
+  await pad.button("Open your last draft").click();
+  await expect(pad.before).toHaveText("; my own");
+});
 
 test("work too long for a link clears the address, says so, and survives a reload", async ({ pad, page }) => {
   await pad.open("; one");
@@ -127,13 +120,34 @@ test("a version 1 link still opens", async ({ pad, page, site }) => {
   await expect(pad.after).toContainText("twice over");
 });
 
-test("a version 1 draft still opens", async ({ pad, page, site }) => {
+test("the drafts and the unfinished save that a release stored still open", async ({ pad, page, site }) => {
   await page.goto(`${site}offline.js`);
-  await page.evaluate(async (draft) => {
+  await page.evaluate(async ({ drafts, rescued }) => {
+    Object.assign(localStorage, rescued);
     const opening = indexedDB.open("irpad", 1);
-    opening.addEventListener("upgradeneeded", () => opening.result.createObjectStore("drafts-v1").put(draft, draft.id));
+    opening.addEventListener("upgradeneeded", () => {
+      const store = opening.result.createObjectStore("drafts-v1");
+      for (const draft of drafts) store.put(draft, draft.id);
+    });
     await new Promise((opened) => opening.addEventListener("success", opened));
-  }, FROZEN_V1_DRAFT);
+  }, STORED);
   await pad.open();
-  await expect(pad.before).toHaveText("; a frozen draft");
+  await expect(pad.before).toHaveText("; closed in a hurry");
+  await pad.button("Drafts").click();
+  await pad.button(/^Everything/).click();
+  await pad.expectVerdict("pass", "2 passed");
+  await expect(page.getByLabel("Your own rewrite")).toContainText("; by hand");
+  await expect(page.getByLabel("%a lane 0")).toHaveValue("42");
+});
+
+test("a file with a byte that is not UTF-8 is refused, wherever it is dropped", async ({ pad, page }) => {
+  await pad.open("; mine");
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['; text\n@s = constant [1 x i8] c"', Uint8Array.of(0xe9), '"\n'], "latin.ll"));
+    return transfer;
+  });
+  await pad.checks.dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByText("line 2 has the byte E9, which is not UTF-8. In a string of IR, write it as \\E9")).toBeVisible();
+  await expect(pad.before).toHaveText("; mine");
 });

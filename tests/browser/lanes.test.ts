@@ -59,7 +59,8 @@ test("stepping lights the line, and a bad input is named", async ({ pad }) => {
 
   await type(pad, "%a lane 0", "many");
   await expect(pad.page.getByRole("alert")).toContainText("many");
-  await pad.button("Reset inputs").click();
+  await expect(view(pad).input("%a lane 0")).toHaveValue(/^-?\d+$/);
+  await type(pad, "%a lane 0", "5");
   await expect(pad.page.getByRole("alert")).toHaveCount(0);
 });
 

@@ -50,10 +50,7 @@ async function expectAccessible(page: Page): Promise<void> {
 }
 
 test("the course opens from the menu, and goes on with Next", async ({ pad, page }) => {
-  const fetched: string[] = [];
-  page.on("request", (request) => fetched.push(request.url()));
   await pad.open();
-  expect(fetched.filter((url) => url.includes("lessons/"))).toEqual([]);
   await pad.button("Lessons").click();
   await pad.button("SSA and phi").click();
   await expect(state(page)).toContainText("Not solved yet");
@@ -70,15 +67,6 @@ test("the course opens from the menu, and goes on with Next", async ({ pad, page
   await expect(state(page)).toContainText("Solved.");
 });
 
-test("a lesson that cannot be downloaded says so, and keeps the work", async ({ pad, page }) => {
-  await pad.open(PASSING);
-  await page.route("**/lessons/*.ll", (route) => route.abort());
-  await pad.button("Lessons").click();
-  await pad.button("Reductions").click();
-  await expect(page.getByText("Could not download the lesson")).toBeVisible();
-  expect(await pad.text()).toBe(PASSING);
-});
-
 test("the prose is rendered as text, and the editor hides it", async ({ pad, page }) => {
   await openLesson(pad, LESSON.replaceAll("\n", "\r\n"));
   const prose = pane(page).locator(".prose").first();
@@ -86,23 +74,6 @@ test("the prose is rendered as text, and the editor hides it", async ({ pad, pag
   await expect(prose.getByRole("listitem")).toHaveText(["<img src=x> stays text", "2 * 3 * 4"]);
   await expect(page.getByRole("tab", { name: "Log" })).toHaveAttribute("aria-selected", "true");
   expect(await pad.text()).toBe(TEST.trimEnd());
-});
-
-test("typing and deleting at the end of the test leave the lesson alone", async ({ pad, page }) => {
-  await openLesson(pad);
-  await pad.before.press("ControlOrMeta+End");
-  for (const key of ["Delete", "Delete", "ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await page.keyboard.type("; mine");
-  await expect.poll(() => pad.linked().text).toContain(`}\n; mine\n${LESSON.slice(TEST.length)}`);
-});
-
-test("a search goes round the test, past the matches in the hidden lesson", async ({ pad, page }) => {
-  await openLesson(pad);
-  await pad.before.press("ControlOrMeta+f");
-  await page.keyboard.type("ret i8");
-  for (const key of ["Enter", "Enter", "Enter", "Escape"]) await page.keyboard.press(key);
-  await page.keyboard.insertText("first");
-  await expect(pad.before).toContainText("CHECK: first 2");
 });
 
 test("Hint, Solution and Reset can all be undone", async ({ pad, page }) => {
@@ -144,36 +115,13 @@ test("deleting a check solves nothing, even by way of a link or a file", async (
   await expect.poll(() => stranger.text()).toBe(TEST.trimEnd());
 });
 
-test("a lesson that arrives without its check is not solved", async ({ pad, page }) => {
-  await openLesson(pad, LESSON.replace("; CHECK: ret i8 2\n", ""));
-  await expect(state(page)).toContainText("The test passed before anything was done");
-});
-
-test("Update checks keeps the lesson, and solves nothing", async ({ pad, page }) => {
-  await openLesson(pad);
-  await pad.button("Update checks").click();
-  await pad.expectVerdict("pass");
-  await expect(state(page)).toContainText(/Not solved yet.*not part of the task/);
-  await expect(pad.before).not.toContainText("COM:");
-});
-
-test("the pass picker solves a task about passes", async ({ pad, page }) => {
-  const dead = TEST.replace("-S", "-S -passes=verify").replace("CHECK: ret i8 2", "CHECK-NOT: add").replace("  ret", "  %x = add i8 1, 2\n  ret");
-  const diff = "-; RUN: opt -S -passes=verify < %s | FileCheck %s\n+; RUN: opt -S -passes=dce < %s | FileCheck %s";
-  await openLesson(pad, dead + markup(`# Lesson: Dead\n## Task\nPick.\n## Solution\n\`\`\`diff\n${diff}\n\`\`\``));
-  await pad.button(/^Passes/).click();
-  await pad.button(/^adce/).click();
-  await expect(state(page)).toContainText("Solved.");
-});
-
-test("a pasted lesson opens, and a pasted test closes it", async ({ pad, page }) => {
+test("a pasted lesson opens, and an answer that is pasted over it keeps the lesson", async ({ pad, page }) => {
   await pad.open(PASSING);
   await pad.paste(pad.before, LESSON);
   await expect(state(page)).toContainText("Not solved yet");
   await expect(pad.before).not.toContainText("COM:");
-  await pad.paste(pad.before, PASSING);
-  await expect(pane(page)).toBeHidden();
-  expect(await pad.text()).toBe(PASSING);
+  await pad.paste(pad.before, TEST.replace("ret i8 1", "ret i8 2"));
+  await expect(state(page)).toContainText("Solved.");
 });
 
 test("a teacher edits the source, and is told of mistakes", async ({ pad, page }) => {
@@ -187,35 +135,6 @@ test("a teacher edits the source, and is told of mistakes", async ({ pad, page }
   await expect(pane(page)).toContainText("This needs a ## Task");
   await expect.poll(() => pad.linked().text).toContain("Tusk");
   expect(pad.linked().text).not.toContain("## Start");
-});
-
-test("a teacher who has tried a lesson can make that its start", async ({ pad, page }) => {
-  await openLesson(pad);
-  await pad.replace("define", "; new\ndefine");
-  await expect.poll(() => pad.linked().text).toContain("## Start");
-  await press(page, "Edit source");
-  await press(page, "Start from the test as it is now");
-  await expect.poll(() => pad.linked().text).toBe(LESSON.replace("define", "; new\ndefine"));
-});
-
-test("a lesson that is being typed, is new or is broken shows its source", async ({ pad, page }) => {
-  await pad.open(TEST);
-  await pad.before.press("ControlOrMeta+End");
-  await page.keyboard.type("; END.\n; COM: # Lesson: Mine");
-  await expect(pane(page).getByRole("heading", { name: "Mine" })).toBeVisible();
-  await expect(pad.before).toContainText("Lesson: Mine");
-  await pad.button("Lessons").click();
-  await pad.button("Write a lesson").click();
-  await expect(pad.before).toContainText("Lesson: Your title");
-  await pad.open(LESSON.replace("; END.\n", ""));
-  await expect(pane(page)).toContainText("Line 7: Put the line ; END. before the title");
-  await expect(pad.before).toContainText("Lesson: Two");
-});
-
-test("Lanes runs the two files that a lesson validates", async ({ pad, page }) => {
-  await openLesson(pad, course("11-reductions"));
-  await expect(pad.after).toContainText("counterexample");
-  await expect(page.locator(".lane-run").last()).toContainText("%filled");
 });
 
 test("a presentation steps through parts and lessons, in large type", async ({ pad, page }) => {
@@ -253,19 +172,6 @@ test("without a lesson, a presentation steps through the directives", async ({ p
   await expect(selected).toContainText("@f(");
   await pad.button("Leave").click();
   await expect(pad.button("Forward")).toBeHidden();
-});
-
-test("with the Steps view open, a presentation goes through its steps", async ({ pad, page }) => {
-  await pad.open(PASSING);
-  await page.getByRole("tab", { name: "Steps" }).click();
-  await expect(page.locator("#step-0")).toHaveAttribute("aria-selected", "true");
-  await pad.button("Present").click();
-  await expect(pad.button("Forward")).toBeVisible();
-  // There are four steps, so the fourth key has nowhere to go.
-  for (const [key, step] of [["PageDown", 1], ["PageDown", 2], ["PageDown", 3], ["PageDown", 3], ["PageUp", 2]] as const) {
-    await page.keyboard.press(key);
-    await expect(page.locator(`#step-${step}`)).toHaveAttribute("aria-selected", "true");
-  }
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

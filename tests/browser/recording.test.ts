@@ -21,6 +21,7 @@ test("pasted output is checked live, and survives a permalink", async ({ pad, st
 
   await stranger.page.goto(await pad.share());
   await stranger.expectVerdict("pass");
+  await expect(pad.page.getByRole("dialog")).toContainText("holds the test and the recorded output of llc -O2 < %s");
   await expect(stranger.after).toContainText("Recorded output");
   await stranger.replace("a0, 7", "a1, 7");
   await stranger.expectVerdict("fail");
@@ -42,6 +43,8 @@ for (const [what, old, changed] of [
     await pad.expectVerdict("pass");
     await pad.button("Remove").click();
     await expect(pad.after).toContainText("This line needs llc");
+    await pad.button("Undo").click();
+    await pad.expectVerdict("pass");
   });
 }
 

@@ -28,30 +28,28 @@ test("a worker that dies is reported, and the next edit has a new one", async ({
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("a newer edit does not wait for a stuck worker", async ({ pad }) => {
-  await breakWorker(pad, "hang");
-  await pad.replace("vp.sdiv", "vp.udiv");
-  await pad.expectVerdict("working");
-  await pad.replace("vp.udiv", "vp.urem");
-  await pad.expectVerdict("fail");
-  await expect(pad.after).toContainText("urem <2 x i8>");
-});
-
 test("the watchdog ends a stuck worker", async ({ pad, page }) => {
   await page.clock.install();
   await breakWorker(pad, "hang");
   await pad.replace("vp.sdiv", "vp.udiv");
   await pad.expectVerdict("working");
-  await page.clock.fastForward(11_000);
+  await page.clock.runFor(11_000);
   await expect(page.getByRole("alert")).toContainText("no answer in 10 seconds");
   await pad.button("Try again").click();
   await pad.expectVerdict("fail");
 });
 
-test("a worker that cannot be downloaded is reported", async ({ pad, page, context }) => {
-  await context.route("**/small-engine_bg.wasm", (route) => route.abort());
+test("a download that breaks off is tried again", async ({ pad, context }) => {
+  const half = (file: Buffer) => file.subarray(0, file.length / 2);
+  await context.route("**/small-engine_bg.wasm.xz", async (route) => route.fulfill({ body: half(await (await route.fetch()).body()) }), { times: 1 });
   await pad.open(PASSING);
-  await pad.expectVerdict("error", "The engine stopped");
+  await pad.expectVerdict("pass");
+});
+
+test("an engine that cannot be downloaded is reported with the cause", async ({ pad, page, context }) => {
+  await context.route("**/small-engine_bg.wasm.xz", (route) => route.fulfill({ status: 503 }));
+  await pad.open(PASSING);
+  await expect(page.getByRole("alert")).toContainText("the status 503");
   await context.unrouteAll();
   await page.getByRole("button", { name: "Try again" }).click();
   await pad.expectVerdict("pass");

@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod cargo;
+mod compress;
 mod conformance;
 mod contest;
 mod fuzz;
@@ -13,6 +14,7 @@ mod site;
 mod tables;
 mod toolchain;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -52,6 +54,9 @@ enum Task {
     Fuzz(fuzz::Fuzz),
     /// Rewrite the intrinsic tables from LLVM 22's definitions
     Tables,
+    /// A step of the site's build
+    #[command(hide = true)]
+    Compress { file: PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -77,6 +82,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Conformance(conformance) => conformance.run(),
         Task::Fuzz(fuzz) => fuzz.run(),
+        Task::Compress { file } => compress::run(&file),
         Task::Tables => tables::generate(),
     }
 }

@@ -45,7 +45,7 @@ pub fn trunk(subcommand: &str) -> Result<Command> {
     }
 
     let mut trunk = command(path.find("trunk").context("Trunk is not where it was installed")?);
-    trunk.arg(subcommand).env("PATH", env::join_paths(&path.0)?);
+    trunk.arg(subcommand).env("PATH", env::join_paths(&path.0)?).env("IRPAD_XTASK", env::current_exe()?);
     // Otherwise Trunk downloads its own `wasm-opt`.
     if path.has("wasm-opt", BINARYEN) {
         trunk.arg("--offline");

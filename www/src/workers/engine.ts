@@ -3,6 +3,7 @@
 // It starts with the engine that it is named after. The full one takes over from the small one when a request needs
 // it, or else in the background, after the first edit.
 
+import { fetchFile, fetchPackedWasm } from "../packed";
 import { post, postEncoded } from "./replies";
 
 /** As `Bridge` in `crates/worker`. */
@@ -17,20 +18,14 @@ let engine: Engine | undefined;
 let fullEngine: Promise<Engine> | undefined;
 let answers = 0;
 
-async function fetchFile(path: string): Promise<Response> {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path} has the status ${response.status}`);
-  return response;
-}
-
-async function load(name: string): Promise<Engine> {
-  const [module, wasm] = await Promise.all([import(new URL(`${name}.js`, location.href).href), fetchFile(`${name}_bg.wasm`)]);
+async function load(name: string, fetchWasm: typeof fetchFile): Promise<Engine> {
+  const [module, wasm] = await Promise.all([import(new URL(`${name}.js`, location.href).href), fetchWasm(`${name}_bg.wasm`)]);
   await module.default({ module_or_path: wasm });
   return module.engine();
 }
 
 function loadFull(): Promise<Engine> {
-  return (fullEngine ??= load("full-engine"));
+  return (fullEngine ??= load("full-engine", fetchFile));
 }
 
 /** The page's watchdog does not count the time that this takes. If it fails, the page tries again with a new worker. */
@@ -47,7 +42,7 @@ async function upgradeQuietly(): Promise<void> {
 }
 
 async function answer(request: Uint8Array): Promise<Uint8Array> {
-  engine ??= await download(self.name === "small-engine" ? load(self.name) : loadFull());
+  engine ??= await download(self.name === "small-engine" ? load(self.name, fetchPackedWasm) : loadFull());
   for (;;) {
     const result = engine.answer(request);
     if (result === null) {
