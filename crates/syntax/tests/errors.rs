@@ -292,3 +292,36 @@ fn a_null_count_a_repeated_field_and_a_block_after_use_list_orders_are_refused()
         "#]],
     );
 }
+
+/// The mark `^` stands where LLVM 22 reports the error.
+#[test]
+fn flags_repeat_and_change_places_only_where_llvm_lets_them() {
+    let instructions = [
+        "add nsw nuw i8 1, 2",
+        "add nsw nuw ^nsw i8 1, 2",
+        "shl nuw ^nuw i8 1, 2",
+        "or disjoint ^disjoint i8 1, 2",
+        "udiv exact ^exact i8 1, 2",
+        "trunc nuw nsw ^nuw i8 1 to i1",
+        "zext nneg ^nneg i8 1 to i16",
+        "uitofp nneg ^nneg i8 1 to float",
+        "icmp samesign ^samesign eq i8 1, 2",
+        "fadd nnan fast nnan float 1.0, 2.0",
+        "getelementptr nuw inbounds nuw nusw i8, ptr null, i8 1",
+        "alloca inalloca swifterror ptr",
+        "alloca swifterror ^inalloca ptr",
+        "load volatile ^volatile i8, ptr null",
+        "store atomic volatile ^volatile i8 1, ptr null release, align 1",
+        "atomicrmw volatile ^volatile add ptr null, i8 1 acquire",
+        "cmpxchg weak volatile ptr null, i8 1, i8 2 acquire acquire",
+        "cmpxchg volatile ^weak ptr null, i8 1, i8 2 acquire acquire",
+        "freeze i8 sub nsw nuw (i8 1, i8 2)",
+        "freeze i8 sub nsw ^nsw (i8 1, i8 2)",
+        "freeze ptr getelementptr nuw nuw (i8, ptr null, i8 1)",
+    ];
+    for instruction in instructions {
+        let marked = format!("define void @f() {{\n  {instruction}\n  ret void\n}}");
+        let errors = diagnostics(marked.replace('^', "").as_bytes());
+        assert_eq!(errors.first().map(|error| error.span.start as usize), marked.find('^'), "{instruction}");
+    }
+}

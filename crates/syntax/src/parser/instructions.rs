@@ -120,14 +120,17 @@ impl Parser<'_> {
         }
     }
 
-    /// Any of the `allowed` flags, in any order.
+    /// Any of the `allowed` flags, in any order. LLVM lets only fast-math flags and those of an address repeat.
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
-        let lookup = |word: &str| Flags::KEYWORDS.iter().find(|row| allowed.contains(row.1) && row.0 == word);
+        let repeatable = if allowed.contains(Flags::INBOUNDS) { allowed } else { allowed & Flags::FAST };
         let mut flags = Flags::empty();
-        while let Some(&(_, flag)) = self.eat_keyword(lookup) {
+        loop {
+            let open = (allowed - flags) | repeatable;
+            let lookup =
+                |word: &str| Flags::KEYWORDS.iter().find(|row| open.contains(row.1) && row.0 == word);
+            let Some(&(_, flag)) = self.eat_keyword(lookup) else { return flags };
             flags |= flag;
         }
-        flags
     }
 
     /// `N` operands, each with its type.

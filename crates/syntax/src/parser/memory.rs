@@ -33,7 +33,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn alloca(&mut self) -> Result<Read> {
-        let flags = self.flags(Flags::INALLOCA | Flags::SWIFTERROR);
+        let flags = self.flags(Flags::INALLOCA) | self.flags(Flags::SWIFTERROR);
         let (span, allocated) = (self.token.span, self.ty()?);
         self.require(self.is_storage_type(allocated), span, "invalid type for alloca")?;
         let mut more = self.eat_operand_comma();
@@ -120,7 +120,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn compare_exchange(&mut self) -> Result<Read> {
-        let flags = self.flags(Flags::WEAK | Flags::VOLATILE);
+        let flags = self.flags(Flags::WEAK) | self.flags(Flags::VOLATILE);
         let [address, expected, new] = self.operands()?;
         let (success, failure, align) = (self.atomic()?, self.ordering()?, self.access_alignment()?);
         self.require(success.ordering != Unordered, self.token.span, "invalid cmpxchg success ordering")?;
