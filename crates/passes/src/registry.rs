@@ -150,7 +150,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "lower-switch",
-        description: "Turns each switch into a binary search. Unlike LLVM, it knows only the common bounds on a value, so it may test more.",
+        description: "Turns each switch into a binary search. Unlike LLVM, it lacks a few rare ways to bound the value's range, so it may test more.",
         in_llvm: true,
         levels: &[Level::Function],
         run: with_fidelity!(crate::lower_switch::lower_switches, of_switches),

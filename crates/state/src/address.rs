@@ -65,7 +65,8 @@ impl State {
         let mut words = draft.split(' ');
         let [id, writer, ahead] = [(); 3].map(|()| words.next().unwrap_or_default());
         // A bare address asks for the draft that was newest before anything was typed.
-        let newest = self.drafts.list().first().filter(|_| fragment.is_empty()).map(|(draft, _)| draft.id.clone());
+        let newest =
+            self.drafts.list().first().filter(|_| fragment.is_empty()).map(|(draft, _)| draft.id.clone());
         self.save();
         let wanted = [Some(id_of_copy(id, writer)), Some(id.into()), newest];
         let own = wanted.iter().flatten().find_map(|id| self.drafts.newest(&|draft| draft.id == *id));

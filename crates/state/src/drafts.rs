@@ -235,10 +235,15 @@ impl Drafts {
 
     /// Full storage decides no conflict, and the list must still show both sides of one.
     fn part_rivals(&mut self) {
-        let mut known: Vec<_> = self.stored.iter().map(|draft| (draft.id.clone(), draft.saved, draft.writer.clone())).collect();
+        let mut known: Vec<_> =
+            self.stored.iter().map(|draft| (draft.id.clone(), draft.saved, draft.writer.clone())).collect();
         for save in Vec::from_iter(self.unsaved.iter().map(|unsaved| unsaved.save.clone())) {
             let Draft { id, saved, writer, .. } = &save.draft;
-            match known.iter().rfind(|other| other.0 == *id).map(|(_, saved, writer)| save.over(*saved, writer)) {
+            match known
+                .iter()
+                .rfind(|other| other.0 == *id)
+                .map(|(_, saved, writer)| save.over(*saved, writer))
+            {
                 Some(Outcome::Conflict) => self.on_saved(&save, Outcome::Conflict),
                 Some(Outcome::Overtaken) => self.on_saved(&save, Outcome::Overtaken),
                 _ => known.push((id.clone(), *saved, writer.clone())),
