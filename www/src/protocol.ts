@@ -6,7 +6,7 @@ export type After = { reading: Reading,
  */
 links: Links | null, };
 
-export type Answer = { "Report": Report } | { "Fingerprints": Array<[string, string]> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
+export type Answer = { "Report": Report } | { "Fingerprints": Array<[string, string]> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
 
 export type Binding = { name: string, value: string, 
 /**
@@ -123,6 +123,20 @@ stopped: string | null,
 results: Array<[string, Array<Cell>]>, printed: string, };
 
 export type Explanation = { cause: string, searched: Lines | null, nearest: Nearest | null, bindings: Array<Binding>, };
+
+export type ExplorerTool = { 
+/**
+ * `opt` or `llc`.
+ */
+program: string, 
+/**
+ * Such as `22.1.0` or `trunk`.
+ */
+version: string, 
+/**
+ * What a job calls it, such as `opt2210`.
+ */
+id: string, };
 
 export type Finding = "Proved" | "NoCounterexample" | "Unknown" | "Refuted";
 
@@ -328,6 +342,20 @@ offer: [string, Rewrite] | null, };
 
 export type Occurrences = { definition: Range | null, uses: Array<Range>, };
 
+export type OpenFile = { 
+/**
+ * As the user named it.
+ */
+name: string, 
+/**
+ * Equal bytes on disk have equal versions.
+ */
+version: string, 
+/**
+ * With `\n` for every line end, and no byte order mark. The error is a clause: the file is gone, or is not UTF-8.
+ */
+text: { Ok : string } | { Err : string }, };
+
 export type Output = { text: string, is_ir: boolean, 
 /**
  * Whether it is other than the input, printed the same way.
@@ -354,7 +382,7 @@ export type Problem = { severity: Severity, place: Place | null, message: string
 
 export type Prose = { "Text": string } | { "Element": [Tag, Array<Prose>] };
 
-export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
+export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
 
 export type Question = { "Hover": { at: number, } } | { "Complete": { at: number, is_explicit: boolean, } } | { "Occurrences": { at: number, } } | { "Folds": Record<string, never> } | { "Renamable": { at: number, } } | { "Rename": { at: number, name: string, } } | { "Renumber": Record<string, never> } | { "Format": Record<string, never> };
 
@@ -417,6 +445,12 @@ export type Renamed = { edits: Array<Edit>,
  * How many of the edits are in directives.
  */
 in_directives: number, };
+
+export type Replacement = { text: string, 
+/**
+ * Of the file that it is meant to replace.
+ */
+version: string, };
 
 export type Reply = { "Answer": Answer } | { "Downloading": boolean } | { "NotDownloaded": string };
 
@@ -497,6 +531,12 @@ label: string, verdict: Verdict,
  */
 recorded: boolean, };
 
+export type Session = { 
+/**
+ * Counts the session's changes.
+ */
+revision: number, tools: Tools, file: OpenFile | null, };
+
 export type Severity = "Remark" | "Warning" | "Error";
 
 export type Sharing = { 
@@ -558,6 +598,24 @@ export type Task = { text: Array<Prose>, hint: Array<Prose> | null, solution: Ar
  * The test as the student finds it, and with the solution applied.
  */
 start: string, solved: string, };
+
+export type Tools = { 
+/**
+ * As the user named it.
+ */
+folder: string, 
+/**
+ * Their bare names, sorted.
+ */
+programs: Array<string>, 
+/**
+ * Changes when a program has been rebuilt, added or removed, and the folder has come to rest.
+ */
+stamp: string, 
+/**
+ * The main programs that tell their version, each with one such as `22.1.0`.
+ */
+versions: Array<[string, string]>, };
 
 export type Variable = { name: string, value: string, in_test: Array<Range>, in_output: Array<Range>, };
 
@@ -645,3 +703,5 @@ lanes?: LaneInputs | null,
  * IR that the user wrote, to be run and compared in the place of the output.
  */
 after?: string | null, view?: Viewpoint, };
+
+export type Written = { "Done": string } | { "Conflict": OpenFile };

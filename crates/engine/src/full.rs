@@ -26,6 +26,9 @@ pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Resul
         Query::SetCell(edit) => Answer::SetCell(meaning::set_cell(&test()?, work, edit)),
         Query::Refinement => Answer::Refinement(Rc::new(meaning::refinement(&test()?, work))),
         Query::Lesson { is_review } => Answer::Lesson(Rc::new(lesson::report(work, *is_review, settings)?)),
+        Query::Session { .. } | Query::ReadFile(_) | Query::WriteFile(_) | Query::ExplorerTools => {
+            Answer::Failed("an engine asks no server".into())
+        }
         Query::Course => Answer::Course(lesson::course::chapters()),
         Query::Passes => Answer::Passes(opt::passes()),
         Query::Example(wanted) => {

@@ -15,6 +15,7 @@ pub mod permalink;
 pub mod place;
 pub mod reading;
 pub mod report;
+pub mod served;
 pub mod sharing;
 #[cfg(test)]
 mod typescript;

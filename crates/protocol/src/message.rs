@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::editing::{Consultation, Help};
 use crate::graph::{Divergence, Drawing, GraphKind, Graphs, Layout};
+use crate::jobs::Content;
 use crate::lesson::{Chapter, LessonReport};
 use crate::meaning::{CellEdit, Lanes, Refinement};
 use crate::permalink::{LaneInputs, Work};
 use crate::place::Edit;
 use crate::reading::{After, Steps, Style};
 use crate::report::Report;
+use crate::served::{ExplorerTool, Replacement, Session, Written};
 use crate::sharing::Sharing;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,6 +57,16 @@ pub enum Query {
     Lesson {
         is_review: bool,
     },
+    /// For the worker of `irpad serve`, as are the next two. With a revision, the answer waits for another one, but
+    /// for a minute at most.
+    Session {
+        known: Option<u32>,
+    },
+    /// A file beside the open one, by its path in a job.
+    ReadFile(String),
+    WriteFile(Replacement),
+    /// For the worker of Compiler Explorer.
+    ExplorerTools,
     Course,
     Passes,
     Example(Example),
@@ -124,6 +136,13 @@ pub enum Answer {
     SetCell(Result<LaneInputs, String>),
     Refinement(Rc<Refinement>),
     Lesson(Rc<LessonReport>),
+    /// The error is a clause, as are the next three.
+    Session(Result<Rc<Session>, String>),
+    /// Absent if there is no such file.
+    ReadFile(Result<Option<Content>, String>),
+    WriteFile(Result<Written, String>),
+    /// The newest release of each program comes first.
+    ExplorerTools(Result<Vec<ExplorerTool>, String>),
     Course(Vec<Chapter>),
     Passes(Vec<Pass>),
     Example(Box<Work>),

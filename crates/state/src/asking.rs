@@ -130,6 +130,7 @@ impl State {
             Answer::SetCell(inputs) => self.on_cell_set(inputs),
             Answer::Refinement(refinement) => self.meaning.refinement = Some(refinement),
             Answer::Lesson(report) => self.on_lesson_report(report),
+            Answer::Session(_) | Answer::ReadFile(_) | Answer::WriteFile(_) | Answer::ExplorerTools(_) => {}
             Answer::Course(chapters) => self.course = chapters.into(),
             Answer::Passes(passes) => self.passes = passes.into(),
             Answer::Example(work) => self.on_example(&query, *work),
@@ -154,6 +155,7 @@ impl State {
             Query::Lanes => self.meaning.lanes = Some(Err(sentence)),
             Query::Refinement => self.meaning.refinement = Some(Refinement::unknown(sentence).into()),
             Query::Lesson { .. } => self.on_no_lesson_report(sentence),
+            Query::Session { .. } | Query::ReadFile(_) | Query::WriteFile(_) | Query::ExplorerTools => {}
             Query::Link => self.on_link(Err(cause)),
             Query::Sharing { .. } => self.share.offer = Some(Err(sentence)),
             // The report, which the same worker is asked for next, says so.

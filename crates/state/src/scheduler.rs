@@ -62,6 +62,7 @@ fn role(query: &Query) -> Role {
         Fingerprints(_) | Help { .. } | Layouts(_) | Course | Passes | Example(_) => Role::Detached,
         Report | After(_) | Divergence | Steps { .. } | Graphs { .. } | Lanes | Refinement => Role::View,
         Lesson { .. } | Link | Sharing { .. } => Role::View,
+        Session { .. } | ReadFile(_) | WriteFile(_) | ExplorerTools => Role::Detached,
     }
 }
 
