@@ -21,6 +21,20 @@ pub struct Draft {
     /// The JSON of a version 1 permalink.
     pub work: String,
     pub aside: Aside,
+    /// Whether its commands may run on the user's own tools: it did not come from a link, or they have agreed.
+    pub is_trusted: bool,
+    pub file: Option<FileTie>,
+}
+
+/// The file of `irpad serve` that a text was read from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FileTie {
+    pub name: String,
+    /// The one that was last read or written.
+    pub version: String,
+    /// Whether the text has been edited since.
+    pub is_changed: bool,
 }
 
 /// What the user made, and the page does not show now. No link holds it.

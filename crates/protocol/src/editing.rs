@@ -13,6 +13,8 @@ pub enum EditorId {
     OwnAfter,
     /// The IR of the Steps view.
     Step,
+    /// The output of the toolchain that is compared with the chosen one.
+    Compared,
 }
 
 /// Something that the user did. What the page does to an editor is not reported back.

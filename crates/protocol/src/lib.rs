@@ -17,6 +17,7 @@ pub mod reading;
 pub mod report;
 pub mod served;
 pub mod sharing;
+pub mod toolchain;
 #[cfg(test)]
 mod typescript;
 

@@ -14,18 +14,20 @@ use crate::meaning::{CellEdit, Lanes, Refinement};
 use crate::permalink::{LaneInputs, Work};
 use crate::place::Edit;
 use crate::reading::{After, Steps, Style};
-use crate::report::Report;
+use crate::report::{Report, Variable};
 use crate::served::{ExplorerTool, Replacement, Session, Written};
 use crate::sharing::Sharing;
+use crate::toolchain::{Comparison, Tooling, Wanted};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Request {
     pub work: Work,
     pub query: Query,
+    pub tooling: Tooling,
 }
 
-/// Each is met by the [`Answer`] of its name, or by `Answer::Failed`.
+/// Each is met by the [`Answer`] of its name, by `Answer::Wants` or by `Answer::Failed`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Query {
@@ -40,6 +42,10 @@ pub enum Query {
     },
     After(Style),
     Divergence,
+    /// Of the selected line's directives.
+    Variables,
+    /// With the tooling's other toolchain.
+    Comparison,
     Steps {
         index: usize,
         terse: bool,
@@ -128,6 +134,8 @@ pub enum Answer {
     After(Option<Rc<After>>),
     /// Of Before and After. Absent if Before cannot be read.
     Divergence(Option<Rc<[Option<Divergence>; 2]>>),
+    Variables(Rc<[Variable]>),
+    Comparison(Rc<Comparison>),
     Steps(Result<Rc<Steps>, String>),
     Graphs(Result<Rc<Graphs>, String>),
     Layouts([Option<Rc<Layout>>; 2]),
@@ -149,6 +157,8 @@ pub enum Answer {
     /// The link's fragment. The error is a clause.
     Link(Result<String, String>),
     Sharing(Rc<Sharing>),
+    /// The same query can be answered once these have been done. A report says that itself.
+    Wants(Vec<Wanted>),
     /// The worker cannot answer, or cannot go on. The cause is a clause.
     Failed(String),
 }
@@ -166,6 +176,17 @@ pub struct Rewritten {
 pub struct Pass {
     pub name: String,
     pub summary: String,
-    /// Whether `opt` 22 has it too.
-    pub in_llvm: bool,
+    pub runner: PassRunner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum PassRunner {
+    /// irpad has it, with the output of `opt` 22.
+    IrpadAsLlvm,
+    IrpadOnly,
+    /// LLVM in the page, where the pass asks nothing of the target.
+    Llvm,
+    /// LLVM in the page, whose result is an estimate.
+    LlvmEstimate,
 }

@@ -105,6 +105,12 @@ pub struct Recording {
     pub output: String,
     /// How the command failed, if `irpad share --record` saw it fail.
     pub failure: Option<String>,
+    /// The toolchain that ran the command, if the page did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub maker: Option<String>,
+    /// Why the output may differ from that of the tool that the command names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,7 +183,7 @@ mod tests {
             command: "llc < %s".into(),
             input: "0f".into(),
             output: "ret\n".into(),
-            failure: None,
+            ..Recording::default()
         };
         Work { run: Some(1), recordings: vec![recording], ..Work::new("; é 😀 \"\\\r\n\0") }
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::Rewrite;
 use crate::place::{Edit, Lines, Place, Range};
+use crate::toolchain::Wanted;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -24,6 +25,10 @@ pub struct Report {
     pub recordings: Vec<RecordingState>,
     /// The pipeline that stands in when there is no `RUN:` line.
     pub implied_passes: Option<String>,
+    /// The jobs that can be done now. Until they are, the lines that wait for them are unavailable.
+    pub wanted: Vec<Wanted>,
+    /// The keys of the results that it rests on.
+    pub used: Vec<String>,
 }
 
 /// Ordered from best to worst.
@@ -33,6 +38,8 @@ pub enum Verdict {
     Pass,
     #[default]
     NoChecks,
+    /// The output may differ from that of the tool that the line names.
+    Estimate,
     Unavailable,
     GaveUp,
     Fail,
@@ -50,6 +57,12 @@ pub struct Run {
     pub verdict: Verdict,
     /// Whether the verdict rests on recorded output.
     pub recorded: bool,
+    /// Who made the output, if irpad did not: "LLVM 22.1.6 in the page". Of a recording, if that says so.
+    pub maker: Option<String>,
+    /// For an estimate: the verdict that this output gets, and why it is not certain, in a sentence.
+    pub estimate: Option<(Verdict, String)>,
+    /// Whether LLVM in the page would run what the toolchain lacks for it.
+    pub needs_llvm: bool,
 }
 
 /// One run in full.
@@ -59,7 +72,6 @@ pub struct View {
     /// What FileCheck read or, without FileCheck, what the line printed. `None` if it did not get that far.
     pub output: Option<Output>,
     pub checks: Vec<Check>,
-    pub variables: Vec<Variable>,
     pub notices: Vec<Notice>,
     /// Present when the output has to come from a tool that irpad lacks.
     pub foreign: Option<Foreign>,
@@ -234,7 +246,7 @@ impl Report {
             let count = self.runs.iter().filter(|run| run.verdict == verdict).count();
             (count > 0).then(|| format!("{count} {}", verdict.phrase()))
         };
-        [Pass, Fail, Error, GaveUp, Unavailable, NoChecks]
+        [Pass, Fail, Error, GaveUp, Estimate, Unavailable, NoChecks]
             .into_iter()
             .filter_map(part)
             .collect::<Vec<_>>()
@@ -266,6 +278,7 @@ impl Verdict {
         match self {
             Self::Pass => "pass",
             Self::NoChecks => "no-checks",
+            Self::Estimate => "estimate",
             Self::Unavailable => "unavailable",
             Self::GaveUp => "gave-up",
             Self::Fail => "fail",
@@ -277,6 +290,7 @@ impl Verdict {
         match self {
             Self::Pass => "passed",
             Self::NoChecks => "without checks",
+            Self::Estimate => "estimated",
             Self::Unavailable => "not run",
             Self::GaveUp => "gave up",
             Self::Fail => "failed",
