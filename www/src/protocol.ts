@@ -230,9 +230,17 @@ argv: Array<string>,
  */
 folder: string, env: Array<[string, string]>, stdin: Content, 
 /**
+ * Whether standard error goes into standard output, in the order written.
+ */
+joins_streams: boolean, 
+/**
  * Those that it may read.
  */
-files: Array<[string, Content]>, };
+files: Array<[string, Content]>, 
+/**
+ * Those that earlier commands made, which may hold no file yet.
+ */
+folders: Array<string>, };
 
 export type Label = { shown: string, full: string | null, };
 

@@ -14,8 +14,12 @@ pub struct Job {
     pub folder: String,
     pub env: Vec<(String, String)>,
     pub stdin: Content,
+    /// Whether standard error goes into standard output, in the order written.
+    pub joins_streams: bool,
     /// Those that it may read.
     pub files: Vec<(String, Content)>,
+    /// Those that earlier commands made, which may hold no file yet.
+    pub folders: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
