@@ -6,7 +6,7 @@ export type After = { reading: Reading,
  */
 links: Links | null, };
 
-export type Answer = { "Report": Report } | { "Fingerprints": Array<[string, string]> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
+export type Answer = { "Report": Report } | { "Fingerprints": Array<[string, string]> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Job": { Ok : Finished } | { Err : string } } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
 
 export type Binding = { name: string, value: string, 
 /**
@@ -390,7 +390,7 @@ export type Problem = { severity: Severity, place: Place | null, message: string
 
 export type Prose = { "Text": string } | { "Element": [Tag, Array<Prose>] };
 
-export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
+export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | { "Job": Job } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
 
 export type Question = { "Hover": { at: number, } } | { "Complete": { at: number, is_explicit: boolean, } } | { "Occurrences": { at: number, } } | { "Folds": Record<string, never> } | { "Renamable": { at: number, } } | { "Rename": { at: number, name: string, } } | { "Renumber": Record<string, never> } | { "Format": Record<string, never> };
 
@@ -460,7 +460,7 @@ export type Replacement = { text: string,
  */
 version: string, };
 
-export type Reply = { "Answer": Answer } | { "Downloading": boolean } | { "NotDownloaded": string };
+export type Reply = { "Answer": Answer } | { "Downloading": boolean } | { "Progress": { done: number, total: number, } } | { "NotDownloaded": string };
 
 export type Report = { 
 /**

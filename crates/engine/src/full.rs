@@ -22,6 +22,7 @@ pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Resul
             Answer::Graphs(graph::graphs(&test()?, work, *kind, function.as_deref())?.map(Rc::new))
         }
         Query::Layouts(_) => Answer::Failed("an engine lays out no graph".into()),
+        Query::Job(_) => Answer::Failed("an engine runs no job".into()),
         Query::Lanes => Answer::Lanes(meaning::lanes(&test()?, work).map(Rc::new)),
         Query::SetCell(edit) => Answer::SetCell(meaning::set_cell(&test()?, work, edit)),
         Query::Refinement => Answer::Refinement(Rc::new(meaning::refinement(&test()?, work))),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::editing::{Consultation, Help};
 use crate::graph::{Divergence, Drawing, GraphKind, Graphs, Layout};
-use crate::jobs::Content;
+use crate::jobs::{Content, Job, JobResult};
 use crate::lesson::{Chapter, LessonReport};
 use crate::meaning::{CellEdit, Lanes, Refinement};
 use crate::permalink::{LaneInputs, Work};
@@ -50,6 +50,8 @@ pub enum Query {
     },
     /// For the layout's worker, and not for an engine. Before's comes first.
     Layouts([Option<Rc<Drawing>>; 2]),
+    /// For LLVM's worker, and not for an engine. With an empty `argv` it only downloads and compiles LLVM.
+    Job(Job),
     Lanes,
     SetCell(CellEdit),
     Refinement,
@@ -111,6 +113,11 @@ pub enum Reply {
     Answer(Answer),
     /// A download has started, which may take any time, or has finished.
     Downloading(bool),
+    /// How far a download has come, in bytes.
+    Progress {
+        done: u32,
+        total: u32,
+    },
     /// With the cause. Another worker may have better luck.
     NotDownloaded(String),
 }
@@ -131,6 +138,7 @@ pub enum Answer {
     Steps(Result<Rc<Steps>, String>),
     Graphs(Result<Rc<Graphs>, String>),
     Layouts([Option<Rc<Layout>>; 2]),
+    Job(JobResult),
     Lanes(Result<Rc<Lanes>, String>),
     /// The work's inputs with the new cell.
     SetCell(Result<LaneInputs, String>),

@@ -126,6 +126,7 @@ impl State {
             Answer::Steps(steps) => self.on_steps(steps),
             Answer::Graphs(graphs) => self.on_graphs(graphs),
             Answer::Layouts(layouts) => self.on_layouts(Ok(layouts)),
+            Answer::Job(_) => {}
             Answer::Lanes(lanes) => self.meaning.lanes = Some(lanes),
             Answer::SetCell(inputs) => self.on_cell_set(inputs),
             Answer::Refinement(refinement) => self.meaning.refinement = Some(refinement),
@@ -152,6 +153,7 @@ impl State {
             Query::Steps { .. } => self.on_steps(Err(sentence)),
             Query::Graphs { .. } => self.on_graphs(Err(sentence)),
             Query::Layouts(_) => self.on_layouts(Err(format!("This graph could not be laid out: {cause}."))),
+            Query::Job(_) => {}
             Query::Lanes => self.meaning.lanes = Some(Err(sentence)),
             Query::Refinement => self.meaning.refinement = Some(Refinement::unknown(sentence).into()),
             Query::Lesson { .. } => self.on_no_lesson_report(sentence),

@@ -62,7 +62,7 @@ fn role(query: &Query) -> Role {
         Fingerprints(_) | Help { .. } | Layouts(_) | Course | Passes | Example(_) => Role::Detached,
         Report | After(_) | Divergence | Steps { .. } | Graphs { .. } | Lanes | Refinement => Role::View,
         Lesson { .. } | Link | Sharing { .. } => Role::View,
-        Session { .. } | ReadFile(_) | WriteFile(_) | ExplorerTools => Role::Detached,
+        Job(_) | Session { .. } | ReadFile(_) | WriteFile(_) | ExplorerTools => Role::Detached,
     }
 }
 
@@ -224,6 +224,7 @@ impl Scheduler {
             Reply::Answer(answer) => return self.finish(worker, answer),
             Reply::Downloading(true) => self.enter(worker, Phase::Downloading, None),
             Reply::Downloading(false) => self.enter(worker, Phase::Working, Some(SLOW_MS)),
+            Reply::Progress { .. } => {}
             Reply::NotDownloaded(cause) => {
                 let job = &mut self.queue(worker).running.as_mut()?.job;
                 let Some(&delay_ms) = RETRY_MS.get(job.failed_downloads) else {
