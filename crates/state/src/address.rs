@@ -31,6 +31,9 @@ impl State {
     pub(crate) fn arrive(&mut self, address: Address) {
         self.address = address;
         self.awaited = Some(Awaited::Address);
+        if self.awaits_session() {
+            return;
+        }
         let is_plain_link = self.address.draft.is_empty() && self.address.fragment.starts_with("#v1:");
         if self.is_embedded || is_plain_link {
             self.save();
@@ -68,7 +71,8 @@ impl State {
         let newest =
             self.drafts.list().first().filter(|_| fragment.is_empty()).map(|(draft, _)| draft.id.clone());
         self.save();
-        let wanted = [Some(id_of_copy(id, writer)), Some(id.into()), newest];
+        let file = self.file_as_work().filter(|_| fragment.is_empty());
+        let wanted = [Some(id_of_copy(id, writer)), Some(id.into()), newest.filter(|_| file.is_none())];
         let own = wanted.iter().flatten().find_map(|id| self.drafts.newest(&|draft| draft.id == *id));
         let linked = (!fragment.is_empty()).then(|| Work::from_fragment(&fragment));
         let is_link_ahead = ahead == AHEAD && !self.drafts.has_unsaved(writer);
@@ -84,7 +88,7 @@ impl State {
             (Some(own), _) => self.open(own),
             (None, Some(Ok(linked))) => self.open(linked.into()),
             (None, Some(Err(error))) => self.refuse_link(error),
-            (None, None) => self.open(EXAMPLES[0].work().into()),
+            (None, None) => self.open(file.unwrap_or_else(|| Opened::own(EXAMPLES[0].work()))),
         }
         if was_typed_into {
             self.say(Toast::info("What you typed while this was loading is under Drafts."));
@@ -123,9 +127,12 @@ impl State {
     }
 }
 
-/// Whether a draft has all that a link holds.
+/// Whether a draft has all that a link holds, but for what a toolchain makes again.
 fn is_same_work(draft: &Work, linked: &Work) -> bool {
     (&draft.text, &draft.after) == (&linked.text, &linked.after)
         && (linked.lanes.is_none() || linked.lanes == draft.lanes)
-        && linked.recordings.iter().all(|recording| draft.recordings.contains(recording))
+        && linked
+            .recordings
+            .iter()
+            .all(|recording| recording.maker.is_some() || draft.recordings.contains(recording))
 }

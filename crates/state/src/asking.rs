@@ -7,6 +7,7 @@ use irpad_protocol::meaning::Refinement;
 use irpad_protocol::message::{Answer, Query, Reply};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::reading::Style;
+use irpad_protocol::toolchain::Tooling;
 
 use crate::scheduler::Answered;
 use crate::{Effect, Popup, State, Tab, Toast, Worker};
@@ -18,6 +19,9 @@ impl State {
     /// The verdict comes first, and the views once typing pauses. Nothing that takes the full engine's download may
     /// slow the first verdict, but for a lesson's prose.
     pub(crate) fn ask_what_is_missing(&mut self) {
+        if self.awaits_session() {
+            self.scheduler.need(Query::Session { known: None });
+        }
         if self.is_arriving() || self.bad_link.is_some() {
             return;
         }
@@ -47,6 +51,7 @@ impl State {
             self.scheduler.need(Query::Sharing { only: self.share.only.clone() });
         }
         match self.tab() {
+            Some(Tab::Compare) => self.scheduler.need(Query::Comparison),
             Some(Tab::Steps) => self.scheduler.need(Query::Steps { index: self.step(), terse: view.terse }),
             Some(Tab::Graph) => self
                 .scheduler
@@ -54,6 +59,9 @@ impl State {
             _ => {}
         }
         self.scheduler.need(Query::After(Style { diff: view.diff, terse: view.terse }));
+        if !self.results.report.view.checks.is_empty() {
+            self.scheduler.need(Query::Variables);
+        }
         if self.has_rewrite() {
             self.scheduler.need(Query::Refinement);
         }
@@ -71,22 +79,23 @@ impl State {
         let text = match consultation.editor {
             EditorId::Test => None,
             EditorId::OwnAfter => Some(self.made.after.clone().unwrap_or_default()),
-            EditorId::Output | EditorId::Step => Some(self.results.output_text().to_owned()),
+            EditorId::Output | EditorId::Step | EditorId::Compared => {
+                Some(self.results.output_text().to_owned())
+            }
         };
         self.scheduler.ask_for(Some(ticket), Query::Help { consultation, text });
     }
 
     pub(crate) fn post_requests(&mut self) {
         for worker in Worker::ALL {
-            let work = match self.scheduler.next(worker) {
-                None => continue,
-                Some(Query::Link | Query::Sharing { .. }) => self.shared_work(),
-                Some(Query::Layouts(_) | Query::Fingerprints(_) | Query::Passes | Query::Course) => {
-                    Work::default()
-                }
-                Some(_) => self.work(),
+            let Some(query) = self.scheduler.next(worker) else { continue };
+            let reads_work = matches!(worker, Worker::Verdicts | Worker::Views | Worker::Meaning);
+            let (work, tooling) = match query {
+                Query::Link | Query::Sharing { .. } => (self.shared_work(), self.tooling_for(query)),
+                _ if reads_work => (self.work(), self.tooling_for(query)),
+                _ => (Work::default(), Tooling::default()),
             };
-            self.scheduler.post(worker, work);
+            self.scheduler.post(worker, work, tooling);
         }
     }
 
@@ -94,13 +103,20 @@ impl State {
     pub fn is_busy(&self, tab: Tab) -> bool {
         let fills_it = |query: &Query| match query {
             Query::Steps { .. } => tab == Tab::Steps,
+            Query::Comparison => tab == Tab::Compare,
             Query::Graphs { .. } | Query::Layouts(_) => tab == Tab::Graph,
             _ => false,
         };
-        !self.results.is_current || self.is_typing || self.scheduler.is_pending(&fills_it)
+        !self.results.is_current
+            || self.is_typing
+            || self.scheduler.is_pending(&fills_it)
+            || self.awaits_job(&fills_it)
     }
 
     pub(crate) fn on_reply(&mut self, worker: Worker, reply: Reply) {
+        if let Reply::Progress { done, total } = reply {
+            self.tools.download = Some((done, total));
+        }
         if let Some(answered) = self.scheduler.on_reply(worker, reply) {
             self.on_answer(answered);
         }
@@ -112,7 +128,7 @@ impl State {
         }
     }
 
-    fn on_answer(&mut self, Answered { query, ticket, answer, is_current }: Answered) {
+    fn on_answer(&mut self, Answered { worker, query, ticket, answer, is_current }: Answered) {
         match answer {
             Answer::Report(report) => self.on_report(report, is_current),
             Answer::Fingerprints(successors) => self.on_fingerprints(&successors),
@@ -126,22 +142,28 @@ impl State {
             Answer::Steps(steps) => self.on_steps(steps),
             Answer::Graphs(graphs) => self.on_graphs(graphs),
             Answer::Layouts(layouts) => self.on_layouts(Ok(layouts)),
-            Answer::Job(_) => {}
+            Answer::Job(result) => self.on_job_done(worker, result),
+            Answer::Wants(wanted) => self.on_wants(query, wanted),
+            Answer::Variables(variables) => self.variables = variables,
+            Answer::Comparison(comparison) => self.comparison = Some(Ok(comparison)),
             Answer::Lanes(lanes) => self.meaning.lanes = Some(lanes),
             Answer::SetCell(inputs) => self.on_cell_set(inputs),
             Answer::Refinement(refinement) => self.meaning.refinement = Some(refinement),
             Answer::Lesson(report) => self.on_lesson_report(report),
-            Answer::Session(_) | Answer::ReadFile(_) | Answer::WriteFile(_) | Answer::ExplorerTools(_) => {}
+            Answer::Session(session) => self.on_session(session),
+            Answer::ReadFile(content) => self.on_file_read(content),
+            Answer::WriteFile(written) => self.on_file_written(written),
+            Answer::ExplorerTools(tools) => self.tools.explorer = Some(tools),
             Answer::Course(chapters) => self.course = chapters.into(),
             Answer::Passes(passes) => self.passes = passes.into(),
             Answer::Example(work) => self.on_example(&query, *work),
             Answer::Link(fragment) => self.on_link(fragment),
             Answer::Sharing(sharing) => self.share.offer = Some(Ok(sharing)),
-            Answer::Failed(cause) => self.on_failure(&query, ticket, cause),
+            Answer::Failed(cause) => self.on_failure(worker, &query, ticket, cause),
         }
     }
 
-    fn on_failure(&mut self, query: &Query, ticket: Option<u32>, cause: String) {
+    fn on_failure(&mut self, worker: Worker, query: &Query, ticket: Option<u32>, cause: String) {
         let sentence = format!("The engine stopped: {cause}.");
         match query {
             Query::Report => self.on_no_report(cause),
@@ -153,11 +175,15 @@ impl State {
             Query::Steps { .. } => self.on_steps(Err(sentence)),
             Query::Graphs { .. } => self.on_graphs(Err(sentence)),
             Query::Layouts(_) => self.on_layouts(Err(format!("This graph could not be laid out: {cause}."))),
-            Query::Job(_) => {}
+            Query::Job(_) | Query::ReadFile(_) => self.on_job_failed(worker, cause),
+            Query::Variables => {}
+            Query::Comparison => self.comparison = Some(Err(sentence)),
             Query::Lanes => self.meaning.lanes = Some(Err(sentence)),
             Query::Refinement => self.meaning.refinement = Some(Refinement::unknown(sentence).into()),
             Query::Lesson { .. } => self.on_no_lesson_report(sentence),
-            Query::Session { .. } | Query::ReadFile(_) | Query::WriteFile(_) | Query::ExplorerTools => {}
+            Query::Session { .. } => self.on_session(Err(cause)),
+            Query::WriteFile(_) => self.on_file_written(Err(cause)),
+            Query::ExplorerTools => self.tools.explorer = Some(Err(cause)),
             Query::Link => self.on_link(Err(cause)),
             Query::Sharing { .. } => self.share.offer = Some(Err(sentence)),
             // The report, which the same worker is asked for next, says so.

@@ -82,7 +82,7 @@ impl State {
         let loses_one = recordings.len() < self.made.recordings.len();
         let message =
             if output.is_some() { "The recording is replaced." } else { "The recording is removed." };
-        recordings.extend(output.map(|output| Recording { command, input, output, failure: None }));
+        recordings.extend(output.map(|output| Recording { command, input, output, ..Recording::default() }));
         // The view stays on this line, even if it now passes and another does not.
         self.select_run(self.results.report.selected);
         self.set_recordings(recordings);

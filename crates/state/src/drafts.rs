@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use irpad_protocol::drafts::{Draft, Outcome, Save};
+use irpad_protocol::permalink::Work;
 use irpad_protocol::{decode, encode};
 
 use crate::work::Opened;
@@ -126,6 +127,8 @@ impl Drafts {
             work: decode(&draft.work)?,
             aside: draft.aside.clone(),
             lesson: draft.lesson.clone(),
+            is_trusted: draft.is_trusted,
+            file: draft.file.clone(),
             slot: Some(slot),
         })
     }
@@ -315,10 +318,20 @@ impl State {
                 lesson: self.made.lesson.clone(),
                 work: encode(&self.work()),
                 aside: self.made.aside.clone(),
+                is_trusted: self.made.is_trusted,
+                file: self.made.file.clone(),
                 ..Draft::default()
             };
             self.drafts.save(draft, self.now);
         }
+    }
+
+    /// For a text that is not open.
+    pub(crate) fn save_as_new_draft(&mut self, name: &str, text: String) {
+        let (writer, title) = (self.drafts.new_writer(), title(&text).into());
+        let (id, work) = (writer.clone(), encode(&Work::new(text)));
+        let draft = Draft { id, title, name: name.into(), saved: self.now, writer, work, ..Draft::default() };
+        self.drafts.send(Save { draft, last_seen: 0 }, None, false);
     }
 
     pub(crate) fn leave(&mut self) {

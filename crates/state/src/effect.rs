@@ -37,6 +37,8 @@ pub enum Effect {
     DropRescued(String),
     /// With the lesson's title.
     RememberSolved(String),
+    /// LLVM has been downloaded, and may from now on load by itself.
+    RememberLlvm,
 
     /// Begins an empty history entry.
     PushAddress,

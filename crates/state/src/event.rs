@@ -6,7 +6,7 @@ use irpad_protocol::place::Edit;
 
 use crate::{
     Address, AttachmentEvent, DraftsEvent, GraphEvent, LanesEvent, LessonEvent, Pane, Popup,
-    PresentationEvent, Side, StepChoice, Tab, Timer, Toast, Worker,
+    PresentationEvent, Side, StepChoice, Tab, Timer, Toast, ToolsEvent, Worker,
 };
 
 #[derive(Clone, Debug)]
@@ -60,4 +60,5 @@ pub enum Event {
     Lanes(LanesEvent),
     Lesson(LessonEvent),
     Presentation(PresentationEvent),
+    Tools(ToolsEvent),
 }

@@ -13,8 +13,12 @@ pub struct Example {
 impl Example {
     pub fn work(&self) -> Work {
         let recording = self.recording.map(|fields| fields.map(String::from));
-        let recording =
-            recording.map(|[command, input, output]| Recording { command, input, output, failure: None });
+        let recording = recording.map(|[command, input, output]| Recording {
+            command,
+            input,
+            output,
+            ..Recording::default()
+        });
         Work { recordings: Vec::from_iter(recording), ..Work::new(self.text) }
     }
 }

@@ -20,6 +20,7 @@ mod scheduler;
 mod shown;
 mod steps;
 mod toast;
+mod tools;
 mod work;
 
 use std::rc::Rc;
@@ -30,6 +31,8 @@ use irpad_protocol::lesson::Chapter;
 use irpad_protocol::message::{Example, Pass, Query};
 use irpad_protocol::permalink::{LinkError, Work};
 use irpad_protocol::reading::{After, Steps};
+use irpad_protocol::report::Variable;
+use irpad_protocol::toolchain::Comparison;
 
 pub use crate::address::Address;
 use crate::address::Awaited;
@@ -48,8 +51,9 @@ pub use crate::scheduler::Worker;
 pub use crate::shown::{Pane, Popup, Shown, Side, Tab};
 pub use crate::steps::StepChoice;
 pub use crate::toast::{Toast, ToastKind};
+pub use crate::tools::{FileStatus, Tools, ToolsEvent};
 pub use crate::work::Made;
-use crate::work::Undo;
+use crate::work::{Opened, Undo};
 
 #[derive(Default)]
 pub struct State {
@@ -62,6 +66,9 @@ pub struct State {
     /// The marks of the output in `results`, which follow it when typing pauses.
     pub after: Option<Rc<After>>,
     pub divergence: Rc<[Option<Divergence>; 2]>,
+    /// Empty while they are out of date.
+    pub variables: Rc<[Variable]>,
+    pub comparison: Option<Result<Rc<Comparison>, String>>,
     pub meaning: Meaning,
     pub graph: Graph,
     pub steps: Option<Result<Rc<Steps>, String>>,
@@ -76,6 +83,7 @@ pub struct State {
     /// Why the address did not open.
     pub bad_link: Option<LinkError>,
 
+    pub tools: Tools,
     pub drafts: Drafts,
     pub share: Share,
     /// The current history entry.
@@ -93,10 +101,25 @@ pub struct State {
     effects: Vec<Effect>,
 }
 
+/// What the page knows when it starts.
+#[derive(Clone, Copy, Default)]
+pub struct Setup {
+    /// A random number, which tells this tab's saves from those of any other.
+    pub tab: u64,
+    pub is_embedded: bool,
+    /// As in [`Tools`].
+    pub is_served: bool,
+    pub is_llvm_kept: bool,
+}
+
 impl State {
-    /// `tab` is a random number, which tells this tab's saves from those of any other.
-    pub fn new(is_embedded: bool, tab: u64) -> Self {
-        Self { is_embedded, drafts: Drafts::new(tab), ..Self::default() }
+    pub fn new(Setup { tab, is_embedded, is_served, is_llvm_kept }: Setup) -> Self {
+        Self {
+            is_embedded,
+            drafts: Drafts::new(tab),
+            tools: Tools::new(is_served, is_llvm_kept),
+            ..Self::default()
+        }
     }
 
     /// The effects must be carried out in their order, before the next event.
@@ -104,6 +127,7 @@ impl State {
         self.now = now;
         self.handle(event);
         self.follow_with_link();
+        self.run_jobs();
         self.ask_what_is_missing();
         self.post_requests();
         self.follow_with_address();
@@ -121,14 +145,16 @@ impl State {
             Event::Editor(editor, event) => self.on_editor(editor, event),
             Event::Consult { ticket, consultation } => self.consult(ticket, consultation),
 
-            Event::Open(text) => self.open_in_new_entry(Work::new(text).into()),
-            Event::OpenExample(index) => self.open_in_new_entry(examples::EXAMPLES[index].work().into()),
+            Event::Open(text) => self.open_in_new_entry(Opened::own(Work::new(text))),
+            Event::OpenExample(index) => {
+                self.open_in_new_entry(Opened::own(examples::EXAMPLES[index].work()))
+            }
             Event::OpenPassExample(pass) => self.scheduler.ask(Query::Example(Example::Pass(pass))),
             Event::Rewrite(rewrite) => self.scheduler.ask(Query::Rewrite(rewrite)),
             Event::Fix(edit) => self.fix(edit),
             Event::Undo => self.undo(),
             Event::Redo => self.redo(),
-            Event::Retry => self.work_changed(),
+            Event::Retry => self.retry(),
 
             Event::SelectRun(run) => self.select_run(run),
             Event::SelectCheck(index) => self.select_check(index),
@@ -145,6 +171,7 @@ impl State {
             Event::Say(toast) => self.say(toast),
 
             Event::Attachment(event) => self.on_attachment(event),
+            Event::Tools(event) => self.on_tools(event),
             Event::Drafts(event) => self.on_drafts(event),
             Event::Graph(event) => self.on_graph(event),
             Event::Lanes(event) => self.on_lanes(event),

@@ -92,6 +92,12 @@ impl State {
             self.shared_recordings()
                 .map(|recording| format!("the recorded output of `{}`", recording.command)),
         );
+        let runs = (1..).zip(&self.results.report.runs).filter(|(_, run)| !run.recorded);
+        contents.extend(
+            runs.filter_map(|(number, run)| {
+                Some(format!("RUN {number}'s output from {}", run.maker.as_ref()?))
+            }),
+        );
         contents.extend(self.made.after.as_ref().map(|_| "your hand-written After".into()));
         let set_lanes = self.shared_lanes().filter(|lanes| !lanes.inputs.is_empty());
         contents.extend(set_lanes.map(|lanes| format!("the inputs of `@{}` in Lanes", lanes.function)));

@@ -19,6 +19,8 @@ pub struct Results {
     /// The view whose output is on show: the report's or, if that is stale, the last of the same line that had one.
     pub output: Rc<View>,
     pub is_stale: bool,
+    /// The newest report waits for a toolchain.
+    pub(crate) awaits_jobs: bool,
     /// An index into the report's checks.
     pub selected: Option<usize>,
     /// The line of the test whose directive is selected, until one is picked by other means.
@@ -50,7 +52,9 @@ impl State {
         match failure {
             _ if self.bad_link.is_some() => (Some(Verdict::Error), "No test".into()),
             Some(_) => (Some(Verdict::Error), "The engine stopped".into()),
-            None if report.runs.is_empty() => (None, "Working…".into()),
+            None if report.runs.is_empty() || (self.is_running_jobs() && !self.results.is_stale) => {
+                (None, "Working…".into())
+            }
             None => (Some(report.verdict()), report.summary()),
         }
     }
@@ -83,8 +87,15 @@ impl State {
             return;
         }
 
-        let results = &mut self.results;
+        let awaits_jobs = self.take_jobs_of(&report, is_current);
+        let (results, is_current) = (&mut self.results, is_current && !awaits_jobs);
+        results.awaits_jobs = awaits_jobs;
         let is_same_line = follow(&old.runs, &report.runs, old.selected) == Some(report.selected);
+        // Its lines are unavailable for a moment, so the last report stays.
+        if awaits_jobs && is_same_line && results.output.output.is_some() {
+            results.is_stale = true;
+            return;
+        }
         let is_broken = report.view.output.is_none() && report.selected_verdict() == Some(Verdict::Error);
         results.is_stale =
             is_same_line && is_broken && results.output.output.is_some() && report.view.foreign.is_none();

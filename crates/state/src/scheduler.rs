@@ -8,14 +8,12 @@ use std::mem::discriminant;
 
 use irpad_protocol::message::{Answer, Query, Reply, Request};
 use irpad_protocol::permalink::Work;
+use irpad_protocol::toolchain::Tooling;
 
 use crate::{Effect, Timer};
 
 /// After this long, an answer that no longer matters is not worth waiting for.
 const SLOW_MS: u32 = 1_000;
-
-/// After this long, and a millisecond more for each kilobyte of the request, a worker counts as stuck.
-const STUCK_MS: u32 = 10_000;
 
 /// How long to wait after each download that fails, before the failure is shown.
 const RETRY_MS: [u32; 3] = [100, 500, 1_500];
@@ -29,17 +27,40 @@ pub enum Worker {
     Meaning,
     /// Places the parts of a graph. It holds no engine.
     Layout,
+    /// These three run the jobs of a toolchain.
+    Llvm,
+    Served,
+    Explorer,
+    /// Reads and writes the files of `irpad serve`, whose next change `Session` waits for.
+    Files,
+    Session,
 }
 
 impl Worker {
-    pub const ALL: [Self; 4] = [Self::Verdicts, Self::Views, Self::Meaning, Self::Layout];
+    pub const ALL: [Self; 9] = {
+        use Worker::*;
+        [Verdicts, Views, Meaning, Layout, Llvm, Served, Explorer, Files, Session]
+    };
 
     fn of(query: &Query) -> Self {
         match query {
             Query::Report | Query::Fingerprints(_) | Query::Rewrite(_) => Self::Verdicts,
             Query::Lanes | Query::SetCell(_) | Query::Refinement => Self::Meaning,
             Query::Layouts(_) => Self::Layout,
+            Query::ExplorerTools => Self::Explorer,
+            Query::WriteFile(_) => Self::Files,
+            Query::Session { .. } => Self::Session,
             _ => Self::Views,
+        }
+    }
+
+    /// After this long, and a millisecond more for each kilobyte of the request, it counts as stuck.
+    fn patience_ms(self) -> u32 {
+        match self {
+            Self::Verdicts | Self::Views | Self::Meaning | Self::Layout => 10_000,
+            Self::Llvm => 30_000,
+            // The other end has a time limit of its own.
+            Self::Served | Self::Explorer | Self::Files | Self::Session => 3_600_000,
         }
     }
 }
@@ -61,7 +82,7 @@ fn role(query: &Query) -> Role {
         Rewrite(_) | SetCell(_) => Role::Command,
         Fingerprints(_) | Help { .. } | Layouts(_) | Course | Passes | Example(_) => Role::Detached,
         Report | After(_) | Divergence | Steps { .. } | Graphs { .. } | Lanes | Refinement => Role::View,
-        Lesson { .. } | Link | Sharing { .. } => Role::View,
+        Variables | Comparison | Lesson { .. } | Link | Sharing { .. } => Role::View,
         Job(_) | Session { .. } | ReadFile(_) | WriteFile(_) | ExplorerTools => Role::Detached,
     }
 }
@@ -80,7 +101,7 @@ fn is_same_kind(one: &Query, other: &Query) -> bool {
     }
 }
 
-struct Job {
+struct Asked {
     query: Query,
     /// Of an editor that waits for the answer.
     ticket: Option<u32>,
@@ -88,7 +109,7 @@ struct Job {
 }
 
 struct Running {
-    job: Job,
+    asked: Asked,
     phase: Phase,
     relevance: Relevance,
     patience_ms: u32,
@@ -113,11 +134,12 @@ enum Relevance {
 
 #[derive(Default)]
 struct Queue {
-    waiting: VecDeque<Job>,
+    waiting: VecDeque<Asked>,
     running: Option<Running>,
 }
 
 pub(crate) struct Answered {
+    pub worker: Worker,
     pub query: Query,
     pub ticket: Option<u32>,
     pub answer: Answer,
@@ -127,7 +149,7 @@ pub(crate) struct Answered {
 
 #[derive(Default)]
 pub(crate) struct Scheduler {
-    queues: [Queue; 4],
+    queues: [Queue; Worker::ALL.len()],
     /// The views that have been asked for since the work changed, answered or not.
     needed: Vec<Query>,
     pub effects: Vec<Effect>,
@@ -148,14 +170,38 @@ impl Scheduler {
 
     pub fn ask_for(&mut self, ticket: Option<u32>, query: Query) {
         self.drop_all(&|old| is_same_kind(old, &query));
-        self.queue(Worker::of(&query)).waiting.push_back(Job { query, ticket, failed_downloads: 0 });
+        self.queue(Worker::of(&query)).waiting.push_back(Asked { query, ticket, failed_downloads: 0 });
+    }
+
+    /// For a query whose answer was that it wants jobs.
+    pub fn ask_again(&mut self, query: Query) {
+        match role(&query) {
+            Role::View => self.needed.retain(|needed| *needed != query),
+            Role::Command | Role::Detached => self.ask(query),
+        }
+    }
+
+    /// For a job, which several workers could take. It replaces only this worker's last one.
+    pub fn ask_of(&mut self, worker: Worker, query: Query) {
+        let Queue { waiting, running } = self.queue(worker);
+        waiting.retain(|old| !is_same_kind(&old.query, &query));
+        if let Some(old) = running.as_mut().filter(|old| is_same_kind(&old.asked.query, &query)) {
+            old.relevance = Relevance::Dropped;
+        }
+        waiting.push_back(Asked { query, ticket: None, failed_downloads: 0 });
+    }
+
+    /// Ends a worker, whatever it is doing.
+    pub fn cancel(&mut self, worker: Worker) {
+        *self.queue(worker) = Queue::default();
+        self.effects.extend([Effect::EndWorker(worker), Effect::StopTimer(Timer::Watchdog(worker))]);
     }
 
     /// Whether such a query waits for its answer.
     pub fn is_pending(&self, is_meant: &dyn Fn(&Query) -> bool) -> bool {
         self.queues.iter().any(|Queue { waiting, running }| {
             let running = running.iter().filter(|running| running.relevance != Relevance::Dropped);
-            running.map(|running| &running.job).chain(waiting).any(|job| is_meant(&job.query))
+            running.map(|running| &running.asked).chain(waiting).any(|asked| is_meant(&asked.query))
         })
     }
 
@@ -180,18 +226,18 @@ impl Scheduler {
         self.needed.retain(|query| !is_meant(query));
         for queue in &mut self.queues {
             let tickets =
-                queue.waiting.iter().filter(|job| is_meant(&job.query)).filter_map(|job| job.ticket);
+                queue.waiting.iter().filter(|asked| is_meant(&asked.query)).filter_map(|asked| asked.ticket);
             self.effects.extend(tickets.map(|ticket| Effect::Help { ticket, help: None }));
-            queue.waiting.retain(|job| !is_meant(&job.query));
+            queue.waiting.retain(|asked| !is_meant(&asked.query));
         }
     }
 
     fn demote_running(&mut self, is_meant: &dyn Fn(&Query) -> bool, relevance: Relevance) {
         for running in self.queues.iter_mut().filter_map(|queue| queue.running.as_mut()) {
-            if is_meant(&running.job.query) && running.relevance < relevance {
+            if is_meant(&running.asked.query) && running.relevance < relevance {
                 running.relevance = relevance;
                 self.effects
-                    .extend(running.job.ticket.take().map(|ticket| Effect::Help { ticket, help: None }));
+                    .extend(running.asked.ticket.take().map(|ticket| Effect::Help { ticket, help: None }));
             }
         }
     }
@@ -201,20 +247,20 @@ impl Scheduler {
         let Queue { waiting, running } = &self.queues[worker as usize];
         let is_replaceable =
             |running: &Running| running.phase == Phase::Slow && running.relevance != Relevance::Current;
-        waiting.front().filter(|_| running.as_ref().is_none_or(is_replaceable)).map(|job| &job.query)
+        waiting.front().filter(|_| running.as_ref().is_none_or(is_replaceable)).map(|asked| &asked.query)
     }
 
     /// Puts the query that [`Self::next`] gave.
-    pub fn post(&mut self, worker: Worker, work: Work) {
-        let Some(job) = self.queue(worker).waiting.pop_front() else { return };
+    pub fn post(&mut self, worker: Worker, work: Work, tooling: Tooling) {
+        let Some(asked) = self.queue(worker).waiting.pop_front() else { return };
         if let Some(slow) = self.queue(worker).running.take() {
             self.effects.push(Effect::EndWorker(worker));
             self.put_again_if_wanted(worker, slow);
         }
-        let request = irpad_protocol::encode(&Request { work, query: job.query.clone() });
-        let patience_ms = STUCK_MS + (request.len() / 1000) as u32;
+        let request = irpad_protocol::encode(&Request { work, query: asked.query.clone(), tooling });
+        let patience_ms = worker.patience_ms() + (request.len() / 1000) as u32;
         self.queue(worker).running =
-            Some(Running { job, phase: Phase::Working, relevance: Relevance::Current, patience_ms });
+            Some(Running { asked, phase: Phase::Working, relevance: Relevance::Current, patience_ms });
         self.effects.push(Effect::Post(worker, request));
         self.enter(worker, Phase::Working, Some(SLOW_MS));
     }
@@ -226,14 +272,14 @@ impl Scheduler {
             Reply::Downloading(false) => self.enter(worker, Phase::Working, Some(SLOW_MS)),
             Reply::Progress { .. } => {}
             Reply::NotDownloaded(cause) => {
-                let job = &mut self.queue(worker).running.as_mut()?.job;
-                let Some(&delay_ms) = RETRY_MS.get(job.failed_downloads) else {
+                let asked = &mut self.queue(worker).running.as_mut()?.asked;
+                let Some(&delay_ms) = RETRY_MS.get(asked.failed_downloads) else {
                     let cause = format!(
                         "it could not be downloaded ({cause}). If the site has been updated, reload the page"
                     );
                     return self.finish(worker, Answer::Failed(cause));
                 };
-                job.failed_downloads += 1;
+                asked.failed_downloads += 1;
                 // A worker remembers an import that failed, so only a new one can try again.
                 self.effects.push(Effect::EndWorker(worker));
                 self.enter(worker, Phase::AwaitingRetry, Some(delay_ms));
@@ -271,17 +317,23 @@ impl Scheduler {
             self.put_again_if_wanted(worker, running);
             return None;
         }
-        Some(Answered { query: running.job.query, ticket: running.job.ticket, answer, is_current })
+        Some(Answered {
+            worker,
+            query: running.asked.query,
+            ticket: running.asked.ticket,
+            answer,
+            is_current,
+        })
     }
 
-    fn put_again_if_wanted(&mut self, worker: Worker, Running { job, relevance, .. }: Running) {
+    fn put_again_if_wanted(&mut self, worker: Worker, Running { asked, relevance, .. }: Running) {
         let is_wanted = match relevance {
             Relevance::Current => true,
-            Relevance::Outdated => role(&job.query) == Role::Command,
+            Relevance::Outdated => role(&asked.query) == Role::Command,
             Relevance::Dropped => false,
         };
         if is_wanted {
-            self.queue(worker).waiting.push_front(job);
+            self.queue(worker).waiting.push_front(asked);
         }
     }
 

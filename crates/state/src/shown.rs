@@ -60,21 +60,24 @@ pub enum Tab {
     Graph,
     Steps,
     Log,
+    /// Only while there is a toolchain to compare with.
+    Compare,
 }
 
 /// What a link calls a folded panel.
 const NO_TAB: &str = "none";
 
 impl Tab {
-    pub const ALL: [Self; 5] = [Self::Problems, Self::Lanes, Self::Graph, Self::Steps, Self::Log];
+    pub const ALL: [Self; 6] =
+        [Self::Problems, Self::Lanes, Self::Graph, Self::Steps, Self::Log, Self::Compare];
 
     pub fn title(self) -> &'static str {
-        ["Problems", "Lanes", "Graph", "Steps", "Log"][self as usize]
+        ["Problems", "Lanes", "Graph", "Steps", "Log", "Compare"][self as usize]
     }
 
     /// What a link calls it.
     pub fn name(self) -> &'static str {
-        ["problems", "lanes", "graph", "steps", "log"][self as usize]
+        ["problems", "lanes", "graph", "steps", "log", "compare"][self as usize]
     }
 
     pub(crate) fn name_of(tab: Option<Self>) -> &'static str {
@@ -87,6 +90,7 @@ impl Tab {
 pub enum Popup {
     Share,
     Palette,
+    Tools,
     Examples,
     Lessons,
     Drafts,
@@ -103,11 +107,15 @@ impl State {
         *named.unwrap_or(&self.panes()[0])
     }
 
+    pub fn tabs(&self) -> &'static [Tab] {
+        &Tab::ALL[..Tab::ALL.len() - usize::from(self.tools.other.is_none())]
+    }
+
     /// `None` if the panel is folded away.
     pub fn tab(&self) -> Option<Tab> {
         let name = self.shown.view.panel.as_deref();
         let default = Some(Tab::Problems).filter(|_| !self.is_embedded && name != Some(NO_TAB));
-        Tab::ALL.into_iter().find(|tab| Some(tab.name()) == name).or(default)
+        self.tabs().iter().copied().find(|tab| Some(tab.name()) == name).or(default)
     }
 
     pub(crate) fn show_pane(&mut self, pane: Pane) {
@@ -139,5 +147,12 @@ impl State {
     pub(crate) fn put_cursor(&mut self, side: Side, spot: Spot) {
         self.show_pane(side.pane());
         self.effects.push(Effect::PutCursor(side.editor(), spot));
+    }
+}
+
+impl Popup {
+    /// Otherwise it is a menu.
+    pub fn is_dialog(self) -> bool {
+        matches!(self, Self::Share | Self::Palette | Self::Tools)
     }
 }

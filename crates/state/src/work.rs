@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use irpad_protocol::drafts::Aside;
+use irpad_protocol::drafts::{Aside, FileTie};
 use irpad_protocol::editing::EditorId;
 use irpad_protocol::message::{Query, Rewrite, Rewritten};
 use irpad_protocol::permalink::{LaneInputs, Recording, Work};
-use irpad_protocol::place::{Edit, Lines};
+use irpad_protocol::place::{Edit, Lines, Range};
 
 use crate::drafts::Slot;
 use crate::{Effect, Graph, Meaning, Results, Shown, Spot, State, Tab, Timer, Toast};
@@ -25,6 +25,9 @@ pub struct Made {
     pub aside: Aside,
     /// The title of the course's lesson that this is an attempt at.
     pub lesson: Option<String>,
+    /// These two are as in a [`Draft`](irpad_protocol::drafts::Draft).
+    pub is_trusted: bool,
+    pub file: Option<FileTie>,
 }
 
 /// Work, and what a draft adds to it.
@@ -33,7 +36,16 @@ pub(crate) struct Opened {
     pub work: Work,
     pub aside: Aside,
     pub lesson: Option<String>,
+    pub is_trusted: bool,
+    pub file: Option<FileTie>,
     pub slot: Option<Slot>,
+}
+
+impl Opened {
+    /// Work that the user chose, and that no stranger's link brought.
+    pub fn own(work: Work) -> Self {
+        Self { is_trusted: true, ..work.into() }
+    }
 }
 
 impl From<Work> for Opened {
@@ -86,10 +98,17 @@ impl State {
         }
     }
 
-    pub(crate) fn open(&mut self, Opened { work, aside, lesson, slot }: Opened) {
+    pub(crate) fn open(&mut self, Opened { work, aside, lesson, is_trusted, file, slot }: Opened) {
         self.save();
         self.drafts.open(slot);
-        self.scheduler.drop_all(&|query| !matches!(query, Query::Passes | Query::Course));
+        self.forget_waiting_queries();
+        self.scheduler.drop_all(&|query| {
+            use Query::*;
+            !matches!(
+                query,
+                Passes | Course | Job(_) | ReadFile(_) | WriteFile(_) | Session { .. } | ExplorerTools
+            )
+        });
         if !work.recordings.is_empty() {
             self.scheduler.ask(Query::Fingerprints(Box::new(work.clone())));
         }
@@ -99,7 +118,16 @@ impl State {
             view.panel.get_or_insert(Tab::Lanes.name().into());
         }
         let after = after.as_deref().map(with_plain_line_ends);
-        self.made = Made { text: with_plain_line_ends(&text), recordings, lanes, after, aside, lesson };
+        self.made = Made {
+            text: with_plain_line_ends(&text),
+            recordings,
+            lanes,
+            after,
+            aside,
+            lesson,
+            is_trusted,
+            file,
+        };
         self.shown = Shown { passes, run, view };
         self.forget_answers();
         (self.toast, self.bad_link, self.awaited) = (None, None, None);
@@ -113,19 +141,23 @@ impl State {
             self.effects.push(Effect::SelectLines(EditorId::Test, Lines { first, last }));
         }
         self.select_as_shown();
+        self.start_tools();
     }
 
     /// For when another test takes this one's place.
     pub(crate) fn forget_answers(&mut self) {
         self.scheduler.drop_all(&|query| matches!(query, Query::Report | Query::Layouts(_)));
         (self.results, self.meaning, self.graph) = (Results::default(), Meaning::default(), Graph::default());
-        (self.after, self.steps, self.divergence) = (None, None, Rc::default());
+        (self.after, self.steps, self.comparison, self.divergence) = (None, None, None, Rc::default());
         self.work_changed();
     }
 
     pub(crate) fn on_test_edited(&mut self, edit: Edit, is_whole: bool) {
         if is_whole && self.is_another_lesson(&edit.insert) {
-            self.open_in_new_entry(Work::new(edit.insert).into());
+            self.open_in_new_entry(Opened {
+                is_trusted: self.made.is_trusted,
+                ..Work::new(edit.insert).into()
+            });
             return self.edited(Undo::Text(EditorId::Test));
         }
         self.before_lesson_edit();
@@ -202,6 +234,9 @@ impl State {
 
     /// The user has changed what the engine reads.
     pub(crate) fn edited(&mut self, undo: Undo) {
+        if let (Undo::Text(EditorId::Test), Some(file)) = (&undo, &mut self.made.file) {
+            file.is_changed = true;
+        }
         if let Undo::Text(editor) = undo {
             // A question names places in its text.
             self.scheduler.drop_all(
@@ -225,7 +260,8 @@ impl State {
     pub(crate) fn work_changed(&mut self) {
         self.scheduler.outdate(&|_| true);
         (self.results.is_current, self.graph.is_current, self.is_gpu_checked) = (false, false, false);
-        self.meaning.refinement = None;
+        (self.meaning.refinement, self.variables) = (None, Rc::default());
+        self.outdate_jobs();
         self.link_changed();
     }
 }
@@ -233,4 +269,18 @@ impl State {
 /// An editor reads every kind of line end as `\n`, and the state's copy must have the same offsets.
 pub(crate) fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// One edit that makes `new` of `old`.
+pub(crate) fn difference(old: &str, new: &str) -> Edit {
+    let shared = |one: &mut dyn Iterator<Item = char>, other: &mut dyn Iterator<Item = char>| -> usize {
+        one.zip(other).take_while(|(one, other)| one == other).map(|(letter, _)| letter.len_utf8()).sum()
+    };
+    let head = shared(&mut old.chars(), &mut new.chars());
+    let tail = shared(&mut old[head..].chars().rev(), &mut new[head..].chars().rev());
+    let units = |end: usize| old[..end].encode_utf16().count() as u32;
+    Edit {
+        range: Range { from: units(head), to: units(old.len() - tail) },
+        insert: new[head..new.len() - tail].into(),
+    }
 }

@@ -3,7 +3,7 @@
 use irpad_protocol::editing::EditorId;
 use irpad_protocol::message::Rewrite;
 use irpad_state::examples::EXAMPLES;
-use irpad_state::{Event, Popup, PresentationEvent, State, Tab};
+use irpad_state::{Event, FileStatus, Popup, PresentationEvent, State, Tab, ToolsEvent};
 use web_sys::HtmlElement;
 use yew::Callback;
 
@@ -56,14 +56,23 @@ pub fn with_keys(state: &State, keys: &str) -> Option<Callback<()>> {
 
 fn of_the_page(state: &State) -> List {
     let mut list = List::default();
-    add_work_commands(&mut list);
+    add_work_commands(&mut list, state);
     add_check_commands(&mut list, state);
     add_view_commands(&mut list, state);
     list
 }
 
-fn add_work_commands(list: &mut List) {
-    list.sends("Share, or copy a command for LLVM", "Mod-s", Event::ShowPopup(Some(Popup::Share)));
+fn add_work_commands(list: &mut List, state: &State) {
+    let is_file_open = state.file_status().is_some_and(|(_, status)| status != FileStatus::NotOpen);
+    if is_file_open {
+        list.sends("Save the file", "Mod-s", Event::Tools(ToolsEvent::WriteFile));
+    }
+    list.sends("Choose or compare toolchains", "", Event::ShowPopup(Some(Popup::Tools)));
+    list.sends(
+        "Share, or copy a command for LLVM",
+        if is_file_open { "" } else { "Mod-s" },
+        Event::ShowPopup(Some(Popup::Share)),
+    );
     list.calls("Open a file", "Mod-o", || {
         focus::find(".before [type=file]").iter().for_each(HtmlElement::click)
     });
@@ -96,7 +105,7 @@ fn add_view_commands(list: &mut List, state: &State) {
     );
     let toggled = if state.tab().is_some() { None } else { Some(Tab::Problems) };
     list.sends("Fold or unfold the bottom panel", "Mod-j", Event::ShowTab(toggled));
-    for tab in Tab::ALL {
+    for &tab in state.tabs() {
         list.sends(&format!("Show the {} view", tab.name()), "", Event::ShowTab(Some(tab)));
     }
     list.sends("Switch After's diff mode", "", Event::ToggleDiff);

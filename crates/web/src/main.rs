@@ -16,6 +16,7 @@ use irpad_state::Event;
 
 fn main() {
     browser::preferences::apply();
+    browser::address::take_secret();
     browser::listen();
     store::send(Event::Arrived(browser::address::current()));
     yew::Renderer::<store::App>::new().render();

@@ -12,6 +12,8 @@ extern "C" {
     pub fn site_file(name: &str) -> String;
     #[wasm_bindgen(js_name = keepForOfflineUse)]
     pub fn keep_for_offline_use();
+    #[wasm_bindgen(js_name = llvmDownloadBytes)]
+    pub fn llvm_download_bytes() -> u32;
     #[wasm_bindgen(js_name = onFailedDownload)]
     pub fn on_failed_download(listener: JsValue);
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use irpad_state::{Effect, Event, State};
+use irpad_state::{Effect, Event, Setup, State};
 use js_sys::{Date, Math};
 use yew::html::Scope;
 use yew::prelude::*;
@@ -12,12 +12,21 @@ use crate::browser::{self, address, preferences, storage, timers, workers};
 use crate::{components, editors};
 
 thread_local! {
-    static STATE: RefCell<State> = RefCell::new(State::new(address::is_embedded(), (Math::random() * 2f64.powi(53)) as u64));
+    static STATE: RefCell<State> = RefCell::new(State::new(setup()));
     /// An effect may cause an event, which must wait for the other effects.
     static WAITING: RefCell<VecDeque<Event>> = RefCell::default();
     static IS_UPDATING: Cell<bool> = Cell::default();
     static ONCE_DRAWN: RefCell<Vec<Effect>> = RefCell::default();
     static APP: RefCell<Option<Scope<App>>> = RefCell::default();
+}
+
+fn setup() -> Setup {
+    Setup {
+        tab: (Math::random() * 2f64.powi(53)) as u64,
+        is_embedded: address::is_embedded(),
+        is_served: address::secret().is_some(),
+        is_llvm_kept: preferences::is_llvm_kept(),
+    }
 }
 
 pub fn read<Value>(reader: impl FnOnce(&State) -> Value) -> Value {
@@ -55,6 +64,7 @@ fn carry_out(effect: Effect) {
         Effect::Rescue { key, save, replaces } => storage::rescue(&key, &save, replaces.as_deref()),
         Effect::DropRescued(key) => storage::drop_rescued(&key),
         Effect::RememberSolved(title) => preferences::remember_solved(&title),
+        Effect::RememberLlvm => preferences::remember_llvm(),
         Effect::PushAddress => address::push(),
         Effect::SetAddress(new) => address::set(&new),
         Effect::Help { ticket, help } => editors::help::deliver(ticket, help),

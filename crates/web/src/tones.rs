@@ -17,6 +17,7 @@ pub fn verdict_class(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Pass => "is-pass",
         Verdict::NoChecks => "is-not-reached",
+        Verdict::Estimate => "is-estimate",
         Verdict::Unavailable => "is-unavailable",
         Verdict::GaveUp => "is-gave-up",
         Verdict::Fail => "is-fail",

@@ -12,9 +12,9 @@ use irpad_protocol::message::{Example, Query};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
 
-use self::text::{Parts, difference, find_start, has_title, with_start};
+use self::text::{Parts, find_start, has_title, with_start};
 use crate::address::Awaited;
-use crate::work::{Opened, Undo};
+use crate::work::{Opened, Undo, difference};
 use crate::{Effect, Pane, Spot, State, Toast};
 
 #[derive(Clone, Debug)]
@@ -182,6 +182,8 @@ impl State {
         if new.trim_end() == old.trim_end() {
             return;
         }
+        // A stranger's solution may hold commands that the user has not seen.
+        self.made.is_trusted &= self.made.lesson.is_some();
         let lesson = with_start(&self.made.text[old.len()..], &old);
         self.set_hidden_lesson([new.trim_end(), &old[old.trim_end().len()..]].concat(), &lesson);
         let first_change = self.update_editor(&old, true);
@@ -295,14 +297,14 @@ impl State {
                 if let Some(Parts { test, lesson, below }) = Parts::of(&work.text) {
                     work.text = [test, &with_start(lesson, test), below].concat();
                 }
-                self.open_course_lesson(Opened { lesson: Some(title.clone()), ..work.into() });
+                self.open_course_lesson(Opened { lesson: Some(title.clone()), ..Opened::own(work) });
                 self.lesson.iter_mut().for_each(|pane| pane.may_earn_tick = true);
             }
             Query::Example(Example::Template) => {
-                self.open_in_new_entry(work.into());
+                self.open_in_new_entry(Opened::own(work));
                 self.show_source();
             }
-            _ => self.open_in_new_entry(work.into()),
+            _ => self.open_in_new_entry(Opened::own(work)),
         }
     }
 }

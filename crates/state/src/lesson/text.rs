@@ -1,7 +1,6 @@
 //! Where a lesson's own lines are in a text, and the copy of the start that they keep.
 
 use irpad_protocol::lesson::{COMMENT, END, START, is_title};
-use irpad_protocol::place::{Edit, Range};
 
 /// A text, cut in three.
 pub struct Parts<'a> {
@@ -61,18 +60,4 @@ pub fn with_start(lesson: &str, test: &str) -> String {
         kept += format!("\n{COMMENT} {line}").trim_end();
     }
     kept + end
-}
-
-/// One edit that makes `new` of `old`.
-pub fn difference(old: &str, new: &str) -> Edit {
-    let shared = |one: &mut dyn Iterator<Item = char>, other: &mut dyn Iterator<Item = char>| -> usize {
-        one.zip(other).take_while(|(one, other)| one == other).map(|(letter, _)| letter.len_utf8()).sum()
-    };
-    let head = shared(&mut old.chars(), &mut new.chars());
-    let tail = shared(&mut old[head..].chars().rev(), &mut new[head..].chars().rev());
-    let units = |end: usize| old[..end].encode_utf16().count() as u32;
-    Edit {
-        range: Range { from: units(head), to: units(old.len() - tail) },
-        insert: new[head..new.len() - tail].into(),
-    }
 }

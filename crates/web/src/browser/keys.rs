@@ -29,9 +29,7 @@ pub fn before_the_target(event: &KeyboardEvent) {
 
 /// A dialog keeps its keys, and so does whatever has used one.
 pub fn after_the_target(event: &KeyboardEvent) {
-    if event.default_prevented()
-        || store::read(|state| matches!(state.popup, Some(Popup::Share | Popup::Palette)))
-    {
+    if event.default_prevented() || store::read(|state| state.popup.is_some_and(Popup::is_dialog)) {
         return;
     }
     if event.key() == "Escape" {

@@ -54,6 +54,16 @@ pub fn toggle_theme() {
     THEME.set(if is_dark { "light" } else { "dark" });
 }
 
+const LLVM: &str = "irpad-llvm";
+
+pub fn remember_llvm() {
+    keep(LLVM, "kept");
+}
+
+pub fn is_llvm_kept() -> bool {
+    kept(LLVM).is_some()
+}
+
 pub fn remember_solved(title: &str) {
     keep(&solved_key(title), "1");
 }

@@ -40,10 +40,14 @@ pub fn end(worker: Worker) {
 }
 
 fn start(kind: Worker) -> Option<Thread> {
+    let secret = super::address::secret().unwrap_or_default();
     let (script, name) = match kind {
         Worker::Verdicts => ("engine-worker.js", "small-engine"),
         Worker::Views | Worker::Meaning => ("engine-worker.js", "full-engine"),
-        Worker::Layout => ("layout-worker.js", "layout"),
+        Worker::Layout => ("layout-worker.js", ""),
+        Worker::Llvm => ("llvm-worker.js", ""),
+        Worker::Explorer => ("explorer-worker.js", ""),
+        Worker::Served | Worker::Files | Worker::Session => ("served-worker.js", &*secret),
     };
     let options = WorkerOptions::new();
     options.set_name(name);

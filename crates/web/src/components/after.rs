@@ -2,15 +2,15 @@
 
 use irpad_protocol::editing::EditorId;
 use irpad_protocol::reading::Reading;
-use irpad_protocol::report::{Notice, RecordingState, Report, Severity, Verdict};
+use irpad_protocol::report::{Notice, RecordingState, Report, Run, Severity, Verdict};
 use irpad_state::{AttachmentEvent, Event, Results, State};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::handlers::{on, when};
-use super::recording;
-use super::widgets::{banner, button, flag, grouped, one_node};
+use super::widgets::{banner, button, flag, grouped, icon, one_node, sentence};
+use super::{recording, tools};
 use crate::browser::files;
 use crate::browser::preferences::SCROLL_TOGETHER;
 use crate::editors;
@@ -22,7 +22,11 @@ pub fn after(state: &State) -> Html {
         return own_after();
     }
     let Results { report, output: shown, is_stale, .. } = &state.results;
-    let foreign = report.view.foreign.as_ref();
+    let (run, is_running) = (report.runs.get(report.selected as usize), state.is_running_jobs());
+    let foreign = report.view.foreign.as_ref().filter(|_| !is_running);
+    let request = foreign.filter(|foreign| !matches!(foreign.recording, RecordingState::Current(_)));
+    let offers_llvm = !is_running && report.runs.iter().any(|run| run.needs_llvm);
+    let is_offer_in_request = request.is_some() && run.is_some_and(|run| run.needs_llvm);
     let takes_recording = state.recordable_command().is_some();
     let is_out_of_date =
         foreign.is_some_and(|foreign| matches!(foreign.recording, RecordingState::OutOfDate(_)));
@@ -30,14 +34,14 @@ pub fn after(state: &State) -> Html {
     let onpaste = takes_recording.then(|| when(pasted_recording));
     let ondrop = takes_recording.then(|| Callback::from(|event| files::take_drop(&event, recording::record)));
     html! {
-        <section class={classes!("pane", "after", (*is_stale || is_out_of_date).then_some("stale"))} aria-label="After" {onpaste} {ondrop}>
+        <section class={classes!("pane", "after", (*is_stale || is_out_of_date).then_some("stale"), is_running.then_some("running"))} aria-label="After" {onpaste} {ondrop}>
             <div class="pane-head">
                 <h2>{ "After" }</h2>
                 if *is_stale {
                     <span class="about"><span class="tag is-warning">{ "stale" }</span>{ " the last good output" }</span>
                 } else {
                     { legend(state) }
-                    { one_node(shown.not_in_llvm.as_deref().map(provenance)) }
+                    { maker(run, shown.not_in_llvm.as_deref()) }
                 }
                 if shown.output.as_ref().is_some_and(|output| output.is_ir) {
                     { switches(state) }
@@ -45,10 +49,16 @@ pub fn after(state: &State) -> Html {
             </div>
             <div class="notices">
                 { for report.view.notices.iter().map(notice) }
-                { one_node(foreign.map(recording::label)) }
+                { one_node(run.and_then(|run| run.estimate.as_ref()).map(estimate)) }
+                { one_node(foreign.map(|foreign| recording::label(foreign, run.and_then(|run| run.maker.as_deref())))) }
+                if offers_llvm && !is_offer_in_request {
+                    { tools::llvm_offer(state) }
+                }
             </div>
-            if let Some(foreign) = foreign.filter(|foreign| !matches!(foreign.recording, RecordingState::Current(_))) {
-                { recording::request(state, foreign) }
+            if is_running {
+                { tools::progress(state) }
+            } else if let Some(foreign) = request {
+                { recording::request(state, foreign, is_offer_in_request) }
             } else if !has_text {
                 <p class="empty">{ why_empty(report) }</p>
             }
@@ -104,7 +114,7 @@ fn legend(state: &State) -> Html {
         <span class="about legend">
             if let Some((after, summary)) = changes {
                 <span class={if after.reading.changed.is_empty() { "gone" } else { "changed" }} title={match after.links {
-                    Some(_) => "Compared with the input by the instructions' origins. New numbers alone are no change.",
+                    Some(_) => "Compared with the input, instruction by instruction. New numbers alone are no change.",
                     None => "Compared with the input as text. New numbers alone are no change.",
                 }}>{ summary }</span>
             }
@@ -120,9 +130,7 @@ fn switches(state: &State) -> Html {
         (&state.shown.view, state.after.as_ref().is_some_and(|after| after.links.is_some()));
     let about_sync = match is_linked {
         true => "Scroll the panes together",
-        false => {
-            "The panes are not linked: only IR that irpad's opt makes straight from the test has origins."
-        }
+        false => "The panes are not linked: this output is not IR that was made straight from the test.",
     };
     let about_edit = match state.made.aside.after {
         Some(_) => "Go back to the After that you wrote",
@@ -140,12 +148,23 @@ fn switches(state: &State) -> Html {
     }
 }
 
-fn provenance(not_in_llvm: &[String]) -> Html {
-    let (tag, title) = match not_in_llvm {
-        [] => ("as LLVM 22", "irpad's own opt made this, and aims at the same bytes as LLVM 22's.".into()),
-        _ => ("irpad only", format!("LLVM 22's opt would refuse {}.", not_in_llvm.join(" and "))),
+/// Says who made the output.
+fn maker(run: Option<&Run>, not_in_llvm: Option<&[String]>) -> Html {
+    let (tag, title) = match (run.and_then(|run| run.maker.as_deref()), not_in_llvm) {
+        (Some(maker), _) => (maker, format!("Made by {maker}.")),
+        (None, Some([])) => {
+            ("as LLVM 22", "irpad's own opt made this, and aims at the same bytes as LLVM 22's.".into())
+        }
+        (None, Some(lacks)) => ("irpad only", format!("LLVM 22's opt would refuse {}.", lacks.join(" and "))),
+        (None, None) => return Html::default(),
     };
-    html! { <span class="tag" {title}>{ tag }</span> }
+    html! { <span class="tag maker" {title}>{ tag }</span> }
+}
+
+fn estimate((verdict, reason): &(Verdict, String)) -> Html {
+    html! {
+        <div class="banner is-estimate">{ icon("sign") }<p><b>{ format!("Estimate: {}. ", verdict.phrase()) }</b>{ sentence(reason) }</p></div>
+    }
 }
 
 fn notice(Notice { severity, message, offer }: &Notice) -> Html {

@@ -3,6 +3,7 @@
 mod after;
 mod before;
 mod checks;
+mod compare;
 mod dialog;
 mod explanation;
 mod graph;
@@ -21,6 +22,7 @@ mod run_bar;
 mod share;
 mod splitter;
 mod steps;
+mod tools;
 mod widgets;
 
 pub use handlers::on;

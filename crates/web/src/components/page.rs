@@ -10,7 +10,7 @@ use super::handlers::on;
 use super::palette::Palette;
 use super::splitter::Splitter;
 use super::widgets::{banner, button, tab, tabs};
-use super::{after, before, checks, header, lesson, panel, run_bar, share};
+use super::{after, before, checks, header, lesson, panel, run_bar, share, tools};
 use crate::commands;
 
 pub fn page(state: &State) -> Html {
@@ -20,9 +20,9 @@ pub fn page(state: &State) -> Html {
         <>
             <div class={classes!("app", state.is_embedded.then_some("embedded"))}>
                 { header::header(state) }
-                <div>{ banners(state) }</div>
+                <div>{ banners(state) }{ tools::banners(state) }</div>
                 if !state.is_embedded {
-                    { run_bar::run_bar(state) }
+                    <div class="runs">{ run_bar::run_bar(state) }{ tools::opener(state) }</div>
                 }
                 <main>
                     if let Some(pane) = &state.lesson {
@@ -32,7 +32,7 @@ pub fn page(state: &State) -> Html {
                     <div class="work">
                         <div class="pane-switcher">{ tabs(state.panes().iter().map(switch).collect()) }</div>
                         <div class="panes" data-shown={state.pane().name()}>
-                            { before::before() }
+                            { before::before(state) }
                             <Splitter label="Width of the test" />
                             { after::after(state) }
                             <Splitter label="Width of the directives" sizes_next=true />
@@ -103,6 +103,7 @@ fn toast(state: &State) -> Html {
 fn dialog(state: &State) -> Html {
     match state.popup {
         Some(Popup::Share) => share::share(state),
+        Some(Popup::Tools) => tools::dialog(state),
         Some(Popup::Palette) => html! { <Palette commands={Rc::new(commands::all(state))} /> },
         _ => Html::default(),
     }

@@ -4,7 +4,7 @@ use irpad_state::{Event, State, Tab};
 use yew::prelude::*;
 
 use super::widgets::{memo, tab, tabs};
-use super::{graph, lanes, problems, steps};
+use super::{compare, graph, lanes, problems, steps};
 use crate::tones::severity_class;
 
 pub fn panel(state: &State) -> Html {
@@ -14,14 +14,14 @@ pub fn panel(state: &State) -> Html {
     };
     let size = match open {
         None => "folded",
-        Some(Tab::Lanes | Tab::Steps) => "tall",
+        Some(Tab::Lanes | Tab::Steps | Tab::Compare) => "tall",
         Some(_) => "",
     };
     html! {
         <section class={classes!("panel", size)} aria-label="Details">
             <h2 class="unseen">{ "Details" }</h2>
             <div class="panel-head">
-                { tabs(Tab::ALL.into_iter().map(switch).collect()) }
+                { tabs(state.tabs().iter().copied().map(switch).collect()) }
                 if state.has_rewrite() {
                     { lanes::badge(state) }
                 }
@@ -53,6 +53,7 @@ fn body(state: &State, tab: Tab) -> Html {
         Tab::Lanes => lanes::lanes(state),
         Tab::Graph => graph::graph(state),
         Tab::Steps => steps::steps(state),
+        Tab::Compare => compare::compare(state),
         Tab::Log => html! { <pre class="log">{ &report.view.log }</pre> },
     }
 }

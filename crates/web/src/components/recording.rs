@@ -2,7 +2,7 @@
 
 use irpad_protocol::TEST_FILE;
 use irpad_protocol::report::{Foreign, RecordingState, Severity};
-use irpad_state::{AttachmentEvent, Event, State, Toast};
+use irpad_state::{AttachmentEvent, Event, Popup, State, Toast};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -15,13 +15,16 @@ pub fn record(output: String) -> Event {
     Event::Attachment(AttachmentEvent::Record(output))
 }
 
-pub fn request(state: &State, foreign: &Foreign) -> Html {
+pub fn request(state: &State, foreign: &Foreign, offers_llvm: bool) -> Html {
     html! {
         <div class="request">
             <h3>{ format!("This line needs {}", needs(foreign)) }</h3>
+            if offers_llvm {
+                { super::tools::llvm_offer(state) }
+            }
             if state.recordable_command().is_some() {
-                { form(&foreign.script, state.typed_recording()) }
-            } else {
+                { form(&foreign.script, state.typed_recording(), offers_llvm) }
+            } else if !offers_llvm {
                 <p>{ "irpad cannot run that. No FileCheck reads this line's output, so there is nothing to paste, and it stays not run." }</p>
             }
         </div>
@@ -29,7 +32,7 @@ pub fn request(state: &State, foreign: &Foreign) -> Html {
 }
 
 /// The pane around it takes a paste or a drop at once. Only typed text needs the button.
-fn form(script: &str, typed: &str) -> Html {
+fn form(script: &str, typed: &str, is_second_way: bool) -> Html {
     let copied = script.to_owned();
     let copy =
         move |_| clipboard::copy(&copied, "command", |said| store::send(Event::Say(Toast::info(said))));
@@ -41,7 +44,8 @@ fn form(script: &str, typed: &str) -> Html {
     html! {
         <>
             <p>
-                { "irpad cannot run that, but it can check the output. Save the test as " }
+                { if is_second_way { "Or use your own LLVM. " } else { "irpad cannot run that, but it can check the output. " } }
+                { "Save the test as " }
                 <button class="link" title="Download" onclick={|_| files::download_test()}>{ TEST_FILE }</button>
                 { " and run:" }
             </p>
@@ -51,14 +55,20 @@ fn form(script: &str, typed: &str) -> Html {
                 { button("", if typed.is_empty() { "It prints nothing" } else { "Use this output" }, Event::Attachment(AttachmentEvent::RecordTyped)) }
                 { file_chooser("Choose a file…", "", record) }
             </div>
-            <p class="hint">{ "In a checkout, " }<code>{ "irpad share --record FILE" }</code>{ " records every line and prints a link." }</p>
+            <p class="hint">
+                { "To run it on each edit, choose your own tools or Compiler Explorer under " }
+                { button("link", "Tools", Event::ShowPopup(Some(Popup::Tools))) }{ "." }
+            </p>
         </>
     }
 }
 
-pub fn label(foreign: &Foreign) -> Html {
+pub fn label(foreign: &Foreign, maker: Option<&str>) -> Html {
     let (severity, text) = match foreign.recording {
         RecordingState::Missing => return Html::default(),
+        RecordingState::Current(_) if maker.is_some() => {
+            (Severity::Remark, format!("Recorded output, from {}.", maker.unwrap_or_default()))
+        }
         RecordingState::Current(_) => {
             (Severity::Remark, format!("Recorded output: irpad did not run {}.", needs(foreign)))
         }

@@ -24,6 +24,9 @@ fn draw_runs(state: &State) -> Html {
                     <b>{ format!("RUN {} ", index + 1) }</b>
                 }
                 { &run.label }
+                if let Some((verdict, _)) = run.estimate {
+                    <span class="tag">{ format!("estimate: {}", verdict.phrase()) }</span>
+                }
                 if run.recorded {
                     <span class="tag">{ "recorded" }</span>
                 }

@@ -2,7 +2,7 @@
 
 use irpad_protocol::place::Range;
 use irpad_protocol::report::{Check, Directive, Report, Severity, Status, Variable, View};
-use irpad_state::Side;
+use irpad_state::{Side, State};
 
 use super::editor::{Editor, SIGNS};
 use crate::tones::{severity_class, status_class, verdict_class};
@@ -76,10 +76,8 @@ fn occurrences(variable: &Variable, side: Side) -> &[Range] {
     }
 }
 
-pub fn variable_at(view: &View, side: Side, offset: u32) -> Option<&Variable> {
-    view.variables
-        .iter()
-        .find(|variable| occurrences(variable, side).iter().any(|range| range.contains(offset)))
+pub fn variable_at(variables: &[Variable], side: Side, offset: u32) -> Option<&Variable> {
+    variables.iter().find(|variable| occurrences(variable, side).iter().any(|range| range.contains(offset)))
 }
 
 pub fn mark_variable(editor: &Editor, side: Side, variable: Option<&Variable>) {
@@ -89,16 +87,16 @@ pub fn mark_variable(editor: &Editor, side: Side, variable: Option<&Variable>) {
 }
 
 /// The tooltip for a place: the problems there, and the value of a variable.
-pub fn describe(report: &Report, side: Side, offset: u32) -> Option<String> {
+pub fn describe(state: &State, side: Side, offset: u32) -> Option<String> {
     let mut lines = Vec::new();
-    for problem in report.problems.iter().filter(|_| side == Side::Before) {
+    for problem in state.results.report.problems.iter().filter(|_| side == Side::Before) {
         if problem.place.is_some_and(|place| (place.range.from..=place.range.to).contains(&offset)) {
             lines.push(problem.message.clone());
             lines.extend(problem.notes.iter().map(|(_, note)| note.clone()));
         }
     }
     lines.extend(
-        variable_at(&report.view, side, offset).map(|found| format!("{} = {}", found.name, found.value)),
+        variable_at(&state.variables, side, offset).map(|found| format!("{} = {}", found.name, found.value)),
     );
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

@@ -18,11 +18,12 @@ use crate::store;
 
 thread_local! {
     /// In the order of [`EditorId`].
-    static EDITORS: [Editor; 4] = [
+    static EDITORS: [Editor; 5] = [
         editor(EditorId::Test, "Before"),
         editor(EditorId::Output, "Output"),
         editor(EditorId::OwnAfter, "Your own rewrite"),
         editor(EditorId::Step, "IR at this step"),
+        editor(EditorId::Compared, "Output of the other toolchain"),
     ];
     static FRAMES: [Element; 2] = [frame("blocks-before", "Blocks of the test"), frame("blocks-after", "Blocks of the result")];
     static IS_VARIABLE_LIT: Cell<bool> = Cell::default();
@@ -39,9 +40,7 @@ pub fn graph_frame(side: Side) -> Element {
 fn editor(id: EditorId, label: &str) -> Editor {
     let side = Side::BOTH.into_iter().find(|side| side.editor() == id);
     let describe = move |offset| {
-        store::read(|state| {
-            marks::describe(&state.results.report, side?, offset).filter(|_| state.results.is_current)
-        })
+        store::read(|state| marks::describe(state, side?, offset).filter(|_| state.results.is_current))
     };
     let is_editable = matches!(id, EditorId::Test | EditorId::OwnAfter);
     let listen = move |event| store::send(Event::Editor(id, event));
@@ -63,8 +62,7 @@ fn frame(id: &str, label: &str) -> Element {
 fn light_variable(place: Option<(Side, u32)>) {
     store::read(|state| {
         let place = place.filter(|_| state.results.is_current);
-        let variable =
-            place.and_then(|(side, offset)| marks::variable_at(&state.results.report.view, side, offset));
+        let variable = place.and_then(|(side, offset)| marks::variable_at(&state.variables, side, offset));
         if IS_VARIABLE_LIT.replace(variable.is_some()) || variable.is_some() {
             Side::BOTH.into_iter().for_each(|side| marks::mark_variable(&get(side.editor()), side, variable));
         }

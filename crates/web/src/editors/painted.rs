@@ -8,6 +8,7 @@ use irpad_protocol::graph::Divergence;
 use irpad_protocol::place::Lines;
 use irpad_protocol::reading::{After, Steps};
 use irpad_protocol::report::{Report, View};
+use irpad_protocol::toolchain::Comparison;
 use irpad_state::{Drawn, Side, State};
 
 use super::{get, graph_frame, help, light_variable, marks};
@@ -24,6 +25,7 @@ pub struct Painted {
     divergence: Option<Rc<[Option<Divergence>; 2]>>,
     is_divergence_marked: bool,
     steps: Option<Rc<Steps>>,
+    comparison: Option<Rc<Comparison>>,
     drawn: Option<Rc<Drawn>>,
     selected_blocks: [Option<usize>; 2],
     lit_blocks: [Option<Lines>; 2],
@@ -86,6 +88,13 @@ impl Painted {
                     scripts::mark_divergence(&get(side.editor()), &encode(&state.divergence[side as usize]));
                 }
             }
+        }
+        if replace(&mut self.comparison, state.comparison.iter().flatten().next())
+            && let Some(Ok((text, reading))) = self.comparison.as_ref().map(|comparison| &comparison.output)
+        {
+            let editor = get(EditorId::Compared);
+            editor.show(text);
+            scripts::draw_step(&editor, &encode(reading), true);
         }
         let old_index = self.steps.as_ref().map(|steps| steps.index);
         if replace(&mut self.steps, state.steps.iter().flatten().next())

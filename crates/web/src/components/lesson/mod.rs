@@ -144,6 +144,7 @@ fn why_unsolved(verdict: Verdict) -> &'static str {
         Verdict::Fail => "A RUN line fails.",
         Verdict::Error => "The test has an error. Problems says where.",
         Verdict::GaveUp => "A RUN line gave up.",
+        Verdict::Estimate => "A RUN line has only an estimate.",
         Verdict::Unavailable => "A RUN line needs something that irpad lacks.",
         Verdict::NoChecks => "A RUN line has nothing to check.",
     }
