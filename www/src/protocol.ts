@@ -6,7 +6,7 @@ export type After = { reading: Reading,
  */
 links: Links | null, };
 
-export type Answer = { "Report": Report } | { "Fingerprints": Array<[string, string]> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
+export type Answer = { "Report": Report } | { "Fingerprints": Array<Successor> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
 
 export type Binding = { name: string, value: string, 
 /**
@@ -590,6 +590,8 @@ results: Array<number>,
 first: number, rows: Array<StepRow>, text: string, reading: Reading, };
 
 export type Style = { diff: boolean, terse: boolean, };
+
+export type Successor = { command: string, old: string, new: string, };
 
 export type Tag = "Paragraph" | "Bullets" | { "Numbered": number } | "Item" | "Emphasis" | "Strong" | "Code" | "CodeBlock" | "Line" | "AddedLine" | "RemovedLine";
 

@@ -120,8 +120,7 @@ pub enum Reply {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Answer {
     Report(Rc<Report>),
-    /// Each old one that has a successor, with that successor.
-    Fingerprints(Vec<(String, String)>),
+    Fingerprints(Vec<Successor>),
     Rewrite(Result<Rewritten, String>),
     Help(Help),
     /// Absent if there is no output.
@@ -151,6 +150,15 @@ pub enum Answer {
     Sharing(Rc<Sharing>),
     /// The worker cannot answer, or cannot go on. The cause is a clause.
     Failed(String),
+}
+
+/// A recording's new fingerprint. Those of one test share their old one, and only the command tells them apart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Successor {
+    pub command: String,
+    pub old: String,
+    pub new: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
