@@ -2,29 +2,58 @@
 
 use std::rc::Rc;
 
+use irpad_protocol::editing::Consultation;
+use irpad_protocol::meaning::Refinement;
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
-use crate::test::Test;
+use crate::memory::Memory;
 use crate::{Missing, example, graph, help, lesson, meaning, opt, origins, rewrite, sharing};
 
-pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Result<Answer, Missing> {
-    let test = || Test::run(work, settings);
+pub fn answer(
+    Request { work, query }: &Request,
+    memory: &mut Memory,
+    settings: &IrSettings,
+) -> Result<Answer, Missing> {
     Ok(match query {
-        Query::Rewrite(wanted) => Answer::Rewrite(rewrite::rewrite(&test()?, wanted)),
-        Query::Help { consultation, text } => {
-            Answer::Help(help::help(&consultation.question, text.as_deref(), work, settings)?)
+        Query::Rewrite(wanted) => Answer::Rewrite(rewrite::rewrite(&memory.test(work)?, wanted)),
+        Query::Help { consultation: Consultation { question, .. }, text } => {
+            let test =
+                (text.is_none() && help::needs_run(question)).then(|| memory.test(work)).transpose()?;
+            let text = text.as_ref().unwrap_or(&work.text);
+            Answer::Help(help::help(question, text, test.as_ref(), &settings.catalog)?)
         }
-        Query::After(style) => Answer::After(origins::after(&test()?, *style)?.map(Rc::new)),
-        Query::Divergence => Answer::Divergence(graph::divergence(&test()?, work)?.map(Rc::new)),
-        Query::Steps { index, terse } => Answer::Steps(origins::steps(&test()?, *index, *terse).map(Rc::new)),
-        Query::Graphs { kind, function } => {
-            Answer::Graphs(graph::graphs(&test()?, work, *kind, function.as_deref())?.map(Rc::new))
+        Query::After(style) => {
+            let (test, derived) = memory.open(work)?;
+            Answer::After(origins::after(&test, &derived.history, *style)?.map(Rc::new))
         }
+        Query::Steps { index, terse } => {
+            let (test, derived) = memory.open(work)?;
+            Answer::Steps(origins::steps(&test, &derived.history, *index, *terse).map(Rc::new))
+        }
+        Query::Divergence => Answer::Divergence(match memory.sides(work)? {
+            (test, Ok(sides)) => Some(Rc::new(graph::divergence(&test, sides, work)?)),
+            (_, Err(_)) => None,
+        }),
+        Query::Graphs { kind, function } => Answer::Graphs(match memory.sides(work)? {
+            (test, Ok(sides)) => graph::graphs(&test, sides, work, *kind, function.as_deref())?.map(Rc::new),
+            (_, Err(reason)) => Err(reason),
+        }),
         Query::Layouts(_) => Answer::Failed("an engine lays out no graph".into()),
-        Query::Lanes => Answer::Lanes(meaning::lanes(&test()?, work).map(Rc::new)),
-        Query::SetCell(edit) => Answer::SetCell(meaning::set_cell(&test()?, work, edit)),
-        Query::Refinement => Answer::Refinement(Rc::new(meaning::refinement(&test()?, work))),
+        Query::Lanes => {
+            let (_, sides) = memory.sides(work)?;
+            Answer::Lanes(sides.and_then(|sides| meaning::lanes(sides, work)).map(Rc::new))
+        }
+        Query::SetCell(edit) => {
+            let (_, sides) = memory.sides(work)?;
+            Answer::SetCell(sides.and_then(|sides| meaning::set_cell(&sides.before, work, edit)))
+        }
+        Query::Refinement => {
+            let (_, sides) = memory.sides(work)?;
+            Answer::Refinement(Rc::new(
+                sides.and_then(meaning::refinement).unwrap_or_else(Refinement::unknown),
+            ))
+        }
         Query::Lesson { is_review } => Answer::Lesson(Rc::new(lesson::report(work, *is_review, settings)?)),
         Query::Session { .. } | Query::ReadFile(_) | Query::WriteFile(_) | Query::ExplorerTools => {
             Answer::Failed("an engine asks no server".into())
@@ -36,7 +65,7 @@ pub fn answer(Request { work, query }: &Request, settings: &IrSettings) -> Resul
         }
         Query::Link => Answer::Link(work.to_fragment().map_err(|error| error.to_string())),
         Query::Sharing { only } => {
-            Answer::Sharing(Rc::new(sharing::sharing(work, only.as_deref(), settings)?))
+            Answer::Sharing(Rc::new(sharing::sharing(&memory.test(work)?, work, only.as_deref())?))
         }
         Query::Report | Query::Fingerprints(_) => unreachable!("every engine answers these"),
     })

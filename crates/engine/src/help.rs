@@ -4,23 +4,25 @@ use irpad_ir::intrinsics::{Catalog, Lookup};
 use irpad_language::glossary::MANUALS;
 use irpad_language::{self as language, Outline};
 use irpad_protocol::editing::{Completions, Fold, Help, Hover, Occurrences, Question, Renamed};
-use irpad_protocol::permalink::Work;
 use irpad_protocol::place::byte_offset;
 use irpad_source::{Fix, Span};
-use irpad_tools::IrSettings;
 
 use crate::places::Places;
 use crate::test::Test;
 use crate::{Missing, matches};
 
-/// `other` is the text that the question is about, unless that is the test.
+/// Renaming follows the test's checks to where they match.
+pub fn needs_run(question: &Question) -> bool {
+    matches!(question, Question::Rename { .. })
+}
+
+/// `test` is the run of the text, if it has one and the question needs it.
 pub fn help(
     question: &Question,
-    other: Option<&str>,
-    work: &Work,
-    settings: &IrSettings,
+    text: &str,
+    test: Option<&Test>,
+    catalog: &Catalog,
 ) -> Result<Help, Missing> {
-    let (text, catalog) = (other.unwrap_or(&work.text), &settings.catalog);
     let (outline, places) = (&Outline::new(text), &Places::new(text.as_bytes()));
     let offset = |at: &u32| byte_offset(text, *at);
     let edits = |fixes: Vec<Fix>| fixes.iter().map(|fix| places.edit(fix)).collect();
@@ -52,10 +54,7 @@ pub fn help(
             Help::Renamable(language::renamable(outline, offset(at)).map(|span| places.range(span)))
         }
         Question::Rename { at, name } => {
-            let runs = match other {
-                None => matches::matches(&Test::run(work, settings)?),
-                Some(_) => Vec::new(),
-            };
+            let runs = test.map(matches::matches).unwrap_or_default();
             let renamed = language::rename(outline, offset(at), name, &runs);
             Help::Rename(
                 renamed.map(|done| Renamed { edits: edits(done.edits), in_directives: done.in_directives }),

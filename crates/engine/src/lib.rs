@@ -1,7 +1,7 @@
 //! A test in, a report for the page out.
 //!
-//! `test` runs the `RUN:` lines and `line` judges each. `view` and `problems` say the rest in the page's terms,
-//! and `rewrite` answers the questions that end in an edit. Only `opt` and `meaning` know of IR.
+//! `test` runs the `RUN:` lines, `line` judges each, and `memory` keeps the last run. `report` puts together what
+//! `view` and `problems` say of it, and `rewrite` answers the questions that end in an edit.
 //! `full` holds what the page's first download leaves out.
 
 mod checks;
@@ -15,31 +15,34 @@ mod lesson;
 mod line;
 mod matches;
 mod meaning;
+mod memory;
 mod opt;
 mod origins;
 mod places;
 mod problems;
 mod recordings;
+mod report;
 mod rewrite;
 mod sharing;
 mod test;
 mod unread;
 mod view;
 
-use std::rc::Rc;
-
 use irpad_protocol::MAX_TEXT_BYTES;
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::{Interpreter, IrSettings};
 
-use crate::test::Test;
+use crate::memory::Memory;
 
-/// It remembers nothing between requests but the intrinsic tables that it was given.
+/// What it remembers saves time, and changes no answer.
 pub struct Engine {
     settings: IrSettings,
+    memory: Memory,
     /// Answers every query but `Report` and `Fingerprints`.
-    extras: fn(&Request, &IrSettings) -> Result<Answer, Missing>,
+    extras: Extras,
 }
+
+type Extras = fn(&Request, &mut Memory, &IrSettings) -> Result<Answer, Missing>;
 
 /// What an answer needs and this engine lacks.
 #[derive(Debug, PartialEq, Eq)]
@@ -52,17 +55,21 @@ pub enum Missing {
 impl Engine {
     /// A program that makes only this one links none of what `full` adds.
     pub fn small() -> Self {
-        let settings = IrSettings { prints_input: true, ..IrSettings::minimal() };
-        Self { settings, extras: |_, _| Err(Missing::FullEngine) }
+        Self::new(IrSettings::minimal(), |_, _, _| Err(Missing::FullEngine))
     }
 
     pub fn full() -> Self {
         let settings = IrSettings {
             passes: irpad_passes::PASSES,
             interpreter: Some(Interpreter::LINKED),
-            ..Self::small().settings
+            ..IrSettings::minimal()
         };
-        Self { settings, extras: full::answer }
+        Self::new(settings, full::answer)
+    }
+
+    fn new(settings: IrSettings, extras: Extras) -> Self {
+        let settings = IrSettings { has_full_records: true, ..settings };
+        Self { memory: Memory::new(&settings), settings, extras }
     }
 
     pub fn answer(&mut self, request: &Request) -> Result<Answer, Missing> {
@@ -74,13 +81,20 @@ impl Engine {
             _ if is_too_long && *query != Query::Link => {
                 Answer::Failed(format!("a test or a recording may hold at most {} MiB", MAX_TEXT_BYTES >> 20))
             }
-            Query::Report => Answer::Report(Rc::new(Test::run(work, &self.settings)?.report()?)),
+            Query::Report => Answer::Report(self.memory.report(work)?),
             Query::Fingerprints(stored) => Answer::Fingerprints(recordings::fingerprints(stored)),
-            _ => (self.extras)(request, &self.settings)?,
+            _ => (self.extras)(request, &mut self.memory, &self.settings)?,
         })
     }
 
     pub fn add_table(&mut self, target: &str, table: String) -> Result<(), String> {
-        self.settings.catalog.add(target, table)
+        self.settings.catalog.add(target, table)?;
+        self.memory = Memory::new(&self.settings);
+        Ok(())
+    }
+
+    /// How often `opt` has read and transformed a module for the page's work, since the last table was added.
+    pub fn opt_runs(&self) -> usize {
+        self.memory.opt_runs()
     }
 }

@@ -1,6 +1,7 @@
 //! One `RUN:` line that has run, and what the page makes of it.
 
 use std::io;
+use std::rc::Rc;
 
 use irpad_filecheck::{self as filecheck, Report};
 use irpad_lit::{self as lit, CommandResult, Exit, Input, LineResult, Ran, Recorded, RunLine, Slot};
@@ -22,7 +23,7 @@ pub struct Line {
 pub struct FileCheckRun {
     /// An index into the line's commands.
     pub command: usize,
-    pub report: Report,
+    pub report: Rc<Report>,
     pub prefixes: Vec<String>,
     /// Where its check file lies in the test.
     pub excerpt: Option<Excerpt>,
@@ -154,7 +155,7 @@ impl FileCheckRun {
                 (checked, false)
             }
         };
-        let report = if had_input { checked.report() } else { checked.checks.listing() };
+        let report = if had_input { checked.report() } else { Rc::new(checked.checks.listing()) };
         let prefixes = checked.checks.options().checks().into_iter().map(String::from).collect();
         Some(Self {
             command: index,
@@ -167,10 +168,20 @@ impl FileCheckRun {
 
     /// FileCheck refuses a file without directives. On the page, that is a test whose checks are yet to come.
     pub fn awaits_directives(&self) -> bool {
-        let Report { directives, problems, .. } = &self.report;
+        let Report { directives, problems, .. } = &*self.report;
         directives.is_empty()
             && problems.iter().all(|problem| problem.message.starts_with("no check strings"))
     }
+}
+
+/// "tool 'llc'" reads better as "llc", and "pass 'licm'" as "the pass licm".
+pub fn plainly(lacks: &[String]) -> Vec<String> {
+    let plain = |lack: &String| match lack.strip_suffix('\'').and_then(|lack| lack.split_once(" '")) {
+        Some(("tool", name)) => name.into(),
+        Some((kind, name)) => format!("the {kind} {name}"),
+        None => lack.clone(),
+    };
+    lacks.iter().map(plain).collect()
 }
 
 /// Gives FileCheck its check file and then a blank line, so that it gets as far as parsing the directives.

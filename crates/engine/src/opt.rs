@@ -1,14 +1,13 @@
 //! What `opt`'s record adds to a report.
 
-use irpad_lit::{CommandResult, Ran, Script, run_in_memory};
+use irpad_lit::{CommandResult, Ran};
 use irpad_passes::{LISTED_PASSES, Remedy};
 use irpad_protocol::message::{Pass, Rewrite};
 use irpad_protocol::report::{Notice, Severity};
 use irpad_tools::{Interpreter, IrSettings, Optimized, Record};
 
-use crate::line::Line;
-use crate::test::Test;
-use crate::{Missing, view};
+use crate::Missing;
+use crate::line::{Line, plainly};
 
 pub fn passes() -> Vec<Pass> {
     let listed = LISTED_PASSES.iter().filter(|pass| !pass.description.is_empty());
@@ -33,22 +32,6 @@ pub fn require_all(command: &CommandResult, settings: &IrSettings) -> Result<(),
         Ran::No(lacks) if is_small && lacks.iter().any(may_be_extra) => Err(Missing::FullEngine),
         _ => Ok(()),
     }
-}
-
-/// What the selected line's output is compared with: the IR as it prints before any pass.
-pub fn untransformed(test: &Test) -> Result<Option<String>, Missing> {
-    let line = test.selected_line();
-    if !view::output(test).is_some_and(is_ir) {
-        return Ok(None);
-    }
-    if line.focus().and_then(|run| line.slot(run)).is_none() {
-        let mut records = line.result.commands.iter().filter_map(record);
-        return Ok(records.find_map(|record| record.before.clone()));
-    }
-    let printed = run_in_memory(test.text, &Script::parse("RUN: opt -S < %s"), &[], test.settings);
-    let Some(command) = printed[0].commands.first() else { return Ok(None) };
-    require_all(command, test.settings)?;
-    Ok(Some(String::from_utf8_lossy(&command.stdout).into_owned()).filter(|printed| !printed.is_empty()))
 }
 
 pub fn is_ir(output: &[u8]) -> bool {
@@ -83,5 +66,5 @@ pub fn not_in_llvm(line: &Line) -> Option<Vec<String>> {
         .filter_map(record)
         .peekable();
     records.peek()?;
-    Some(view::plainly(&records.flat_map(|record| record.not_in_llvm.clone()).collect::<Vec<_>>()))
+    Some(plainly(&records.flat_map(|record| record.not_in_llvm.clone()).collect::<Vec<_>>()))
 }

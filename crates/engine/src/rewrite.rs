@@ -5,10 +5,10 @@ use irpad_lit::{Matched, Script, update_checks_in_memory};
 use irpad_protocol::message::{Rewrite, Rewritten};
 use irpad_source::{Fix, Span};
 
+use crate::diff;
 use crate::line::FileCheckRun;
 use crate::places::Places;
 use crate::test::Test;
-use crate::{diff, view};
 
 pub fn rewrite(test: &Test, wanted: &Rewrite) -> Result<Rewritten, String> {
     let fixes = match wanted {
@@ -68,8 +68,7 @@ fn add_check(test: &Test, output_line: u32) -> Result<Option<Fix>, String> {
     let run =
         test.selected_line().focus().ok_or("This RUN line has no FileCheck. End it with | FileCheck %s.")?;
     let excerpt = run.excerpt.ok_or("This RUN line reads its directives from another file.")?;
-    let output =
-        view::output(test).filter(|_| run.had_input).ok_or("There is no current output to check.")?;
+    let output = test.output().filter(|_| run.had_input).ok_or("There is no current output to check.")?;
     let output = str::from_utf8(output).or(Err("The output is not text."))?;
     let Some(line) = Places::new(output.as_bytes()).line_span(output_line) else { return Ok(None) };
     let mut matched = Vec::new();

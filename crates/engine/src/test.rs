@@ -1,22 +1,19 @@
 //! A test whose lines have all run.
 
-use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::rc::Rc;
 
-use irpad_lit::{Recording, Script, run_in_memory};
-use irpad_protocol::permalink::{self, Work};
-use irpad_protocol::report::{Directive, Report, Run, Verdict};
-use irpad_source::ColdSort;
+use irpad_lit::{Recorded, Recording, Script, run_in_memory};
+use irpad_protocol::permalink::Work;
+use irpad_protocol::report::Verdict;
 use irpad_tools::IrSettings;
 
 use crate::line::Line;
 use crate::places::Places;
-use crate::{Missing, checks, opt, problems, recordings, view};
+use crate::{Missing, opt, recordings};
 
-pub struct Test<'a> {
-    pub text: &'a str,
-    pub places: Places<'a>,
-    pub settings: &'a IrSettings,
+/// What came of a work's text, recordings and pipeline. Nothing else of a work has a part in it.
+pub struct Results {
     pub script: Script,
     /// For a text without `RUN:` lines: the pipeline of the one line that stands in for them.
     pub implied_passes: Option<String>,
@@ -24,11 +21,27 @@ pub struct Test<'a> {
     /// Never empty.
     pub lines: Vec<Line>,
     pub verdicts: Vec<Verdict>,
-    pub selected: usize,
 }
 
-impl<'a> Test<'a> {
-    pub fn run(work: &'a Work, settings: &'a IrSettings) -> Result<Self, Missing> {
+/// The results, with the text that they are for and the line that is on show.
+pub struct Test<'a> {
+    pub text: &'a str,
+    pub places: Places<'a>,
+    pub settings: &'a IrSettings,
+    pub selected: usize,
+    results: Rc<Results>,
+}
+
+impl Deref for Test<'_> {
+    type Target = Results;
+
+    fn deref(&self) -> &Results {
+        &self.results
+    }
+}
+
+impl Results {
+    pub fn of(work: &Work, settings: &IrSettings) -> Result<Self, Missing> {
         let text = work.text.as_str();
         let mut script = Script::parse(text);
         let implied_passes = script
@@ -38,7 +51,7 @@ impl<'a> Test<'a> {
         if let Some(passes) = &implied_passes {
             script.runs = Script::parse(&Script::new_run_line(passes)).runs;
         }
-        let recordings: Vec<_> = work.recordings.iter().cloned().map(recording).collect();
+        let recordings: Vec<_> = work.recordings.iter().map(recordings::for_lit).collect();
         let results = run_in_memory(text, &script, &recordings, settings);
         results
             .iter()
@@ -54,13 +67,30 @@ impl<'a> Test<'a> {
         let last_judge = lines.iter().rposition(Line::judges);
         let verdicts: Vec<_> =
             lines.iter().enumerate().map(|(index, line)| line.verdict(Some(index) < last_judge)).collect();
-        let chosen = work.run.map(|run| run as usize).filter(|&run| run < lines.len());
-        let first_failure = || verdicts.iter().position(|&verdict| verdict >= Verdict::GaveUp);
-        let checked = || (0..lines.len()).filter(|&index| !lines[index].filechecks.is_empty());
-        let first_checked = || checked().min_by_key(|&index| verdicts[index] == Verdict::Unavailable);
-        let selected = chosen.or_else(first_failure).or_else(first_checked).unwrap_or(0);
-        let places = Places::new(text.as_bytes());
-        Ok(Self { text, places, settings, script, implied_passes, recordings, lines, verdicts, selected })
+        Ok(Self { script, implied_passes, recordings, lines, verdicts })
+    }
+
+    /// The line to show unless one is chosen: the first that fails, or else the first with checks.
+    fn default_line(&self) -> usize {
+        let Self { lines, verdicts, .. } = self;
+        let first_failure = verdicts.iter().position(|&verdict| verdict >= Verdict::GaveUp);
+        let checked = (0..lines.len()).filter(|&index| !lines[index].filechecks.is_empty());
+        first_failure
+            .or_else(|| checked.min_by_key(|&index| verdicts[index] == Verdict::Unavailable))
+            .unwrap_or(0)
+    }
+}
+
+impl<'a> Test<'a> {
+    /// For a work other than the page's own, whose results the engine keeps.
+    pub fn run(work: &'a Work, settings: &'a IrSettings) -> Result<Self, Missing> {
+        Ok(Self::new(work, settings, Rc::new(Results::of(work, settings)?)))
+    }
+
+    pub fn new(work: &'a Work, settings: &'a IrSettings, results: Rc<Results>) -> Self {
+        let chosen = work.run.map(|run| run as usize).filter(|&run| run < results.lines.len());
+        let selected = chosen.unwrap_or_else(|| results.default_line());
+        Self { text: &work.text, places: Places::new(work.text.as_bytes()), settings, selected, results }
     }
 
     pub fn selected_line(&self) -> &Line {
@@ -74,75 +104,40 @@ impl<'a> Test<'a> {
             && self.selected_line().focus().is_some_and(|run| run.awaits_directives())
     }
 
-    pub fn report(&self) -> Result<Report, Missing> {
-        let untransformed = opt::untransformed(self)?;
-        Ok(Report {
-            runs: self
-                .lines
-                .iter()
-                .zip(&self.verdicts)
-                .map(|(line, &verdict)| self.summary(line, verdict))
-                .collect(),
-            selected: self.selected as u32,
-            view: Rc::new(view::view(self, untransformed.as_deref())),
-            problems: problems::problems(self, untransformed.as_deref())?,
-            directives: self.directives(),
-            prefixes: self.prefixes(),
-            recordings: self
-                .lines
-                .iter()
-                .flat_map(|line| line.result.slots())
-                .map(recordings::state)
-                .collect(),
-            implied_passes: self.implied_passes.clone(),
-        })
-    }
-
-    fn summary(&self, line: &Line, verdict: Verdict) -> Run {
-        let is_implied = self.implied_passes.is_some();
-        Run {
-            line: (!is_implied).then_some(line.run.line),
-            command: line.run.text.split_whitespace().collect::<Vec<_>>().join(" "),
-            label: if is_implied { "No RUN line".into() } else { line.label() },
-            verdict,
-            recorded: line.filechecks.iter().any(|run| line.recording(run).is_some()),
-        }
-    }
-
-    /// Among equal results, the selected run's is given, and else the earliest.
-    pub fn directives(&self) -> Vec<Directive> {
-        let mut worst = BTreeMap::new();
-        for index in
-            [self.selected].into_iter().chain((0..self.lines.len()).filter(|&index| index != self.selected))
-        {
-            for run in &self.lines[index].filechecks {
-                // Under `not`, a directive is meant to fail.
-                let counts = index == self.selected || !self.lines[index].command(run).negated;
-                let Some(excerpt) = run.excerpt.filter(|_| counts) else { continue };
-                for report in &run.report.directives {
-                    let Some(span) = report.span else { continue };
-                    let line = self.places.line(excerpt.span(span).start);
-                    let new = Directive { line, status: checks::status(report), run: index as u32 };
-                    let old = worst.entry(line).or_insert(new);
-                    if new.status > old.status {
-                        *old = new;
-                    }
-                }
+    /// What the selected line's FileCheck read or, without one, what an analysis printed or its last command made.
+    pub fn output(&self) -> Option<&[u8]> {
+        let line = self.selected_line();
+        let broke_early = line.culprit().is_some_and(|culprit| culprit.program() != "FileCheck");
+        let Some(run) = line.focus() else {
+            let last = line.result.commands.iter().rfind(|command| !command.output().is_empty());
+            let records = line.result.commands.iter().filter_map(opt::record);
+            let printed = records.map(|record| &record.printed[..]).rfind(|printed| !printed.is_empty());
+            let made = printed.unwrap_or(last.map_or(&[][..], |last| last.output()));
+            return (!broke_early && !line.lacks_something()).then_some(made);
+        };
+        match line.slot(run).map(|slot| slot.recorded) {
+            Some(Recorded::Nothing) => None,
+            Some(Recorded::OutOfDate(index)) => Some(self.recordings[index].output.as_bytes()),
+            _ => {
+                line.input(run).map(|input| &*input.bytes).filter(|bytes| !(broke_early && bytes.is_empty()))
             }
         }
-        worst.into_values().collect()
     }
 
-    fn prefixes(&self) -> Vec<String> {
-        let runs = self.lines.iter().flat_map(|line| &line.filechecks);
-        let mut prefixes: Vec<_> = runs.flat_map(|run| run.prefixes.iter().cloned()).collect();
-        prefixes.cold_sort();
-        prefixes.dedup();
-        prefixes
+    /// What the selected line's output is compared with: the IR as it prints before any pass.
+    pub fn untransformed(&self) -> Result<Option<Rc<String>>, Missing> {
+        let line = self.selected_line();
+        if !self.output().is_some_and(opt::is_ir) {
+            return Ok(None);
+        }
+        if line.focus().and_then(|run| line.slot(run)).is_none() {
+            let mut records = line.result.commands.iter().filter_map(opt::record);
+            return Ok(records.find_map(|record| record.before.clone()));
+        }
+        let printed = run_in_memory(self.text, &Script::parse("RUN: opt -S < %s"), &[], self.settings);
+        let Some(command) = printed[0].commands.first() else { return Ok(None) };
+        opt::require_all(command, self.settings)?;
+        Ok((!command.stdout.is_empty())
+            .then(|| Rc::new(String::from_utf8_lossy(&command.stdout).into_owned())))
     }
-}
-
-fn recording(permalink::Recording { command, input, output, failure }: permalink::Recording) -> Recording {
-    // FileCheck reads both line endings alike, and an editor would show the difference.
-    Recording { command, input, output: output.replace("\r\n", "\n"), failure }
 }

@@ -1,15 +1,16 @@
 //! The selected line in full: its output, its checks, and what it lacks.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 
-use irpad_lit::{self as lit, CommandResult, Memory, Ran, Recorded};
+use irpad_lit::{self as lit, CommandResult, Memory, Ran};
 use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Verdict, View};
+use irpad_source::lossy_text;
 
 use crate::checks::Checked;
+use crate::line::plainly;
 use crate::places::Places;
 use crate::test::Test;
-use crate::{commands, opt};
+use crate::{commands, opt, recordings};
 
 /// The log is for messages; the output has a pane of its own.
 const MAX_LOGGED_BYTES: usize = 20_000;
@@ -17,9 +18,9 @@ const MAX_LOGGED_BYTES: usize = 20_000;
 /// `untransformed` is what the line would print if its passes did nothing.
 pub fn view(test: &Test, untransformed: Option<&str>) -> View {
     let line = test.selected_line();
-    let bytes = output(test);
+    let bytes = test.output();
     let mut view = View {
-        output: bytes.map(|bytes| compared(String::from_utf8_lossy(bytes), untransformed)),
+        output: bytes.map(|bytes| compared(bytes, untransformed)),
         notices: notices(test),
         foreign: foreign(test),
         passes: line.run.passes(),
@@ -39,25 +40,8 @@ pub fn view(test: &Test, untransformed: Option<&str>) -> View {
     view
 }
 
-/// What the selected line's FileCheck read or, without one, what an analysis printed or its last command made.
-pub fn output<'a>(test: &'a Test) -> Option<&'a [u8]> {
-    let line = test.selected_line();
-    let broke_early = line.culprit().is_some_and(|culprit| culprit.program() != "FileCheck");
-    let Some(run) = line.focus() else {
-        let last = line.result.commands.iter().rfind(|command| !command.output().is_empty());
-        let records = line.result.commands.iter().filter_map(opt::record);
-        let printed = records.map(|record| &record.printed[..]).rfind(|printed| !printed.is_empty());
-        let made = printed.unwrap_or(last.map_or(&[][..], |last| last.output()));
-        return (!broke_early && !line.lacks_something()).then_some(made);
-    };
-    match line.slot(run).map(|slot| slot.recorded) {
-        Some(Recorded::Nothing) => None,
-        Some(Recorded::OutOfDate(index)) => Some(test.recordings[index].output.as_bytes()),
-        _ => line.input(run).map(|input| &*input.bytes).filter(|bytes| !(broke_early && bytes.is_empty())),
-    }
-}
-
-fn compared(text: Cow<str>, untransformed: Option<&str>) -> Output {
+fn compared(bytes: &[u8], untransformed: Option<&str>) -> Output {
+    let text = lossy_text(bytes);
     let differs = untransformed.is_some_and(|before| before != text);
     Output { is_ir: opt::is_ir(text.as_bytes()), differs, text: text.into(), uncovered: Vec::new() }
 }
@@ -77,18 +61,8 @@ fn foreign(test: &Test) -> Option<Foreign> {
         needs: plainly(&slot.lacks),
         script: commands::filling(test, slot),
         key: Some((slot.command.clone(), slot.input.clone())),
-        recording: crate::recordings::state(slot),
+        recording: recordings::state(slot),
     })
-}
-
-/// "tool 'llc'" reads better as "llc", and "pass 'licm'" as "the pass licm".
-pub fn plainly(lacks: &[String]) -> Vec<String> {
-    let plain = |lack: &String| match lack.strip_suffix('\'').and_then(|lack| lack.split_once(" '")) {
-        Some(("tool", name)) => name.into(),
-        Some((kind, name)) => format!("the {kind} {name}"),
-        None => lack.clone(),
-    };
-    lacks.iter().map(plain).collect()
 }
 
 fn notices(test: &Test) -> Vec<Notice> {

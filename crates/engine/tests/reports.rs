@@ -312,3 +312,24 @@ fn the_recordings_of_every_line_are_listed() {
     assert_eq!(states(text), [RecordingState::Current(0), RecordingState::Missing]);
     assert_eq!(states(&format!("{text}{FUNCTION}")), [RecordingState::OutOfDate(0), RecordingState::Missing]);
 }
+
+#[test]
+fn each_recording_of_the_first_release_gets_a_fingerprint_of_its_own() {
+    let recordings = ["llc < %s", "llc -O0 < %s"].map(|command| Recording {
+        command: command.into(),
+        // That release's fingerprint of the text "a", whatever its comments.
+        input: "089bdc07b544e7b2".into(),
+        output: "ret\n".into(),
+        failure: None,
+    });
+    let text = "; RUN: llc < %s | FileCheck %s\n; RUN: llc -O0 < %s | FileCheck %s\n; CHECK: ret\na";
+    let mut work = Work { recordings: recordings.into(), ..Work::new(text) };
+    let request = Request { work: Work::default(), query: Query::Fingerprints(Box::new(work.clone())) };
+    let Ok(Answer::Fingerprints(successors)) = Engine::small().answer(&request) else { panic!("no answer") };
+    assert_ne!(successors[0].new, successors[1].new);
+    for (recording, successor) in work.recordings.iter_mut().zip(successors) {
+        assert_eq!((&recording.command, &recording.input), (&successor.command, &successor.old));
+        recording.input = successor.new;
+    }
+    assert_eq!(report_on(&work).recordings, [RecordingState::Current(0), RecordingState::Current(1)]);
+}

@@ -1,6 +1,7 @@
 //! FileCheck reads both its texts with CRLF as LF and, unless whitespace is strict, with each run of spaces
 //! and tabs as one space.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use irpad_source::Span;
@@ -15,9 +16,20 @@ pub fn is_utf16(text: &[u8]) -> bool {
 }
 
 pub fn canonical(original: &[u8], strict_whitespace: bool) -> Vec<u8> {
+    replace(original, replacements(original, strict_whitespace))
+}
+
+pub fn canonical_with_origins(original: &[u8], strict_whitespace: bool) -> (Vec<u8>, Origins) {
+    let mut origins = Origins::default();
+    let text =
+        replace(original, replacements(original, strict_whitespace).inspect(|(range, _)| origins.add(range)));
+    (text, origins)
+}
+
+fn replace(original: &[u8], replacements: impl Iterator<Item = (Range<usize>, u8)>) -> Vec<u8> {
     let mut text = Vec::with_capacity(original.len() + 1);
     let mut copied = 0;
-    for (range, replacement) in replacements(original, strict_whitespace) {
+    for (range, replacement) in replacements {
         text.extend_from_slice(&original[copied..range.start]);
         text.push(replacement);
         copied = range.end;
@@ -55,19 +67,24 @@ fn next_replacement(text: &[u8], strict_whitespace: bool) -> Option<usize> {
 }
 
 /// Leads from a canonical text back to its original.
+#[derive(Default)]
 pub struct Origins {
     /// From each of these canonical offsets on, the original is this far ahead.
     shifts: Vec<(u32, u32)>,
+    /// How many of them lay before the last offset. The next is seldom far on, which saves a search.
+    last_passed: Cell<usize>,
 }
 
 impl Origins {
     pub fn new(original: &[u8], strict_whitespace: bool) -> Self {
-        let mut dropped = 0;
-        let shifts = replacements(original, strict_whitespace).map(|(range, _)| {
-            dropped += range.len() - 1;
-            ((range.end - dropped) as u32, dropped as u32)
-        });
-        Self { shifts: shifts.collect() }
+        let mut origins = Self::default();
+        replacements(original, strict_whitespace).for_each(|(range, _)| origins.add(&range));
+        origins
+    }
+
+    fn add(&mut self, replaced: &Range<usize>) {
+        let dropped = self.shifts.last().map_or(0, |&(_, shift)| shift) + replaced.len() as u32 - 1;
+        self.shifts.push((replaced.end as u32 - dropped, dropped));
     }
 
     pub fn span(&self, canonical: impl Into<Span>) -> Span {
@@ -76,8 +93,15 @@ impl Origins {
     }
 
     fn offset(&self, canonical: u32) -> u32 {
-        let passed = &self.shifts[..self.shifts.partition_point(|&(from, _)| from <= canonical)];
-        canonical + passed.last().map_or(0, |&(_, shift)| shift)
+        let is_passed = |&(from, _): &(u32, u32)| from <= canonical;
+        let is_right = |&count: &usize| {
+            let Some((passed, ahead)) = self.shifts.split_at_checked(count) else { return false };
+            passed.last().is_none_or(is_passed) && !ahead.first().is_some_and(is_passed)
+        };
+        let last = self.last_passed.get();
+        let count = (last..last + 2).find(is_right).unwrap_or_else(|| self.shifts.partition_point(is_passed));
+        self.last_passed.set(count);
+        canonical + self.shifts[..count].last().map_or(0, |&(_, shift)| shift)
     }
 }
 

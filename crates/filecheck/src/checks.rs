@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use irpad_regex::Regex;
-use irpad_source::Span;
+use irpad_source::{Span, lossy_text};
 
 use crate::Options;
 use crate::numeric::{Expression, Fault, Format, Number};
@@ -197,7 +197,7 @@ impl Checks {
     }
 
     pub(crate) fn string(&self, span: Span) -> String {
-        String::from_utf8_lossy(self.bytes(span)).into_owned()
+        lossy_text(self.bytes(span)).into_owned()
     }
 
     pub(crate) fn is_in_file(&self, span: Span) -> bool {

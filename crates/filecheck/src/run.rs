@@ -55,7 +55,7 @@ pub trait Observer {
     /// Called for each match before it sets its variables, and so before [`Self::see`].
     fn before_binding(&mut self, _searcher: &Searcher) {}
 
-    fn see(&mut self, event: Event, searcher: &mut Searcher);
+    fn see(&mut self, event: &Event, searcher: &mut Searcher);
 
     /// Whether to go on, provisionally, past the failure just seen.
     fn goes_on(&self) -> bool {
@@ -330,7 +330,7 @@ impl<O: Observer> Run<'_, O> {
             _ => self.status = Status::Failed,
         }
         self.observer
-            .see(Event { directive, outcome, searched, repetition, is_provisional }, &mut self.searcher);
+            .see(&Event { directive, outcome, searched, repetition, is_provisional }, &mut self.searcher);
     }
 }
 

@@ -51,6 +51,24 @@ impl Module {
         }
     }
 
+    /// For when the text has moved: gives all that has a place in it a new one.
+    pub fn move_spans(&mut self, moved: &dyn Fn(Span) -> Span) {
+        for inst in self.insts.keys() {
+            if let Origin::Source(span) = self.origin(inst) {
+                self.set_origin(inst, Origin::Source(moved(span)));
+            }
+        }
+        let records = self.insts.values_mut().flat_map(|inst| &mut inst.records);
+        let spans = (self.globals.values_mut().map(|global| &mut global.span))
+            .chain(self.arguments.values_mut().map(|argument| &mut argument.span))
+            .chain(self.blocks.values_mut().map(|block| &mut block.span))
+            .chain(records.map(|record| &mut record.span))
+            .chain(self.metadata.spans_mut());
+        for span in spans {
+            *span = moved(*span);
+        }
+    }
+
     /// The text that an instruction was read from, or that of the instruction it was made for.
     pub fn source_span(&self, mut inst: InstId) -> Span {
         loop {

@@ -162,7 +162,11 @@ fn directives(text: &str) -> impl Iterator<Item = Directive<'_>> {
     let all = std::iter::from_fn(move || {
         loop {
             at += memchr::memchr2(b':', b'.', &text.as_bytes()[at..])? + 1;
-            let Some(&(name, keyword)) = KEYWORDS.iter().find(|(name, _)| text[..at].ends_with(name)) else {
+            // Two bytes rule out nearly every keyword, and are compared without a call.
+            let Some(tail) = text.as_bytes()[..at].last_chunk::<2>() else { continue };
+            let ends_here =
+                |name: &str| name.as_bytes().last_chunk() == Some(tail) && text[..at].ends_with(name);
+            let Some(&(name, keyword)) = KEYWORDS.iter().find(|(name, _)| ends_here(name)) else {
                 continue;
             };
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..at]).count() as u32;

@@ -61,6 +61,13 @@ impl Diagnostic {
         self
     }
 
+    /// For when the text has moved.
+    pub fn move_spans(&mut self, moved: &dyn Fn(Span) -> Span) {
+        self.span = moved(self.span);
+        self.notes.iter_mut().for_each(|note| note.span = note.span.map(moved));
+        self.fix.iter_mut().for_each(|fix| fix.span = moved(fix.span));
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

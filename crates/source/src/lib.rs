@@ -13,3 +13,8 @@ pub use line_index::{LineIndex, Position};
 pub use sort::ColdSort;
 pub use span::Span;
 pub use spelling::nearest;
+
+/// As `String::from_utf8_lossy`, which takes many times as long even where it changes nothing.
+pub fn lossy_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
+}

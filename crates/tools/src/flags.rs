@@ -109,6 +109,8 @@ impl<Record: Default> From<Stop> for Output<Record> {
 
 #[derive(Debug, Default)]
 pub struct Args {
+    /// As they were given, but with each response file's words in its place.
+    pub words: Vec<String>,
     /// Names and values in the order given, one entry for each item of a list.
     pub given: Vec<(&'static str, String)>,
     pub positionals: Vec<String>,
@@ -150,7 +152,7 @@ impl Command {
                 None => expanded.push(word.clone()),
             }
         }
-        self.parse_words(&expanded)
+        self.parse_words(&expanded).map(|args| Args { words: expanded, ..args })
     }
 
     fn parse_words(&self, words: &[String]) -> Result<Args, Stop> {

@@ -1,10 +1,11 @@
 use std::io::{self, Read};
+use std::rc::Rc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use irpad_ir::intrinsics::Catalog;
 use irpad_passes::{CORE_PASSES, PASSES, Pass};
 
-use crate::Interpreter;
+use crate::{Interpreter, KeptRuns};
 
 /// How a host wants IR to be read, and what it can do with it.
 #[derive(Clone)]
@@ -18,8 +19,10 @@ pub struct IrSettings {
     pub interpreter: Option<Interpreter>,
     /// How many steps `irpad run` takes before it gives up, unless a flag says otherwise.
     pub step_limit: u64,
-    /// Whether `opt` also prints the module before its passes, for a diff.
-    pub prints_input: bool,
+    /// Whether the tools' records hold what the page shows: the module before `opt`'s passes, and FileCheck's report.
+    pub has_full_records: bool,
+    /// Where `opt` keeps its results, and looks for them before it runs.
+    pub kept_runs: Option<Rc<KeptRuns>>,
 }
 
 impl Default for IrSettings {
@@ -39,7 +42,8 @@ impl IrSettings {
             passes: CORE_PASSES,
             interpreter: None,
             step_limit: 20_000_000,
-            prints_input: false,
+            has_full_records: false,
+            kept_runs: None,
         }
     }
 
@@ -51,7 +55,8 @@ impl IrSettings {
             interpreter: Some(Interpreter::LINKED),
             size_limit: 512 << 20,
             step_limit: 1_000_000_000,
-            prints_input: false,
+            has_full_records: false,
+            kept_runs: None,
         }
     }
 }

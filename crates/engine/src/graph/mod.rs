@@ -16,22 +16,24 @@ use self::drawing::draw;
 use self::masks::Masks;
 use self::pane::{Pane, Panes};
 use crate::Missing;
+use crate::meaning::Sides;
 use crate::test::Test;
 
-/// Of Before and After. Absent if Before cannot be read.
-pub fn divergence(test: &Test, work: &Work) -> Result<Option<[Option<Divergence>; 2]>, Missing> {
-    let Ok(panes) = Panes::of(test, work)? else { return Ok(None) };
-    Ok(Some([divergence::marks(&panes.before), panes.after.as_ref().ok().and_then(divergence::marks)]))
+/// Of Before and After.
+pub fn divergence(test: &Test, sides: &Sides, work: &Work) -> Result<[Option<Divergence>; 2], Missing> {
+    let panes = Panes::of(test, sides, work)?;
+    Ok([divergence::marks(&panes.before), panes.after.as_ref().ok().and_then(divergence::marks)])
 }
 
 /// The inner error says why there is nothing to draw.
 pub fn graphs(
     test: &Test,
+    sides: &Sides,
     work: &Work,
     kind: GraphKind,
     wanted: Option<&str>,
 ) -> Result<Result<Graphs, String>, Missing> {
-    Ok(Panes::of(test, work)?.and_then(|panes| draw_both(test, &panes, kind, wanted)))
+    Ok(draw_both(test, &Panes::of(test, sides, work)?, kind, wanted))
 }
 
 fn draw_both(test: &Test, panes: &Panes, kind: GraphKind, wanted: Option<&str>) -> Result<Graphs, String> {

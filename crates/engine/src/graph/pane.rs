@@ -1,7 +1,7 @@
 //! A module with the text that it was read from, so that its values are named and found as the user sees them.
 
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use irpad_ir::intrinsics::Lookup;
 use irpad_ir::{Attribute, BlockId, GlobalId, Module, Value};
@@ -22,34 +22,26 @@ pub struct Panes<'a> {
 }
 
 pub struct Pane<'a> {
-    pub side: Side<'a>,
+    pub side: Side,
     /// The editor's text, and where the module's is in it. Absent if no editor is known to show it.
     shown: Option<(Places<'a>, Excerpt)>,
 }
 
 impl<'a> Panes<'a> {
-    /// The inner error says why Before cannot be read.
-    pub fn of(test: &'a Test, work: &'a Work) -> Result<Result<Self, String>, Missing> {
-        let Sides { mut before, after } = match Sides::of(test, work) {
-            Ok(sides) => sides,
-            Err(reason) => return Ok(Err(reason)),
-        };
+    pub fn of(test: &'a Test, sides: &'a Sides, work: &Work) -> Result<Self, Missing> {
+        let mut before = sides.before.clone();
         require_tables(test, &before.module)?;
         let mut records = test.selected_line().result.commands.iter().filter_map(opt::record);
         if let Some(made) = records.find_map(|record| record.module.as_ref()) {
-            take_target(before.module.to_mut(), made);
+            take_target(Rc::make_mut(&mut before.module), made);
         }
-        let shown =
-            Excerpt::find(before.text, test.text).map(|excerpt| (Places::new(test.text.as_bytes()), excerpt));
-        let after = after.and_then(|side| {
-            // A pass's own module has the spans of its input.
-            let side = match side.module {
-                Cow::Borrowed(made) => Side::read(test, side.text, &made.data_layout, "After", Some(0))?,
-                Cow::Owned(_) => side,
-            };
-            Ok(Pane { shown: work.after.is_none().then(|| (Places::new(side.text), Excerpt::WHOLE)), side })
+        let shown = Excerpt::find(&before.text, test.text)
+            .map(|excerpt| (Places::new(test.text.as_bytes()), excerpt));
+        let after = sides.after_as_written(test).as_ref().map_err(String::clone).map(|side| Pane {
+            shown: work.after.is_none().then(|| (Places::new(&side.text), Excerpt::WHOLE)),
+            side: side.clone(),
         });
-        Ok(Ok(Self { before: Pane { side: before, shown }, after }))
+        Ok(Self { before: Pane { side: before, shown }, after })
     }
 }
 

@@ -14,7 +14,7 @@ const MAX_STEPS: usize = 500;
 const MAX_PRINTED_BYTES: usize = 10_000;
 
 pub struct Run<'a> {
-    side: &'a Side<'a>,
+    side: &'a Side,
     inputs: &'a Inputs,
     outcome: Outcome,
 }

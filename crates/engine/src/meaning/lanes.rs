@@ -4,29 +4,27 @@ use irpad_ir::{GlobalId, Module};
 use irpad_protocol::meaning::{CellEdit, Lanes};
 use irpad_protocol::permalink::{LaneInputs, Work};
 
-use super::Sides;
 use super::controls::controls;
 use super::entries::Entries;
 use super::execution::Run;
-use crate::test::Test;
+use super::{Side, Sides};
 
-pub fn lanes(test: &Test, work: &Work) -> Result<Lanes, String> {
-    let Sides { before, after } = Sides::of(test, work)?;
+pub fn lanes(Sides { before, after, .. }: &Sides, work: &Work) -> Result<Lanes, String> {
     let functions: Vec<_> = before.functions().collect();
     let wanted = work.lanes.as_ref().and_then(|lanes| functions.iter().find(|f| f.1 == lanes.function));
     let (function, name) = wanted.or(functions.first()).ok_or("There is no function with a body to run.")?;
     let (module, function) = (&*before.module, *function);
 
     let (inputs, bad_inputs) = Entries::of(work, module, function, name).read()?;
-    let first = Run::new(&before, function, &inputs);
-    let after = after.and_then(|after| {
+    let first = Run::new(before, function, &inputs);
+    let after = after.as_ref().map_err(String::clone).and_then(|after| {
         let (namesake, _) =
             after.functions().find(|f| f.1 == *name).ok_or(format!("After has no @{name}."))?;
         let signature = |module: &Module, function: GlobalId| module.type_text(module[function].value_type);
         if signature(&after.module, namesake) != signature(module, function) {
             return Err(format!("@{name} has another type in After."));
         }
-        Ok(Run::new(&after, namesake, &inputs).execution(Some(&first)))
+        Ok(Run::new(after, namesake, &inputs).execution(Some(&first)))
     });
     Ok(Lanes {
         function: name.clone(),
@@ -39,8 +37,7 @@ pub fn lanes(test: &Test, work: &Work) -> Result<Lanes, String> {
 }
 
 /// The work's inputs with new text in one cell. An error says why the cell stays as it is.
-pub fn set_cell(test: &Test, work: &Work, edit: &CellEdit) -> Result<LaneInputs, String> {
-    let before = Sides::of(test, work)?.before;
+pub fn set_cell(before: &Side, work: &Work, edit: &CellEdit) -> Result<LaneInputs, String> {
     let (function, name) = before
         .functions()
         .find(|(_, name)| *name == edit.function)

@@ -2,22 +2,18 @@
 
 use irpad_interp::refine::{self, Budget, Verdict};
 use irpad_protocol::meaning::{Finding, Refinement};
-use irpad_protocol::permalink::{LaneInputs, Work};
+use irpad_protocol::permalink::LaneInputs;
 use rustc_hash::FxHashMap;
 
 use super::Sides;
-use crate::test::Test;
 
 /// The functions share these, so that the answer comes in seconds however many there are.
 const TOTAL: Budget = Budget { inputs: 10_000, steps: 20_000_000 };
 const MAX_FUNCTIONS: usize = 200;
 
-pub fn refinement(test: &Test, work: &Work) -> Refinement {
-    Sides::of(test, work).and_then(check).unwrap_or_else(Refinement::unknown)
-}
-
-fn check(Sides { before, after }: Sides) -> Result<Refinement, String> {
-    let (names, after): (FxHashMap<_, _>, _) = (before.functions().collect(), after?);
+/// An error says why nothing can be compared.
+pub fn refinement(Sides { before, after, .. }: &Sides) -> Result<Refinement, String> {
+    let (names, after): (FxHashMap<_, _>, _) = (before.functions().collect(), after.as_ref()?);
     let (before, after) = (&*before.module, &*after.module);
     let pairs = refine::counterparts(before, after);
     let share = match pairs.len() {

@@ -1,6 +1,7 @@
 //! A whole run of the passes, and which of them made, changed and removed each value.
 
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use irpad_ir::{BlockId, Module, Op, Value};
 use irpad_passes::Stage;
@@ -10,8 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::compare::lineage;
 use super::rules::{self, Application};
 
-pub struct History<'a> {
-    pub input: &'a Module,
+pub struct History {
+    pub input: Rc<Module>,
     pub output: Module,
     pub passes: Vec<PassRun>,
     /// The values that a pass made. Like the next two, it holds an index into `passes`.
@@ -52,11 +53,18 @@ struct State {
     block: Option<BlockId>,
 }
 
-impl<'a> History<'a> {
-    pub fn of(replay: &'a Replay) -> Self {
+impl History {
+    pub fn of(replay: &Replay) -> Self {
         let (made, edited, removed) = Default::default();
         let input = &replay.input;
-        let mut history = Self { input, output: input.clone(), passes: Vec::new(), made, edited, removed };
+        let mut history = Self {
+            input: input.clone(),
+            output: Module::clone(input),
+            passes: Vec::new(),
+            made,
+            edited,
+            removed,
+        };
         let mut old = census(input);
         for &stage in &replay.stages {
             let rules = rules::follow(replay, stage, &mut history.output, 0..0).applied;

@@ -44,7 +44,7 @@ fn span(history: &History, value: Value) -> Option<Span> {
     };
     let span = history.output.span_of(value).filter(|&span| span != Span::default())?;
     let is_global = value.as_global().is_some() && !history.made.contains_key(&value);
-    (!(is_global && is_implicit(history.input, value, span))).then_some(span)
+    (!(is_global && is_implicit(&history.input, value, span))).then_some(span)
 }
 
 /// An intrinsic needs no declaration. It then has the place of a call.

@@ -2,6 +2,9 @@
 //!
 //! No module is kept for a step. One run of the passes lists the steps, and a second prints the two that are asked for.
 
+use std::cell::OnceCell;
+
+use irpad_ir::Module;
 use irpad_protocol::reading::{StepRow, Steps, Style};
 use irpad_syntax::{Printed, print_with_map};
 use irpad_tools::Replay;
@@ -9,7 +12,7 @@ use irpad_tools::Replay;
 use super::compare::Comparison;
 use super::history::{History, PassRun};
 use super::listing::Listing;
-use super::{excerpt, last_opt, reading, reasons, replay, rules};
+use super::{excerpt, last_opt, reading, reasons, rules};
 use crate::places::Excerpt;
 use crate::test::Test;
 
@@ -23,11 +26,10 @@ struct Step {
     rule: Option<usize>,
 }
 
-pub fn steps(test: &Test, index: usize, terse: bool) -> Result<Steps, String> {
-    let (command, replay) = last_opt(test)
-        .and_then(|command| Some((command, replay(test, command)?)))
-        .ok_or("There are no steps, as irpad's opt did not run to its end on this line.")?;
-    let (history, excerpt) = (History::of(&replay), excerpt(test, command));
+pub fn steps(test: &Test, history: &OnceCell<History>, index: usize, terse: bool) -> Result<Steps, String> {
+    let (command, replay) =
+        last_opt(test).ok_or("There are no steps, as irpad's opt did not run to its end on this line.")?;
+    let (history, excerpt) = (history.get_or_init(|| History::of(replay)), excerpt(test, command));
     let mut results = vec![0];
     history.passes.iter().for_each(|run| results.push(results[results.len() - 1] + run.rules.len() + 1));
     let step = |index: usize| {
@@ -37,7 +39,7 @@ pub fn steps(test: &Test, index: usize, terse: bool) -> Result<Steps, String> {
     let last = results[history.passes.len()];
     let index = index.min(last);
     let first = index - index % PAGE;
-    let rows = (first..=last).take(PAGE).map(|index| row(test, excerpt, &history, step(index))).collect();
+    let rows = (first..=last).take(PAGE).map(|index| row(test, excerpt, history, step(index))).collect();
     let style = Style { diff: true, terse };
     let (reading, text) = match step(index) {
         None => {
@@ -45,7 +47,7 @@ pub fn steps(test: &Test, index: usize, terse: bool) -> Result<Steps, String> {
             (reading::plain(&text, style), text)
         }
         Some(step) => {
-            let [old, new] = around(&replay, step);
+            let [old, new] = around(replay, step);
             let listings = [&old, &new].map(|printed| Listing::new(&printed.text, &printed.map));
             (
                 reading::compared(
@@ -61,7 +63,7 @@ pub fn steps(test: &Test, index: usize, terse: bool) -> Result<Steps, String> {
 
 /// The module just before a step and just after it.
 fn around(replay: &Replay, Step { pass, rule }: Step) -> [Printed; 2] {
-    let mut module = replay.input.clone();
+    let mut module = Module::clone(&replay.input);
     for &stage in &replay.stages[..pass] {
         rules::follow(replay, stage, &mut module, 0..0);
     }

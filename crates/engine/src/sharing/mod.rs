@@ -12,29 +12,27 @@ mod reproduce;
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
 use irpad_protocol::sharing::{Excerpt, Sharing};
-use irpad_tools::IrSettings;
 
 use self::code::Code;
-use crate::Missing;
 use crate::test::Test;
+use crate::{Missing, report};
 
 /// `only` is the function to cut the test down to.
-pub fn sharing(work: &Work, only: Option<&str>, settings: &IrSettings) -> Result<Sharing, Missing> {
-    let whole = Test::run(work, settings)?;
+pub fn sharing(whole: &Test, work: &Work, only: Option<&str>) -> Result<Sharing, Missing> {
     let code = Code::new(whole.text, &whole.script);
     let mut sharing =
-        Sharing { functions: code.functions(), excerpt: None, reproduction: reproduce::reproduction(&whole) };
+        Sharing { functions: code.functions(), excerpt: None, reproduction: reproduce::reproduction(whole) };
     let Some(only) = only else { return Ok(sharing) };
-    let (fragment, summary) = match cut::cut(work, &whole, &code, only)? {
+    let (fragment, summary) = match cut::cut(work, whole, &code, only)? {
         Ok(cut) => {
-            let test = Test::run(&cut, settings)?;
+            let test = Test::run(&cut, whole.settings)?;
             sharing.reproduction = reproduce::reproduction(&test);
             let [kept, all] = [&cut, work].map(|work| work.text.lines().count());
             let caveat = match test.verdicts.contains(&Verdict::Unavailable) {
                 true => " What was not run could not be compared with the whole test.",
                 false => "",
             };
-            let summary = format!("{kept} of {all} lines. {}.{caveat}", test.report()?.summary());
+            let summary = format!("{kept} of {all} lines. {}.{caveat}", report::report(&test)?.summary());
             (cut.to_fragment().map_err(|error| error.to_string()), summary)
         }
         Err(reason) => (Err(format!("{reason}. Share the whole test instead")), String::new()),

@@ -42,8 +42,8 @@ define i8 @other() {
 ";
 
 fn edited(text: &str, rewrite: Rewrite) -> String {
-    let Answer::Rewrite(Ok(rewritten)) = ask(text, Query::Rewrite(rewrite)) else { panic!("no edits") };
-    Edit::apply_all(&rewritten.edits, text)
+    let Answer::Rewrite(rewritten) = ask(text, Query::Rewrite(rewrite)) else { panic!("no edits") };
+    Edit::apply_all(&rewritten.unwrap().edits, text)
 }
 
 #[test]
@@ -88,7 +88,11 @@ fn line_ends_and_a_byte_order_mark_do_not_matter() {
 #[test]
 fn update_checks_and_the_pass_picker_keep_the_lesson() {
     let lesson = Lesson::new(LESSON);
-    let attempt = lesson.attempt(&lesson.start);
+    // An update replaces only the checks that stand within a function.
+    let head = "define i8 @f() {\n";
+    let inside = lesson.start.replace(head, "").replace("; CHECK-LABEL", &format!("{head}; CHECK-LABEL"));
+    assert_eq!(lesson.objections(&inside), [""; 0]);
+    let attempt = lesson.attempt(&inside);
     // With globals to check, Update checks writes below the lesson.
     let with_globals = attempt.replacen("@other()", "@other() nounwind", 1).replacen(
         "; RUN",

@@ -105,7 +105,7 @@ impl Bindings {
 
     fn index(&mut self, variable: VariableId, value: &Value, searcher: &Searcher, places: &Places) -> usize {
         *self.indices.entry((value.definition, value.text)).or_insert_with(|| {
-            let written = || String::from_utf8_lossy(searcher.bytes(value.text)).into_owned();
+            let written = || irpad_source::lossy_text(searcher.bytes(value.text)).into_owned();
             let (value_text, captured) = match (value.text, &value.number) {
                 (Text::Captured(span), _) => (written(), Some(places.input.span(span))),
                 (Text::Given(_), Some(number)) => (number.to_string(), None),

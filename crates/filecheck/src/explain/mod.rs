@@ -13,7 +13,7 @@ use bindings::Bindings;
 use cause::{Detective, StandIn};
 use irpad_source::{Diagnostic, Fuel, LineIndex, Severity, Span};
 
-use crate::canonical::{Origins, canonical};
+use crate::canonical::{Origins, canonical_with_origins};
 use crate::checks::{Capture, Directive, Problem};
 use crate::run::{Event, Observer, Outcome, run};
 use crate::search::Searcher;
@@ -26,27 +26,29 @@ const EFFORT: u64 = 50_000_000;
 impl Checks {
     /// Runs the checks and explains the result. This costs several times what [`Self::check`] does.
     pub fn report(&self, input: &[u8]) -> Report {
-        self.report_on(Some(input))
+        let (text, origins) = canonical_with_origins(input, self.options.strict_whitespace);
+        self.report_on(Some(&text), origins, None)
     }
 
     /// The directives and what is wrong with them, for when there is no input. Nothing counts as passed.
     pub fn listing(&self) -> Report {
-        self.report_on(None)
+        self.report_on(None, Origins::default(), None)
     }
 
-    fn report_on(&self, given: Option<&[u8]>) -> Report {
-        let input = given.unwrap_or_default();
-        let strict = self.options.strict_whitespace;
-        let text = canonical(input, strict);
-        let places = Places {
-            checks: self,
-            file: Origins::new(&self.original, strict),
-            input: Origins::new(input, strict),
-        };
+    /// `given` is the canonical input. `bystander` sees what it would see in a run of its own.
+    pub(crate) fn report_on(
+        &self,
+        given: Option<&[u8]>,
+        input: Origins,
+        bystander: Option<&mut dyn Observer>,
+    ) -> Report {
+        let (text, strict) = (given.unwrap_or_default(), self.options.strict_whitespace);
+        let places = Places { checks: self, file: Origins::new(&self.original, strict), input };
         let listed = self.directives.iter().filter(|directive| directive.kind != Kind::EndOfInput);
         let mut reporter = Reporter {
             places: &places,
-            lines: LineIndex::new(&text),
+            lines: LineIndex::new(text),
+            bystander: bystander.map(|observer| observer as _),
             directives: listed.map(|directive| places.unreached(directive)).collect(),
             bindings: Bindings::default(),
             covered: Vec::new(),
@@ -56,7 +58,7 @@ impl Checks {
             effort: Fuel::new(EFFORT),
         };
         let status = if self.errors.is_empty() {
-            let mut searcher = Searcher::new(self, &text);
+            let mut searcher = Searcher::new(self, text);
             searcher.locates_uses = true;
             given.map_or(Status::Failed, |_| run(searcher, &mut reporter))
         } else {
@@ -116,6 +118,7 @@ impl Places<'_> {
 
 struct Reporter<'a> {
     places: &'a Places<'a>,
+    bystander: Option<&'a mut dyn Observer>,
     /// Of the canonical input, as are the ranges below.
     lines: LineIndex<'a>,
     directives: Vec<DirectiveReport>,
@@ -134,7 +137,10 @@ impl Observer for Reporter<'_> {
         self.bindings.note_uses(searcher);
     }
 
-    fn see(&mut self, event: Event, searcher: &mut Searcher) {
+    fn see(&mut self, event: &Event, searcher: &mut Searcher) {
+        if let Some(bystander) = self.bystander.as_mut().filter(|_| !event.is_provisional) {
+            bystander.see(event, searcher);
+        }
         if event.directive >= self.directives.len() {
             return;
         }
@@ -156,7 +162,7 @@ impl Observer for Reporter<'_> {
         };
         let mut explanation = None;
         if verdict != Verdict::Matched {
-            let Some(found) = self.explain(&event, searcher) else { return };
+            let Some(found) = self.explain(event, searcher) else { return };
             explanation = Some(Explanation { bindings: used, ..found });
         }
         if let Outcome::Found(found) = &event.outcome {
@@ -164,7 +170,7 @@ impl Observer for Reporter<'_> {
             self.previous = Some((event.directive, found.clone()));
         }
         self.thief = None;
-        self.record(&event, verdict, found, explanation);
+        self.record(event, verdict, found, explanation);
     }
 
     fn goes_on(&self) -> bool {

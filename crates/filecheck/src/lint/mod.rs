@@ -49,7 +49,7 @@ impl Checks {
     pub fn lint_untransformed(&self, untransformed: &[u8]) -> Option<Diagnostic> {
         struct Silent;
         impl Observer for Silent {
-            fn see(&mut self, _: Event, _: &mut Searcher) {}
+            fn see(&mut self, _: &Event, _: &mut Searcher) {}
         }
         let strict = self.options.strict_whitespace;
         let first = self

@@ -17,7 +17,9 @@ pub struct Prefixes {
 pub fn run_lines(text: &[u8]) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
     let keywords = ["RUN:", "DEFINE:"].map(Finder::new);
-    let lines = text.split(|&byte| byte == b'\n');
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
+    let lines = ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]);
     for line in lines.take_while(|line| !line.trim_ascii_end().ends_with(b"END.")) {
         let after = |keyword: &Finder| Some(&line[keyword.find(line)? + keyword.needle().len()..]);
         let Some(command) = keywords.iter().find_map(after).map(String::from_utf8_lossy) else { continue };

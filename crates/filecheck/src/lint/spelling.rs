@@ -34,7 +34,13 @@ const PROSE: &[&str] =
 const MAX_SLIPS: usize = 2;
 
 pub fn lint(text: &[u8], prefixes: &Prefixes) -> Vec<Diagnostic> {
-    let mut linter = Linter { prefixes, lints: Vec::new(), strangers: FxHashMap::default() };
+    let mut is_notable = [false; 256];
+    let initials =
+        prefixes.checks.iter().chain(&prefixes.comments).filter_map(|prefix| prefix.bytes().next());
+    for byte in (b'A'..=b'Z').chain(*b";#/").chain(initials) {
+        is_notable[usize::from(byte)] = true;
+    }
+    let mut linter = Linter { prefixes, is_notable, lints: Vec::new(), strangers: FxHashMap::default() };
     let mut unread = Cursor::new(text, 0..text.len());
     while !unread.is_empty() {
         linter.line(unread.take(memchr::memchr2(b'\n', b'\r', unread.rest).unwrap_or(unread.rest.len())));
@@ -48,6 +54,8 @@ pub fn lint(text: &[u8], prefixes: &Prefixes) -> Vec<Diagnostic> {
 
 struct Linter<'a> {
     prefixes: &'a Prefixes,
+    /// The capitals, the comment signs and the first byte of each prefix. Most lines of a program have none.
+    is_notable: [bool; 256],
     lints: Vec<Diagnostic>,
     /// Words in the place of a prefix that no command names.
     strangers: FxHashMap<&'a str, Vec<Stranger>>,
@@ -62,28 +70,35 @@ struct Stranger {
 impl<'a> Linter<'a> {
     /// A directive is expected at the start of a line or of a comment, though FileCheck takes one anywhere.
     fn line(&mut self, mut text: Cursor<'a>) {
+        let can_matter = |&byte: &u8| self.is_notable[usize::from(byte)];
+        if !text.rest.iter().any(can_matter) {
+            return;
+        }
         let mut is_first = true;
         loop {
             let gap = text.take_while(|byte| !byte.is_ascii_alphanumeric()).rest.trim_ascii_end();
             let start = text;
-            let word = str::from_utf8(text.take_while(is_word_byte).rest).unwrap_or_default();
+            let word = text.take_while(is_word_byte).rest;
             if word.is_empty() || self.is_recognised(word, start) {
                 return;
             }
             let starts_comment = matches!(gap, [.., b';' | b'#'] | [.., b'/', b'/' | b'*']);
             // Without a comment sign, `check:` is a label of the program.
             if starts_comment || is_first && gap.is_empty() && is_shouted(word) {
-                self.suspect(word, start.up_to(text).into(), text);
+                self.suspect(str::from_utf8(word).unwrap_or_default(), start.up_to(text).into(), text);
             }
             is_first = false;
         }
     }
 
     /// Whether FileCheck reads a directive or a comment here, under one command or another.
-    fn is_recognised(&mut self, word: &str, start: Cursor) -> bool {
+    fn is_recognised(&mut self, word: &[u8], start: Cursor) -> bool {
+        if !self.is_notable[usize::from(word[0])] {
+            return false;
+        }
         let after =
             |prefix: &String| Cursor { rest: &start.rest[prefix.len()..], at: start.at + prefix.len() };
-        for prefix in self.prefixes.checks.iter().filter(|prefix| word.starts_with(*prefix)) {
+        for prefix in self.prefixes.checks.iter().filter(|prefix| word.starts_with(prefix.as_bytes())) {
             let mut pattern = after(prefix);
             match head(&mut pattern) {
                 Some(Head::Directive { is_literal: false, .. }) => escapes::lint(pattern, &mut self.lints),
@@ -92,7 +107,10 @@ impl<'a> Linter<'a> {
             }
             return true;
         }
-        self.prefixes.comments.iter().any(|prefix| word == prefix && after(prefix).starts_with(":"))
+        self.prefixes
+            .comments
+            .iter()
+            .any(|prefix| word == prefix.as_bytes() && after(prefix).starts_with(":"))
     }
 
     fn suspect(&mut self, word: &'a str, span: Span, mut rest: Cursor) {
@@ -154,7 +172,7 @@ impl<'a> Linter<'a> {
         });
         if let Some(meant) = meant {
             uses.iter().for_each(|usage| self.misspelt(usage.span, prefix, meant.clone()));
-        } else if is_like_directive && is_shouted(prefix) && self.prefixes.is_complete {
+        } else if is_like_directive && is_shouted(prefix.as_bytes()) && self.prefixes.is_complete {
             let ignored = match uses.len() {
                 1 => "this directive is".into(),
                 count => format!("its {count} directives are"),
@@ -200,9 +218,8 @@ fn without_suffix(word: &str) -> Option<&str> {
     }
 }
 
-fn is_shouted(word: &str) -> bool {
-    word.bytes().take(2).all(|byte| !byte.is_ascii_lowercase())
-        && word.starts_with(|c: char| c.is_ascii_uppercase())
+fn is_shouted(word: &[u8]) -> bool {
+    word.first().is_some_and(u8::is_ascii_uppercase) && !word.get(1).is_some_and(u8::is_ascii_lowercase)
 }
 
 fn has_blocks(text: Cursor) -> bool {

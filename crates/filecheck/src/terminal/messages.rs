@@ -13,7 +13,7 @@ use crate::checks::{Body, Capture, Directive, Piece};
 use crate::numeric::Fault;
 use crate::run::{Event, Observer, Outcome, line_breaks};
 use crate::search::Searcher;
-use crate::{Checks, Kind};
+use crate::{Checks, Kind, Status};
 
 pub struct Messages<'a> {
     checks: &'a Checks,
@@ -29,14 +29,14 @@ type Note = (Range<usize>, Vec<u8>);
 
 impl Observer for Messages<'_> {
     #[inline]
-    fn see(&mut self, event: Event, searcher: &mut Searcher) {
+    fn see(&mut self, event: &Event, searcher: &mut Searcher) {
         let needed = match event.outcome {
-            Outcome::Found(_) if self.directive(&event).kind != Kind::EndOfInput => Verbosity::Matches,
+            Outcome::Found(_) if self.directive(event).kind != Kind::EndOfInput => Verbosity::Matches,
             Outcome::Found(_) | Outcome::Absent | Outcome::Discarded { .. } => Verbosity::Everything,
             _ => Verbosity::Failures,
         };
         if self.presentation.verbosity >= needed {
-            self.describe(&event, searcher);
+            self.describe(event, searcher);
         }
     }
 }
@@ -48,8 +48,9 @@ impl<'a> Messages<'a> {
         Self { checks, sources: checks.sources(), input, presentation, out, annotations: Vec::new() }
     }
 
-    pub fn finish(mut self, is_dumped: bool) -> Vec<u8> {
-        if is_dumped {
+    pub fn finish(mut self, status: Status) -> Vec<u8> {
+        let dump = self.presentation.dump;
+        if dump == Dump::Always || dump == Dump::OnFailure && status != Status::Passed {
             let (checks, file) = (self.checks, &self.sources[0]);
             let label = |index: usize| {
                 let directive = &checks.directives[index];

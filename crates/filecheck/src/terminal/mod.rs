@@ -11,11 +11,11 @@ use excerpt::{Level, Source};
 use messages::Messages;
 use paint::Painter;
 
-use crate::Checks;
-use crate::canonical::canonical;
+use crate::canonical::{canonical, canonical_with_origins};
 use crate::checks::Problem;
 use crate::run::{Status, run};
 use crate::search::Searcher;
+use crate::{Checks, Report};
 
 /// The flags that decide what is printed, and never a verdict.
 #[derive(Clone, Copy, Debug)]
@@ -99,9 +99,16 @@ impl Checks {
         let input = canonical(input, self.options.strict_whitespace);
         let mut messages = Messages::new(self, &input, presentation);
         let status = run(Searcher::new(self, &input), &mut messages);
-        let is_dumped = presentation.dump == Dump::Always
-            || presentation.dump == Dump::OnFailure && status != Status::Passed;
-        (status, messages.finish(is_dumped))
+        (status, messages.finish(status))
+    }
+
+    /// [`Self::report`], and the messages of [`Self::check`], from one run.
+    pub fn check_and_report(&self, input: &[u8], presentation: Presentation) -> (Report, Vec<u8>) {
+        let (input, origins) = canonical_with_origins(input, self.options.strict_whitespace);
+        let mut messages = Messages::new(self, &input, presentation);
+        let report = self.report_on(Some(&input), origins, Some(&mut messages));
+        let said = if self.errors.is_empty() { messages.finish(report.status) } else { Vec::new() };
+        (report, said)
     }
 
     fn sources(&self) -> Vec<Source<'_>> {

@@ -182,6 +182,10 @@ impl MetadataStore {
         self.spans[id]
     }
 
+    pub(crate) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        self.spans.values_mut().chain(self.named.values_mut().map(|named| &mut named.span))
+    }
+
     pub(crate) fn refers_to(&self, value: Value) -> bool {
         !self.values.is_empty() && self.values.contains_key(&value)
     }

@@ -31,7 +31,8 @@ pub struct Slot {
     pub command: String,
     /// The commands in it, as [`CommandResult::text`](crate::CommandResult::text) has them.
     pub sources: Vec<String>,
-    /// A fingerprint of all that `command` can read, directives aside.
+    /// A fingerprint of all that `command` can read, directives aside. The page, which asks for
+    /// [full records](irpad_tools::IrSettings::has_full_records) on each key, gets none where no recording is needed or given.
     pub input: String,
     /// What irpad lacks to run `command` itself.
     pub lacks: Vec<String>,

@@ -71,7 +71,12 @@ impl ToolHost<'_, '_> {
         }
         let sources = origin.steps.iter().map(|&step| self.runner.history[step].text.clone()).collect();
         let Runner { fingerprints, history, files, recordings, .. } = self.runner;
-        let input = fingerprints.of(history, &origin.steps, &mut |path| files.system.read(path).ok());
+        let is_idle =
+            origin.lacks.is_empty() && recordings.is_empty() && files.system.ir_settings().has_full_records;
+        let input = match is_idle {
+            true => String::new(),
+            false => fingerprints.of(history, &origin.steps, &mut |path| files.system.read(path).ok()),
+        };
         let recorded = Recorded::find(&command, recordings, |stored| fingerprints.agree(stored, &input));
         Slot { command, sources, input, lacks: origin.lacks.clone(), recorded }
     }

@@ -2,6 +2,8 @@
 
 mod flags;
 
+use std::rc::Rc;
+
 use irpad_filecheck::{Checks, MAX_TEXT_BYTES, Report, Status, dump_help, lint, run_lines};
 use irpad_source::Diagnostic;
 
@@ -17,12 +19,13 @@ pub struct Checked {
     /// Empty if the checks are malformed: FileCheck then never reads it.
     pub input: Vec<u8>,
     pub gave_up: bool,
+    report: Option<Rc<Report>>,
 }
 
 impl Checked {
-    /// A verdict for each directive, with explanations. It is worked out anew on each call.
-    pub fn report(&self) -> Report {
-        self.checks.report(&self.input)
+    /// A verdict for each directive, with explanations. Unless the host asked for full records, that takes another run.
+    pub fn report(&self) -> Rc<Report> {
+        self.report.clone().unwrap_or_else(|| Rc::new(self.checks.report(&self.input)))
     }
 }
 
@@ -68,7 +71,7 @@ fn run(
     let has_colour = args.setting(flags::COLOUR).unwrap_or_else(|| host.stderr_has_colour());
     let (complaints, refusal) = checks.complaints(has_colour);
     output.stderr = complaints;
-    let (mut input, mut gave_up) = (Vec::new(), false);
+    let (mut input, mut gave_up, mut report) = (Vec::new(), false, None);
     if let Some(status) = refusal {
         output.status = status;
     } else {
@@ -80,8 +83,13 @@ fn run(
                 "FileCheck error: '{name}' is empty.\nFileCheck command line:  FileCheck {words}"
             ));
         }
-        let (status, messages) =
-            checks.check(&input, flags::presentation(args, path, shown(input_path), has_colour));
+        let presentation = flags::presentation(args, path, shown(input_path), has_colour);
+        let (status, messages) = if host.ir_settings().has_full_records {
+            let (made, messages) = checks.check_and_report(&input, presentation);
+            (report.insert(Rc::new(made)).status, messages)
+        } else {
+            checks.check(&input, presentation)
+        };
         output.status = status.exit_code();
         gave_up = status == Status::GaveUp;
         output.stderr.extend(messages);
@@ -89,7 +97,8 @@ fn run(
     if args.is_on(flags::EXPLAIN) {
         output.stderr.extend(checks.explain(&input, &lints(&checks, words)).bytes());
     }
-    output.record = Record::FileCheck(Box::new(Checked { path: path.clone(), checks, input, gave_up }));
+    output.record =
+        Record::FileCheck(Box::new(Checked { path: path.clone(), checks, input, gave_up, report }));
     Ok(())
 }
 

@@ -3,6 +3,8 @@
 mod run;
 mod validate;
 
+use std::rc::Rc;
+
 use irpad_ir::{GlobalId, Module};
 pub use run::run;
 pub use validate::validate;
@@ -19,7 +21,7 @@ fn failure(tool: &str, message: impl std::fmt::Display) -> Box<Output<Record>> {
 }
 
 /// What `opt` with these flags makes of a file. Its warnings go to `stderr`.
-fn load(file: &IrFile, flags: &[String], host: &mut dyn Host, stderr: &mut Vec<u8>) -> Fallible<Module> {
+fn load(file: &IrFile, flags: &[String], host: &mut dyn Host, stderr: &mut Vec<u8>) -> Fallible<Rc<Module>> {
     let mut output = crate::opt::opt_on(file, flags, host);
     let module = if let Record::Opt(record) = &mut output.record { record.module.take() } else { None };
     stderr.extend(output.stderr.iter().filter(|_| module.is_some()));

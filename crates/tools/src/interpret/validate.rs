@@ -1,6 +1,7 @@
 //! `irpad validate`: checks that each function of a result refines that of the original.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use irpad_interp::Outcome;
 use irpad_interp::refine::{self, Budget, Counterexample, Side, Verdict};
@@ -43,7 +44,7 @@ pub fn validate(words: &[String], host: &mut dyn Host) -> Output<Record> {
 /// A module, with the file that its spans are in.
 struct Loaded<'a> {
     file: &'a IrFile,
-    module: Module,
+    module: Rc<Module>,
 }
 
 fn try_validate(words: &[String], host: &mut dyn Host) -> Fallible<Output<Record>> {

@@ -5,8 +5,8 @@ use irpad_passes::analysis::Fidelity;
 use irpad_passes::with_target;
 use irpad_target::{Target, Triple};
 
-use super::request::{Destination, Program};
-use super::{Phase, Run, Stop};
+use super::request::{Destination, Program, Request};
+use super::transform::{Phase, Stop, Transformed};
 use crate::difference::own_messages;
 use crate::ir_file::IrFile;
 use crate::{Difference, Host};
@@ -18,15 +18,29 @@ const ROUGHLY_READ: [&str; 3] = ["uselistorder", "\n^", "!nvvm.annotations"];
 const OLD_ATTRIBUTES: [&str; 3] =
     ["\"no-frame-pointer-elim", "\"null-pointer-is-valid\"", "\"implicit-section-name\""];
 
-impl Run<'_> {
-    /// For a run that has only its output left to write. Each difference comes with what irpad lacks to avoid it.
-    pub(super) fn differences_of_success(
+impl Transformed {
+    /// Each comes with what irpad lacks to avoid it.
+    pub(super) fn differences(
         &self,
         file: &IrFile,
+        request: &Request,
+        host: &dyn Host,
+    ) -> Vec<(Difference, String)> {
+        match &self.outcome {
+            Ok(module) => self.differences_of_success(file, request, module, host),
+            Err(stop) => self.differences_of_failure(file, request, stop),
+        }
+    }
+
+    /// For a run that has only its output left to write.
+    fn differences_of_success(
+        &self,
+        file: &IrFile,
+        request: &Request,
         module: &Module,
         host: &dyn Host,
     ) -> Vec<(Difference, String)> {
-        let (request, record) = (self.request, &self.record);
+        let record = &self.record;
         let name = request.program.name();
         let mentions = |words: &[&str]| words.iter().any(|word| file.contains(word));
         let writes_stand_in = request.writes_bitcode && request.destination != Destination::Nowhere;
@@ -65,12 +79,17 @@ impl Run<'_> {
     }
 
     /// How a run that ended early differs, unless it lacks something anyway.
-    pub(super) fn differences_of_failure(&self, file: &IrFile, stop: &Stop) -> Vec<(Difference, String)> {
-        let name = self.request.program.name();
+    fn differences_of_failure(
+        &self,
+        file: &IrFile,
+        request: &Request,
+        stop: &Stop,
+    ) -> Vec<(Difference, String)> {
+        let name = request.program.name();
         // LLVM aborts on a broken module that has debug info, and its passes refuse less than irpad's.
         let may_end_otherwise = match self.phase {
             Phase::Parsing => false,
-            Phase::Verifying => file.contains("\"Debug Info Version\"") || !self.request.verifies,
+            Phase::Verifying => file.contains("\"Debug Info Version\"") || !request.verifies,
             Phase::Transforming => true,
         };
         match stop {

@@ -1,11 +1,14 @@
 use std::fmt;
+use std::rc::Rc;
 
 use irpad_ir::Module;
 use irpad_passes::Remark;
 use irpad_source::Diagnostic;
 
+use super::Replay;
+
 /// What one run of `opt` found and made.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Optimized {
     /// Of the reader, the verifier and the passes, with spans in the input.
     pub diagnostics: Vec<Diagnostic>,
@@ -16,11 +19,12 @@ pub struct Optimized {
     pub not_in_llvm: Vec<String>,
     /// Tables of target intrinsics that the input needs and the host's catalog lacks. Add them and run again.
     pub missing_tables: Vec<&'static str>,
-    /// The module as it prints before any pass, if [`IrSettings::prints_input`](crate::IrSettings) asks for that
-    /// and there is a pass.
-    pub before: Option<String>,
+    /// In a [full record](crate::IrSettings::has_full_records), if the command got as far as its passes.
+    pub replay: Option<Replay>,
+    /// With that, if there is a pass: the module as it prints before any.
+    pub before: Option<Rc<String>>,
     /// The result, unless there was an error. Print it again for the map from output to instructions.
-    pub module: Option<Module>,
+    pub module: Option<Rc<Module>>,
 }
 
 impl fmt::Debug for Optimized {

@@ -109,6 +109,8 @@ impl Destination {
 #[derive(Default)]
 pub(super) struct Request {
     pub program: Program,
+    /// All that the rest was read from.
+    pub words: Vec<String>,
     pub input: String,
     pub destination: Destination,
     pub writes_bitcode: bool,
@@ -157,6 +159,7 @@ impl Request {
         not_in_llvm.extend(retired.map(|flag| format!("flag '--{flag}'")));
         let text = |flag| args.value(flag).unwrap_or_default();
         Ok(Self {
+            words: args.words.clone(),
             program: Program::Opt,
             input: args.positionals.first().map_or("-", String::as_str).into(),
             destination: if args.is_on(NO_OUTPUT) {

@@ -38,6 +38,7 @@ fn convert(
     };
     let request = Request {
         program,
+        words: args.words.clone(),
         input: input.into(),
         destination: destination(program, input, &args),
         writes_bitcode: program == Program::Assembler,

@@ -13,7 +13,7 @@ use std::{fs, io, thread};
 
 use generate::Case;
 use irpad_filecheck::{Status, Verdict};
-use irpad_tools::{Host, Output, Record, filecheck};
+use irpad_tools::{Host, IrSettings, Output, Record, filecheck};
 
 impl Host for Case {
     fn stdin(&mut self) -> io::Result<Vec<u8>> {
@@ -122,6 +122,41 @@ fn numeric_blocks_agree() {
 #[test]
 fn malformed_checks_agree() {
     agrees(generate::malformed);
+}
+
+/// A host like the page's, for which FileCheck makes its report in the run that gives its messages.
+struct WithFullRecords<'a>(&'a mut Case);
+
+impl Host for WithFullRecords<'_> {
+    fn stdin(&mut self) -> io::Result<Vec<u8>> {
+        self.0.stdin()
+    }
+
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+
+    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        self.0.write(path, bytes)
+    }
+
+    fn env(&self, name: &str) -> Option<String> {
+        self.0.env(name)
+    }
+
+    fn ir_settings(&self) -> IrSettings {
+        IrSettings { has_full_records: true, ..IrSettings::minimal() }
+    }
+}
+
+#[test]
+fn a_run_that_also_reports_says_the_same() {
+    let generators = [generate::regexes, generate::sequences, generate::numbers, generate::malformed];
+    for mut case in seeds().flat_map(|seed| generators.map(|generate| generate(seed))) {
+        let outputs = [case.ours(), filecheck(&case.args(), &mut WithFullRecords(&mut case))];
+        let [plain, full] = outputs.map(|output| (output.status, output.stderr.escape_ascii().to_string()));
+        assert_eq!(plain, full, "{case:?}");
+    }
 }
 
 /// Going on past a failure must change nothing, and the explanation must point into the texts.

@@ -55,7 +55,7 @@ pub fn module_after(args: &[&str], text: &str) -> Module {
     let Record::Opt(record) = opt(&[args, &["-disable-output"]].concat(), text).record else {
         panic!("no record")
     };
-    record.module.unwrap()
+    std::rc::Rc::unwrap_or_clone(record.module.unwrap())
 }
 
 /// Absent if LLVM 22 is not installed.

@@ -1,0 +1,165 @@
+//! Before and After as modules. They are `opt`'s own wherever it has them, and are read from their texts otherwise.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use irpad_ir::{GlobalId, InstId, Module, Value};
+use irpad_protocol::permalink::Work;
+use irpad_source::LineIndex;
+use irpad_syntax::ParseOptions;
+use irpad_tools::stand_in;
+use rustc_hash::FxHashMap;
+
+use crate::opt;
+use crate::places::Excerpt;
+use crate::test::Test;
+
+/// A verified module, and each instruction as it stands in the text that the page shows for it.
+#[derive(Clone)]
+pub struct Side {
+    pub text: Rc<[u8]>,
+    pub module: Rc<Module>,
+    pub(super) written: Rc<FxHashMap<InstId, Written>>,
+    /// Whether the passes made it. Its spans are then those of their input, and not of `text`.
+    is_made: bool,
+}
+
+pub(super) struct Written {
+    pub line: u32,
+    /// Of a result without a name.
+    pub number: Option<u32>,
+}
+
+impl Written {
+    fn new(line: u32, text: &[u8]) -> Self {
+        let digits = text.strip_prefix(b"%").and_then(|rest| rest.split(|byte| b" =".contains(byte)).next());
+        Self { line, number: digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()) }
+    }
+}
+
+pub struct Sides {
+    pub before: Side,
+    /// An error says why there is none.
+    pub after: Result<Side, String>,
+    reread_after: OnceCell<Result<Side, String>>,
+}
+
+impl Sides {
+    /// After is the user's own text or, without one, what the selected line makes.
+    pub fn of(test: &Test, work: &Work) -> Result<Self, String> {
+        let commands = &test.selected_line().result.commands;
+        let first_opt = commands.iter().find(|command| opt::record(command).is_some());
+        let read = match first_opt {
+            // Its response files come before its input.
+            Some(command) => &command.inputs[command.inputs.len().saturating_sub(1)..],
+            // `irpad run` reads one file, and `irpad validate` may read both sides.
+            None => commands
+                .iter()
+                .find(|command| command.program() == "irpad")
+                .map_or(&[][..], |command| &command.inputs),
+        };
+        let input = read.first().map_or(test.text.as_bytes(), |input| &input.bytes);
+        let made =
+            commands.iter().filter_map(opt::record).next_back().and_then(|record| record.module.as_ref());
+        // Flags such as -mtriple set the layout, and so Before's default alignments too.
+        let layout = made.map_or("", |module| &module.data_layout);
+        let output = test.output().filter(|output| opt::is_ir(output));
+        let after = match (&work.after, output) {
+            (Some(own), _) => Side::read(test, own.as_bytes(), layout, "After", Some(0)),
+            (None, Some(output)) => match made.and_then(|module| Side::printed_as(module, output)) {
+                Some(side) => Ok(side),
+                None => Side::read(test, output, layout, "After", Some(0)),
+            },
+            (None, None) => match read {
+                [_, rewritten] => Side::read(test, &rewritten.bytes, layout, "After", None),
+                _ => Err("This line's output is not IR.".into()),
+            },
+        };
+        let layout = after
+            .as_ref()
+            .map_or(layout, |after| if work.after.is_some() { layout } else { &after.module.data_layout });
+        let start = Excerpt::find(input, test.text).map(|excerpt| excerpt.span(Default::default()).start);
+        let lines_before = start.map(|start| test.places.line(start) - 1);
+        // The spans in a module from bitcode are those of no text that the command read.
+        let is_text = stand_in::to_text(input).is_none();
+        let replay = first_opt.and_then(opt::record).and_then(|record| record.replay.as_ref());
+        let before = match replay
+            .filter(|replay| replay.is_verified && replay.input.data_layout == layout && is_text)
+        {
+            Some(replay) => Side::new(input, replay.input.clone(), lines_before),
+            None => Side::read(test, input, layout, "Before", lines_before)?,
+        };
+        Ok(Self { before, after, reread_after: OnceCell::new() })
+    }
+
+    /// After, with the spans of its own text.
+    pub fn after_as_written(&self, test: &Test) -> &Result<Side, String> {
+        match &self.after {
+            Ok(Side { text, module, is_made: true, .. }) => self
+                .reread_after
+                .get_or_init(|| Side::read(test, text, &module.data_layout, "After", Some(0))),
+            after => after,
+        }
+    }
+}
+
+impl Side {
+    /// `lines_before` says where the text starts in its pane, if it is there at all.
+    fn new(text: &[u8], module: Rc<Module>, lines_before: Option<u32>) -> Self {
+        let index = LineIndex::new(text);
+        let written = |inst| {
+            let span = module.source_span(inst);
+            Some((inst, Written::new(lines_before? + index.position(span.start).line, &text[span.range()])))
+        };
+        let written =
+            module.functions().flat_map(|function| module.function_insts(function)).map_while(written);
+        Self { text: text.into(), written: Rc::new(written.collect()), module, is_made: false }
+    }
+
+    fn read(
+        test: &Test,
+        text: &[u8],
+        layout: &str,
+        name: &str,
+        lines_before: Option<u32>,
+    ) -> Result<Self, String> {
+        let data_layout = &|_: &str, own: &str| own.is_empty().then(|| layout.to_owned());
+        let mut parsed = irpad_syntax::parse(
+            text,
+            &ParseOptions { data_layout, ..ParseOptions::new("", &test.settings.catalog) },
+        );
+        if !parsed.has_errors() {
+            parsed.diagnostics.extend(irpad_ir::verify(&mut parsed.module));
+        }
+        if let Some(error) = parsed.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            let line = lines_before.unwrap_or(0) + LineIndex::new(text).position(error.span.start).line;
+            return Err(format!("{name} has an error on line {line}: {}", error.message));
+        }
+        Ok(Self::new(text, Rc::new(parsed.module), lines_before))
+    }
+
+    /// A pass's own module, which knows why each instruction is there, if `output` is its text.
+    fn printed_as(module: &Rc<Module>, output: &[u8]) -> Option<Self> {
+        let printed =
+            Some(irpad_syntax::print_with_map(module)).filter(|printed| printed.text.as_bytes() == output)?;
+        let index = LineIndex::new(output);
+        let written = printed.map.iter().filter_map(|(span, value)| {
+            Some((value.as_inst()?, Written::new(index.position(span.start).line, &output[span.range()])))
+        });
+        Some(Self {
+            text: output.into(),
+            module: module.clone(),
+            written: Rc::new(written.collect()),
+            is_made: true,
+        })
+    }
+
+    /// The functions with a body, each with its name or, if it has none, its position.
+    pub fn functions(&self) -> impl Iterator<Item = (GlobalId, String)> {
+        let defined = self.module.functions().filter(|&function| !self.module[function].is_declaration());
+        defined.enumerate().map(|(position, function)| {
+            let name = self.module.name_text(Value::Global(function));
+            (function, name.map_or_else(|| position.to_string(), |name| name[1..].to_owned()))
+        })
+    }
+}
