@@ -29,6 +29,8 @@ pub struct Values {
     locals: Vec<VariableId>,
     /// During a trial: what each assignment replaced.
     undo: Option<Vec<(VariableId, Option<Value>)>>,
+    /// During a trial: `line` as it was before.
+    line_before: Option<u32>,
     /// `@LINE`. An implicit directive sees the line of the last one that substituted anything.
     pub line: Option<u32>,
 }
@@ -61,11 +63,15 @@ impl Values {
 
     /// From here until [`Self::end_trial`], assignments leave no trace.
     pub fn begin_trial(&mut self) {
-        self.undo.get_or_insert_default();
+        if self.undo.is_none() {
+            (self.undo, self.line_before) = (Some(Vec::new()), self.line);
+        }
     }
 
     pub fn end_trial(&mut self) {
-        for (variable, previous) in self.undo.take().into_iter().flatten().rev() {
+        let Some(undo) = self.undo.take() else { return };
+        self.line = self.line_before;
+        for (variable, previous) in undo.into_iter().rev() {
             self.values[variable.index()] = previous;
         }
     }

@@ -170,3 +170,10 @@ fn numbers_outgrow_64_bits_and_nesting_is_limited() {
     let deep = report(&format!("CHECK: [[#{}]]\n", "(".repeat(50_000)), "1");
     assert!(deep.problems[0].message.contains("limit"));
 }
+
+#[test]
+fn a_provisional_directive_leaves_no_line_for_an_implicit_one() {
+    let options = Options { implicit_nots: vec!["[[#@LINE+80]]".into()], ..Options::default() };
+    let report = report_with("CHECK: missing\nCHECK-DAG: [[#1+1]]\nCHECK-LABEL: end", "2 end x", options);
+    assert_eq!(report.directives[0].verdict, Failed);
+}

@@ -193,6 +193,7 @@ impl Observer for Reporter<'_> {
 impl Reporter<'_> {
     fn explain(&mut self, event: &Event, searcher: &mut Searcher) -> Option<Explanation> {
         let Self { places, lines, previous, thief, effort, .. } = self;
+        let line = searcher.values.line;
         let detective = Detective {
             event,
             searcher,
@@ -204,6 +205,8 @@ impl Reporter<'_> {
         };
         let explanation;
         (explanation, self.stand_in) = detective.investigate();
+        // Its searches are no part of the run.
+        searcher.values.line = line;
         explanation
     }
 
