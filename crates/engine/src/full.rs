@@ -40,6 +40,7 @@ pub fn answer(
             (_, Err(reason)) => Err(reason),
         }),
         Query::Layouts(_) => Answer::Failed("an engine lays out no graph".into()),
+        Query::Job(_) => Answer::Failed("an engine runs no job".into()),
         Query::Lanes => {
             let (_, sides) = memory.sides(work)?;
             Answer::Lanes(sides.and_then(|sides| meaning::lanes(sides, work)).map(Rc::new))
