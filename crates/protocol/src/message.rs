@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::editing::{Consultation, Help};
 use crate::graph::{Divergence, Drawing, GraphKind, Graphs, Layout};
-use crate::jobs::Content;
+use crate::jobs::{Content, Job, JobResult};
 use crate::lesson::{Chapter, LessonReport};
 use crate::meaning::{CellEdit, Lanes, Refinement};
 use crate::permalink::{LaneInputs, Work};
@@ -50,6 +50,8 @@ pub enum Query {
     },
     /// For the layout's worker, and not for an engine. Before's comes first.
     Layouts([Option<Rc<Drawing>>; 2]),
+    /// For LLVM's worker, and not for an engine. With an empty `argv` it only downloads and compiles LLVM.
+    Job(Job),
     Lanes,
     SetCell(CellEdit),
     Refinement,
@@ -111,6 +113,11 @@ pub enum Reply {
     Answer(Answer),
     /// A download has started, which may take any time, or has finished.
     Downloading(bool),
+    /// How far a download has come, in bytes.
+    Progress {
+        done: u32,
+        total: u32,
+    },
     /// With the cause. Another worker may have better luck.
     NotDownloaded(String),
 }
@@ -120,8 +127,7 @@ pub enum Reply {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Answer {
     Report(Rc<Report>),
-    /// Each old one that has a successor, with that successor.
-    Fingerprints(Vec<(String, String)>),
+    Fingerprints(Vec<Successor>),
     Rewrite(Result<Rewritten, String>),
     Help(Help),
     /// Absent if there is no output.
@@ -131,6 +137,7 @@ pub enum Answer {
     Steps(Result<Rc<Steps>, String>),
     Graphs(Result<Rc<Graphs>, String>),
     Layouts([Option<Rc<Layout>>; 2]),
+    Job(JobResult),
     Lanes(Result<Rc<Lanes>, String>),
     /// The work's inputs with the new cell.
     SetCell(Result<LaneInputs, String>),
@@ -151,6 +158,15 @@ pub enum Answer {
     Sharing(Rc<Sharing>),
     /// The worker cannot answer, or cannot go on. The cause is a clause.
     Failed(String),
+}
+
+/// A recording's new fingerprint. Those of one test share their old one, and only the command tells them apart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Successor {
+    pub command: String,
+    pub old: String,
+    pub new: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
