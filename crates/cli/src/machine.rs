@@ -8,9 +8,10 @@ use irpad_lit::{Call, Finished, Paths, System};
 use irpad_tools::IrSettings;
 use tempfile::TempDir;
 
+use crate::child;
 use crate::features::Features;
 use crate::files::{self, plain};
-use crate::programs::{self, Programs};
+use crate::programs::Programs;
 
 pub struct Machine<'a> {
     pub programs: &'a Programs,
@@ -27,10 +28,13 @@ pub fn prepare(test: &Path) -> io::Result<(Paths, TempDir)> {
         let absolute = absolute.map_err(|_| io::Error::other("its path is not valid UTF-8"))?;
         io::Result::Ok(absolute.replace(std::path::MAIN_SEPARATOR, "/"))
     };
-    // `RUN:` lines resolve `..` as text, which would go astray after a link.
+    Ok((Paths { test: text(&in_real_folder(test)?)?, scratch: text(scratch.path())? }, scratch))
+}
+
+/// `RUN:` lines resolve `..` as text, which would go astray after a link.
+pub fn in_real_folder(test: &Path) -> io::Result<PathBuf> {
     let folder = test.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let test: PathBuf = folder.canonicalize()?.join(test.file_name().unwrap_or_default());
-    Ok((Paths { test: text(&test)?, scratch: text(scratch.path())? }, scratch))
+    Ok(folder.canonicalize()?.join(test.file_name().unwrap_or_default()))
 }
 
 impl System for Machine<'_> {
@@ -81,6 +85,6 @@ impl System for Machine<'_> {
     }
 
     fn run(&mut self, call: &Call) -> Option<Finished> {
-        Some(programs::run(&self.programs.find(&call.argv[0], Path::new(call.folder))?, call, self.deadline))
+        Some(child::run(&self.programs.find(&call.argv[0], Path::new(call.folder))?, call, self.deadline))
     }
 }

@@ -1,11 +1,13 @@
 //! The `irpad` command: the edge between the tools and the process, its files and other programs.
 
+mod child;
 mod features;
 mod files;
 mod lit;
 mod machine;
 mod process;
 mod programs;
+mod runtime;
 mod serve;
 mod share;
 mod update_checks;
@@ -28,7 +30,7 @@ enum Cli {
     UpdateChecks(update_checks::UpdateChecks),
     /// Print a link that opens a test in the playground
     Share(share::Share),
-    /// Serve the playground on this computer
+    /// Serve the playground on this computer, with your own tools behind it if you like
     Serve(serve::Serve),
     /// Print a shell's completions, for the release archive
     #[command(hide = true)]

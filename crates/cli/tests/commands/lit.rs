@@ -111,6 +111,16 @@ fn tools_replace_the_built_in_ones_and_the_log_says_so() {
 }
 
 #[test]
+fn a_timeout_ends_a_programs_children() {
+    let desk = Desk::with(&[("a.ll", "; RUN: parent %S/lifeline\n")]);
+    desk.program("bin/parent", r#"sleep 600 > "$1" & wait"#);
+    let lifeline = desk.lifeline("lifeline");
+    let child_has_ended = std::thread::spawn(|| std::fs::read(lifeline));
+    desk.run("irpad lit --timeout 2 a.ll").expect(1, &["TIMEOUT: irpad :: a.ll"]);
+    child_has_ended.join().unwrap().unwrap();
+}
+
+#[test]
 fn a_timeout_stops_the_test() {
     let desk = Desk::with(&[("a.ll", "; XFAIL: *\n; RUN: not stall\n")]);
     desk.program("bin/stall", "exec sleep 60");

@@ -4,6 +4,7 @@
 mod lit;
 mod opt;
 mod process;
+mod serve;
 mod share;
 mod update_checks;
 
@@ -52,6 +53,12 @@ impl Desk {
                 .unwrap()
                 .success()
         );
+    }
+
+    /// A named pipe. Opening it waits for a program to write to it, and reading it waits for that program's end.
+    fn lifeline(&self, name: &str) -> PathBuf {
+        assert!(Command::new("mkfifo").arg(self.path(name)).status().unwrap().success());
+        self.path(name)
     }
 
     fn link_to_irpad(&self, name: &str) {
