@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use irpad_protocol::drafts::Replaced;
 use irpad_protocol::editing::EditorId;
+use irpad_protocol::message::Successor;
 use irpad_protocol::permalink::Recording;
 use irpad_protocol::place::{Edit, Range};
 use irpad_protocol::report::{Foreign, RecordingState, Report};
@@ -97,10 +98,10 @@ impl State {
     }
 
     /// The fingerprints change, and nothing that the user made, so this saves nothing.
-    pub(crate) fn on_fingerprints(&mut self, successors: &[(String, String)]) {
-        for Recording { input, .. } in &mut self.made.recordings {
-            if let Some((_, new)) = successors.iter().find(|(old, _)| old == input) {
-                input.clone_from(new);
+    pub(crate) fn on_fingerprints(&mut self, successors: &[Successor]) {
+        for Recording { command, input, .. } in &mut self.made.recordings {
+            if let Some(successor) = successors.iter().find(|it| it.command == *command && it.old == *input) {
+                input.clone_from(&successor.new);
             }
         }
         if !successors.is_empty() {
