@@ -133,8 +133,7 @@ pub enum Reply {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Answer {
     Report(Rc<Report>),
-    /// Each old one that has a successor, with that successor.
-    Fingerprints(Vec<(String, String)>),
+    Fingerprints(Vec<Successor>),
     Rewrite(Result<Rewritten, String>),
     Help(Help),
     /// Absent if there is no output.
@@ -169,6 +168,15 @@ pub enum Answer {
     Wants(Vec<Wanted>),
     /// The worker cannot answer, or cannot go on. The cause is a clause.
     Failed(String),
+}
+
+/// A recording's new fingerprint. Those of one test share their old one, and only the command tells them apart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Successor {
+    pub command: String,
+    pub old: String,
+    pub new: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -78,9 +78,11 @@ fn deleting_a_check_solves_nothing_even_by_way_of_a_link() {
 
 #[test]
 fn update_checks_keeps_the_lesson_hidden_and_last() {
+    // Only the directives inside a function are replaced.
     let mut page = open(
         &lesson("Two")
-            .replace("@f() {", "@f() nounwind {")
+            .replace("; CHECK-LABEL: @f(\n; CHECK: ret i8 2\n", "")
+            .replace("@f() {", "@f() nounwind {\n; CHECK: ret i8 2")
             .replace("; END.", "@g = global i8 0, !note !0\n!0 = !{}\n; END."),
     );
     page.act(Event::Rewrite(Rewrite::UpdateChecks));
