@@ -12,7 +12,10 @@ use irpad_protocol::message::{Answer, Query, Reply, Request};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::place::{Edit, Range};
 use irpad_protocol::{decode, encode};
-use irpad_state::{Address, DraftsEvent, Effect, Event, Listing, State, Timer, Worker};
+use irpad_state::{Address, DraftsEvent, Effect, Event, Listing, Setup, State, Timer, Worker};
+
+/// The others stand for toolchains, whose part the test plays.
+pub const OWN_WORKERS: [Worker; 4] = [Worker::Verdicts, Worker::Views, Worker::Meaning, Worker::Layout];
 
 /// What the tabs of one browser share.
 #[derive(Default)]
@@ -20,6 +23,7 @@ pub struct Storage {
     pub drafts: BTreeMap<String, Draft>,
     pub rescued: BTreeMap<String, Save>,
     pub solved: Vec<String>,
+    pub is_llvm_kept: bool,
     pub is_full: bool,
     pub is_local_full: bool,
     /// How many saves it has been asked for.
@@ -45,7 +49,7 @@ pub struct Page {
     pub requests: [Option<Request>; Worker::ALL.len()],
     pub ended_workers: usize,
     pub help: Vec<(u32, Option<Result<Help, String>>)>,
-    editors: [Editor; 4],
+    editors: [Editor; 5],
     for_storage: VecDeque<Effect>,
     from_storage: VecDeque<DraftsEvent>,
     has_failed_rescue: bool,
@@ -55,8 +59,13 @@ pub struct Page {
 impl Browser {
     /// A new tab, in which nothing has happened but its arrival.
     pub fn load(&self, address: Address, is_embedded: bool) -> Page {
+        self.load_with(address, Setup { is_embedded, ..Setup::default() })
+    }
+
+    pub fn load_with(&self, address: Address, setup: Setup) -> Page {
+        let is_llvm_kept = self.0.borrow().is_llvm_kept;
         let mut page = Page {
-            state: State::new(is_embedded, self.tick()),
+            state: State::new(Setup { tab: self.tick(), is_llvm_kept, ..setup }),
             browser: self.clone(),
             history: vec![address.clone()],
             entry: 0,
@@ -155,6 +164,7 @@ impl Page {
             }
             Effect::DropRescued(key) => _ = storage.rescued.remove(&key),
             Effect::RememberSolved(title) => storage.solved.push(title),
+            Effect::RememberLlvm => storage.is_llvm_kept = true,
             Effect::PushAddress => {
                 self.entry += 1;
                 self.history.splice(self.entry.., [Address::default()]);
@@ -225,6 +235,16 @@ impl Page {
         true
     }
 
+    /// What a toolchain's worker has been asked.
+    pub fn asked(&self, worker: Worker) -> Option<&Query> {
+        self.requests[worker as usize].as_ref().map(|request| &request.query)
+    }
+
+    pub fn reply(&mut self, worker: Worker, answer: Answer) {
+        assert!(self.requests[worker as usize].take().is_some(), "{worker:?} was not asked");
+        self.act(Event::Worker(worker, Reply::Answer(answer)));
+    }
+
     pub fn crash(&mut self, worker: Worker) {
         if self.requests[worker as usize].take().is_some() {
             self.send(Event::Worker(worker, Reply::Answer(Answer::Failed("unreachable".into()))));
@@ -270,11 +290,14 @@ impl Page {
         for _ in 0..1000 {
             if self.hear_storage()
                 || self.run_storage()
-                || Worker::ALL.into_iter().any(|worker| self.answer(worker))
+                || OWN_WORKERS.into_iter().any(|worker| self.answer(worker))
             {
                 continue;
             }
-            match self.timers.iter().find(|timer| **timer != Timer::Toast) {
+            match self.timers.iter().find(|timer| {
+                matches!(timer, Timer::Typing | Timer::Link)
+                    || OWN_WORKERS.map(Timer::Watchdog).contains(timer)
+            }) {
                 Some(&timer) => self.fire(timer),
                 None => return,
             }
@@ -304,7 +327,12 @@ impl Page {
     }
 
     pub fn kill_and_reload(&mut self) {
-        let mut page = self.browser.load(self.history[self.entry].clone(), self.state.is_embedded);
+        let setup = Setup {
+            is_embedded: self.state.is_embedded,
+            is_served: self.state.tools.is_served,
+            ..Setup::default()
+        };
+        let mut page = self.browser.load_with(self.history[self.entry].clone(), setup);
         self.history[self.entry] = page.history[0].clone();
         (page.history, page.entry) = (std::mem::take(&mut self.history), self.entry);
         *self = page;

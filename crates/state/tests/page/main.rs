@@ -7,7 +7,9 @@ mod lanes;
 mod lessons;
 mod orders;
 mod released;
+mod served;
 mod showing;
+mod toolchains;
 mod workers;
 
 const DIVIDE: &str = "\

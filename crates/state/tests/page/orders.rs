@@ -12,7 +12,7 @@ use irpad_state::{
     Worker,
 };
 
-use crate::browser::{Browser, Page};
+use crate::browser::{Browser, OWN_WORKERS, Page};
 
 const SEEDS: u64 = 100;
 const STEPS: usize = 120;
@@ -108,7 +108,7 @@ impl World {
 
     fn disturb(&mut self, at: usize) {
         match self.random.usize(..4) {
-            0 => self.pages[at].crash(self.random.choice(Worker::ALL).unwrap()),
+            0 => self.pages[at].crash(self.random.choice(OWN_WORKERS).unwrap()),
             1 => self.pages[at].send(Event::Leaving),
             2 => self.browser.0.borrow_mut().is_local_full ^= true,
             _ => self.browser.0.borrow_mut().is_full ^= true,
@@ -157,7 +157,7 @@ fn take_a_turn(page: &mut Page, random: &mut Rng) {
         1 => _ = page.hear_storage(),
         2 => random.choice(page.timers.clone()).into_iter().for_each(|timer| page.fire(timer)),
         3 => _ = page.answer(Worker::Verdicts),
-        _ => _ = page.answer(random.choice(Worker::ALL).unwrap()),
+        _ => _ = page.answer(random.choice(OWN_WORKERS).unwrap()),
     }
 }
 
