@@ -18,6 +18,7 @@ thread_local! {
     static IS_UPDATING: Cell<bool> = Cell::default();
     static ONCE_DRAWN: RefCell<Vec<Effect>> = RefCell::default();
     static APP: RefCell<Option<Scope<App>>> = RefCell::default();
+    static REDRAW_VERDICT: RefCell<Callback<()>> = RefCell::default();
 }
 
 pub fn read<Value>(reader: impl FnOnce(&State) -> Value) -> Value {
@@ -30,12 +31,24 @@ pub fn send(event: Event) {
     if IS_UPDATING.replace(true) {
         return;
     }
+    let mut is_only_typing = true;
     while let Some(event) = WAITING.with_borrow_mut(VecDeque::pop_front) {
+        is_only_typing &= matches!(event, Event::Editor(..));
         let effects = STATE.with_borrow_mut(|state| state.update(event, Date::now() as u64));
         effects.into_iter().for_each(carry_out);
     }
     IS_UPDATING.set(false);
-    redraw();
+    // The rest of the page follows with the report, which is a moment away.
+    if is_only_typing && read(State::is_working) {
+        REDRAW_VERDICT.with_borrow(|redraw| redraw.emit(()));
+    } else {
+        redraw();
+    }
+}
+
+/// Names the one part of the page that a keystroke draws at once.
+pub fn on_keystroke(redraw: Callback<()>) {
+    REDRAW_VERDICT.set(redraw);
 }
 
 /// Several calls in one task make one drawing.

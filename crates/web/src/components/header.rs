@@ -27,7 +27,7 @@ pub fn header(state: &State) -> Html {
                 { menu(state, Popup::Drafts, "Drafts".into(), menus::drafts) }
                 { pass_picker::pass_picker(state) }
             </nav>
-            { status(state) }
+            { status() }
             <button class="quiet present" onclick={on(Event::Presentation(PresentationEvent::Start))}>{ icon("screen") }{ "Present" }</button>
             <button class="quiet tool" aria-label="Commands" title={format!("Commands ({palette_keys})")}
                 onclick={on(Event::ShowPopup(Some(Popup::Palette)))}>{ icon("search") }</button>
@@ -44,7 +44,7 @@ fn embedded_header(state: &State) -> Html {
         <header class="header">
             <h1>{ icon("logo") }<span class="unseen">{ "irpad" }</span></h1>
             { run_bar(state) }
-            { status(state) }
+            { status() }
             <a class="button" {href} target="_blank" rel="noopener">{ "Open in irpad" }</a>
         </header>
     }

@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::handlers::on;
 use super::widgets::{flag, icon, memo};
+use crate::store;
 use crate::tones::verdict_class;
 
 pub fn run_bar(state: &State) -> Html {
@@ -40,28 +41,33 @@ fn draw_runs(state: &State) -> Html {
     }
 }
 
-pub fn status(state: &State) -> Html {
-    let (verdict, summary) = state.verdict();
-    html! { <StatusPill {verdict} {summary} is_working={state.is_working()} /> }
+pub fn status() -> Html {
+    html! { <StatusPill /> }
 }
 
 const SPINNER_AFTER_MS: u32 = 250;
 
-#[derive(PartialEq, Properties)]
-struct StatusProps {
-    verdict: Option<Verdict>,
-    summary: String,
-    is_working: bool,
+#[derive(Properties)]
+struct StatusProps {}
+
+/// It reads the state itself, so it is drawn with each drawing of the page.
+impl PartialEq for StatusProps {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
 }
 
 /// While it works, it keeps the look of the last verdict, so that typing does not make it flicker.
 #[function_component]
-fn StatusPill(StatusProps { verdict, summary, is_working }: &StatusProps) -> Html {
+fn StatusPill(_: &StatusProps) -> Html {
+    let redraw = use_force_update();
+    store::on_keystroke(Callback::from(move |()| redraw.force_update()));
+    let ((verdict, summary), is_working) = store::read(|state| (state.verdict(), state.is_working()));
     let name = verdict.filter(|_| !is_working).map_or("working", Verdict::name);
     // Even an animation that waits costs frames, so a timer starts the spinner.
     let is_slow = use_state_eq(|| false);
     let set_slow = is_slow.setter();
-    use_effect_with(*is_working, move |&is_working| {
+    use_effect_with(is_working, move |&is_working| {
         set_slow.set(false);
         let timer = is_working.then(|| Timeout::new(SPINNER_AFTER_MS, move || set_slow.set(true)));
         move || drop(timer)
