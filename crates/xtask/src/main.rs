@@ -8,6 +8,7 @@ mod contest;
 mod fuzz;
 mod llvm;
 mod package;
+mod pass_table;
 mod process;
 mod site;
 mod tables;
@@ -50,7 +51,7 @@ enum Task {
     Conformance(conformance::Conformance),
     /// Run the coverage-guided fuzz targets, one after another
     Fuzz(fuzz::Fuzz),
-    /// Rewrite the intrinsic tables from LLVM 22's definitions
+    /// Rewrite the tables of passes and intrinsics from LLVM 22's definitions
     Tables,
 }
 
@@ -77,7 +78,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Conformance(conformance) => conformance.run(),
         Task::Fuzz(fuzz) => fuzz.run(),
-        Task::Tables => tables::generate(),
+        Task::Tables => pass_table::generate().and_then(|()| tables::generate()),
     }
 }
 
