@@ -3,9 +3,9 @@
 import { launch } from "puppeteer-core";
 import { findProgram } from "./programs";
 import { expect, fragment, test } from "./fixtures";
-import { PASSING } from "./texts";
+import { INSTCOMBINE, PASSING } from "./texts";
 
-test("in Firefox, an edit changes the verdict, is kept, and reaches the full engine", async ({ site }) => {
+test("in Firefox, an edit changes the verdict, is kept, and reaches the full engine and LLVM", async ({ site }) => {
   const firefox = await launch({ browser: "firefox", executablePath: findProgram("IRPAD_FIREFOX", ["firefox", "firefox-esr"]) });
   try {
     const page = await firefox.newPage();
@@ -26,6 +26,10 @@ test("in Firefox, an edit changes the verdict, is kept, and reaches the full eng
     await page.waitForSelector("[data-verdict=fail]");
     await page.locator("[role=tab]::-p-text(Graph)").click();
     await expect.poll(() => text(".panel-body svg")).toContain("ret");
+
+    await page.goto(site + fragment(INSTCOMBINE));
+    await page.locator("button::-p-text(Load LLVM)").click();
+    await page.waitForSelector("[data-verdict=pass]", { timeout: 90_000 });
     expect(errors).toEqual([]);
   } finally {
     await firefox.close();

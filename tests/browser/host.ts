@@ -26,10 +26,12 @@ export class Host {
   /** Another name makes it an update: the same files in a new folder, and the old folder gone. */
   build = this.built;
   isDown = false;
+  /** What becomes of each page and script. */
+  rewrite = (text: string) => text;
 
   private readonly server = createServer(async ({ url = "" }, response) => {
     if (this.isDown) return void response.destroy();
-    const type = TYPES[extname(siteFile(url).pathname)] ?? "text/plain";
+    const type = TYPES[extname(siteFile(url).pathname)] ?? "application/octet-stream";
     const body = await this.read(url, type).catch(() => undefined);
     response.writeHead(body ? 200 : 404, { "content-type": type }).end(body);
   });
@@ -48,6 +50,6 @@ export class Host {
     const isUpdated = this.build !== this.built;
     if (!url.startsWith(FOLDER) || (isUpdated && url.includes(this.built))) return undefined;
     const body = await readFile(siteFile(url.replace(this.build, this.built)));
-    return isUpdated && type.startsWith("text/") ? body.toString().replaceAll(this.built, this.build) : body;
+    return type.startsWith("text/") ? this.rewrite(body.toString().replaceAll(this.built, this.build)) : body;
   }
 }

@@ -23,3 +23,20 @@ ${FUNCTION}`;
 export function example(name: string): string {
   return readFileSync(new URL(`../passes/examples/${name}.ll`, import.meta.url), "utf8");
 }
+
+/** It needs a pass of LLVM's that never asks the target. */
+export const INSTCOMBINE = `; RUN: opt -S -passes=instcombine %s | FileCheck %s
+define i32 @f(i32 %x) {
+; CHECK: shl i32 %x, 3
+  %y = mul i32 %x, 8
+  ret i32 %y
+}
+`;
+
+export const LLC = `; RUN: llc -mtriple=riscv64 < %s | FileCheck %s
+define i64 @f(i64 %x) {
+; CHECK: slli a0, a0, 3
+  %y = mul i64 %x, 8
+  ret i64 %y
+}
+`;
