@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import type { CDPSession, Page } from "@playwright/test";
 import { type Pad, expect, siteFile, test } from "./fixtures";
-import { EXPAND } from "./texts";
+import { EXPAND, INSTCOMBINE } from "./texts";
 
 const WARM_UP = 10;
 const KEYSTROKES = 100;
@@ -74,21 +74,45 @@ async function busyMs(devTools: CDPSession): Promise<number> {
   return 1000 * (seconds("TaskDuration") - seconds("DevToolsCommandDuration"));
 }
 
+async function timeKeystrokes(page: Page, name: string): Promise<void> {
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const times: number[][] = [];
+  for (let i = 0; i < WARM_UP + KEYSTROKES; i++) {
+    const before = await busyMs(devTools);
+    times.push([...(await typeAndWait(page, i)), (await busyMs(devTools)) - before]);
+    await page.waitForTimeout(80);
+  }
+  for (const [at, end] of ["verdict laid out", "verdict painted", "work on the main thread"].entries())
+    console.log(`${name}, ${end}: ${spread(times.slice(WARM_UP).map((each) => each[at]!))}`);
+}
+
 for (const lines of [200, 10_000]) {
-  test(`keystroke to verdict at ${lines} lines`, async ({ pad, page, context }) => {
+  test(`keystroke to verdict at ${lines} lines`, async ({ pad, page }) => {
     await openAtEnd(pad, vpTest(lines));
-    const devTools = await context.newCDPSession(page);
-    await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
-    const times: number[][] = [];
-    for (let i = 0; i < WARM_UP + KEYSTROKES; i++) {
-      const before = await busyMs(devTools);
-      times.push([...(await typeAndWait(page, i)), (await busyMs(devTools)) - before]);
-      await page.waitForTimeout(80);
-    }
-    for (const [at, end] of ["verdict laid out", "verdict painted", "work on the main thread"].entries())
-      console.log(`${lines} lines, ${end}: ${spread(times.slice(WARM_UP).map((each) => each[at]!))}`);
+    await timeKeystrokes(page, `${lines} lines`);
   });
 }
+
+test("keystroke to verdict with LLVM in the page, and a second visit", async ({ pad, page }) => {
+  const [runLine, ...body] = INSTCOMBINE.split("\n");
+  const functions = Array.from({ length: 33 }, (_, i) => body.join("\n").replace("@f", `@f${i}`));
+  const text = `${runLine}\n; CHECK: global i32 1{{$}}\n${functions.join("\n")}\n@typed = global i32 1`;
+  await pad.open(text);
+  await pad.button(/^Load LLVM/).click();
+  await pad.expectVerdict("pass");
+  await openAtEnd(pad, text);
+  await timeKeystrokes(page, "InstCombine, an edit of the IR");
+  await openAtEnd(pad, `${text}\n; CHECK: ret`);
+  await timeKeystrokes(page, "InstCombine, an edit of a directive");
+
+  const visits = [];
+  for (let i = 0; i < 5; i++) {
+    await pad.open(text);
+    visits.push(await (await page.waitForFunction(() => document.querySelector("[data-verdict=pass]") && performance.now())).jsonValue());
+  }
+  console.log(`A later visit, to LLVM's verdict: ${spread(visits as number[])}`);
+});
 
 /** A division for each of 4,000 rounds keeps the refinement check busy until its budget is spent. */
 const LONG_SEARCH = `define <4 x i32> @f(<4 x i32> %a, <4 x i1> %m, i32 %n) {
