@@ -107,7 +107,7 @@ pub fn name_of(flag: &str) -> &str {
 }
 
 /// A word without its dashes, unless it is a path or a number.
-fn flag_of(word: &str) -> Option<&str> {
+pub fn flag_of(word: &str) -> Option<&str> {
     let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
     flag.starts_with(|first: char| first.is_ascii_alphabetic()).then_some(flag)
 }

@@ -6,11 +6,11 @@
 mod bitcode;
 mod builtin;
 mod clang;
-mod command_line;
+pub(crate) mod command_line;
 mod doubts;
 mod opt;
 mod passes;
-mod source;
+pub(crate) mod source;
 mod steps;
 mod target;
 
@@ -74,15 +74,15 @@ pub fn steps(command: &Job, settings: &IrSettings, finished: Results) -> Outcome
 }
 
 /// An [`Outcome`] that is not `Done`, for the use of `?`.
-enum Stop {
+pub(crate) enum Stop {
     Waiting,
     Cannot(String),
 }
 
 /// A result, and why it is an estimate.
-type Attempt<T> = Result<(T, Option<String>), Stop>;
+pub(crate) type Attempt<T> = Result<(T, Option<String>), Stop>;
 
-fn outcome<T>(attempt: Attempt<T>) -> Outcome<T> {
+pub(crate) fn outcome<T>(attempt: Attempt<T>) -> Outcome<T> {
     match attempt {
         Ok((finished, estimate)) => Outcome::Done { finished, estimate },
         Err(Stop::Waiting) => Outcome::Waiting,
@@ -99,16 +99,16 @@ fn ask(finished: Results, job: Job) -> Result<Finished, Stop> {
     finished(job).ok_or(Stop::Waiting)?.or_else(|cause| cannot(format!("stopped: {cause}")))
 }
 
-fn bytes(content: &Content) -> Vec<u8> {
+pub(crate) fn bytes(content: &Content) -> Vec<u8> {
     content.to_bytes().unwrap_or_default()
 }
 
-fn text(content: &Content) -> String {
+pub(crate) fn text(content: &Content) -> String {
     String::from_utf8_lossy(&bytes(content)).into_owned()
 }
 
 /// A path as the command's files are named.
-fn resolve(command: &Job, path: &str) -> String {
+pub(crate) fn resolve(command: &Job, path: &str) -> String {
     let folder = if path.starts_with('/') { "" } else { &command.folder };
     let mut parts = Vec::new();
     for part in folder.split('/').chain(path.split('/')) {
@@ -121,7 +121,7 @@ fn resolve(command: &Job, path: &str) -> String {
     format!("/{}", parts.join("/"))
 }
 
-fn file<'a>(command: &'a Job, path: &str) -> Option<&'a Content> {
+pub(crate) fn file<'a>(command: &'a Job, path: &str) -> Option<&'a Content> {
     let path = resolve(command, path);
     command.files.iter().find(|(name, _)| resolve(command, name) == path).map(|(_, content)| content)
 }
