@@ -315,7 +315,8 @@ fn flags_repeat_and_change_places_only_where_llvm_lets_them() {
         "atomicrmw volatile ^volatile add ptr null, i8 1 acquire",
         "cmpxchg weak volatile ptr null, i8 1, i8 2 acquire acquire",
         "cmpxchg volatile ^weak ptr null, i8 1, i8 2 acquire acquire",
-        "freeze i8 sub nsw nuw (i8 1, i8 2)",
+        "freeze i8 sub nuw nsw nuw (i8 1, i8 2)",
+        "freeze i8 sub nuw ^nuw (i8 1, i8 2)",
         "freeze i8 sub nsw ^nsw (i8 1, i8 2)",
         "freeze ptr getelementptr nuw nuw (i8, ptr null, i8 1)",
     ];

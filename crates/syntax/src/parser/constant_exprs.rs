@@ -43,7 +43,11 @@ impl Parser<'_> {
                 return Err(self.report(error.with_note(retired::CONSTANT_EXPRESSION)));
             }
         };
-        let flags = self.flags(allowed);
+        // Here LLVM takes a `nuw` on both sides of an `nsw`.
+        let mut flags = self.flags(allowed & Flags::NUW);
+        if allowed.contains(Flags::NSW) && self.eat_word("nsw") {
+            flags |= Flags::NSW | self.flags(Flags::NUW);
+        }
         self.expect(b'(', "expected '(' in constantexpr")?;
         let operands = self.constant_list(b')', "expected ')' in constantexpr")?;
         self.finish_expr(ConstExpr { op, flags, operands: operands.into(), in_range: None }, span)
