@@ -33,3 +33,29 @@ fn a_failure_leaves_the_test_untouched() {
     assert_eq!(desk.read("t/a.ll"), TEST);
     assert_eq!(desk.path("t").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn llc_comes_from_a_flag_and_never_from_the_path() {
+    let test = "; RUN: llc < %s | FileCheck %s\ndefine void @f() {\n  ret void\n}\n";
+    let desk = desk(&[("a.ll", test)]);
+    for folder in ["bin", "own", "other"] {
+        desk.program(
+            &format!("{folder}/llc"),
+            &format!(r"printf 'f: # @f\n# %%bb.0:\n\t{folder}\n\t.cfi_endproc\n'"),
+        );
+    }
+    desk.run("irpad update-checks a.ll").expect(1, &["tool 'llc' is not available in irpad; --llc-binary"]);
+    desk.run("irpad update-checks --tools absent a.ll").expect(1, &["--tools absent"]);
+    assert_eq!(desk.read("a.ll"), test);
+    desk.run("irpad update-checks --tools own a.ll").expect(0, &[]);
+    assert!(desk.read("a.ll").contains("; CHECK-NEXT:    own\n"));
+    desk.run("irpad update-checks --tools own --llc-binary other/llc a.ll").expect(0, &[]);
+    assert!(desk.read("a.ll").contains("; CHECK-NEXT:    other\n"));
+}
+
+#[test]
+fn opt_comes_from_the_folder_of_tools() {
+    let desk = desk(&[("a.ll", TEST)]);
+    desk.run("irpad update-checks --tools own a.ll").expect(0, &[]);
+    assert!(desk.read("a.ll").contains("; CHECK-NEXT:    ret i8 [[X]]\n"));
+}

@@ -36,11 +36,12 @@ impl<'a> CheckLine<'a> {
             && starts.iter().any(|start| self.pattern.starts_with(start))
     }
 
-    /// The function that a label such as `define {{[^@]+}}@f(` names.
+    /// The function that a label such as `define {{[^@]+}}@f(`, `f:` or `'f'` names.
     pub fn function(&self) -> Option<&'a str> {
         let mut names =
             self.pattern.split('@').skip(1).map(|rest| leading(rest.trim_start_matches('"'), is_name_char));
-        names.find(|name| !name.is_empty())
+        let bare = self.pattern.strip_suffix([':', '\'']).map(|name| name.trim_start_matches('\''));
+        names.find(|name| !name.is_empty()).or(bare)
     }
 }
 

@@ -4,17 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::check_line::CheckLine;
 use super::globals::Group;
-use super::options::is_own_note;
 use super::outputs::Outputs;
 use super::places::{ANYTHING, Place, SEPARATOR, UNUSED_NOTE, places};
+use super::style::Style;
 use super::values::is_number;
 use super::writer::Writer;
 
 /// Gives the functions and prefixes whose old checks were dropped.
 pub fn rewrite<'a>(lines: &[&'a str], writer: &mut Writer) -> Result<FxHashSet<(&'a str, &'a str)>, String> {
-    let mut walk = Walk { checks_at_end: writer.options.include_generated_functions, ..Walk::default() };
+    let (style, checks_at_end) = (writer.options.style, writer.options.include_generated_functions);
+    let mut walk = Walk { style, checks_at_end, ..Walk::default() };
     for (number, (&line, place)) in (1..).zip(lines.iter().zip(places(lines))) {
-        if place == Place::UnusedPrefixes || is_own_note(line) {
+        if place == Place::UnusedPrefixes || writer.options.is_own_note(line) {
             continue;
         }
         writer.options.read(line).map_err(|cause| format!("line {number}: {cause}"))?;
@@ -42,6 +43,7 @@ fn own_check<'a>(line: &'a str, outputs: &Outputs) -> Option<CheckLine<'a>> {
 
 #[derive(Default)]
 struct Walk<'a> {
+    style: Style,
     checks_at_end: bool,
     /// A function whose checks go before its first line of code.
     starting: Option<&'a str>,
@@ -94,16 +96,19 @@ impl<'a> Walk<'a> {
     fn is_replaced(&self, line: &str, place: Place, is_own_check: bool) -> bool {
         match (place, line.trim()) {
             (Place::Body(_), _) if !self.rewrites_function => false,
-            (_, SEPARATOR) | (Place::Body(_), ";") => true,
+            (Place::Body(_), ";" | SEPARATOR) => true,
+            (_, SEPARATOR) => self.style == Style::Ir,
             (_, ";") => self.checks_at_end,
-            (Place::Body(_) | Place::GlobalCheck, _) => is_own_check,
+            (Place::Body(_), _) => is_own_check,
+            (Place::GlobalCheck, _) => is_own_check && self.style == Style::Ir,
             (Place::FunctionChecks(_), _) => is_own_check && self.checks_at_end,
             _ => false,
         }
     }
 
     fn keep(&self, line: &str, number: usize, writer: &mut Writer) {
-        let line = if self.checks_at_end { line.into() } else { indented(line, writer.options.version) };
+        let is_as_written = self.checks_at_end || self.style != Style::Ir;
+        let line = if is_as_written { line.into() } else { indented(line, writer.options.version) };
         writer.keep(line, number);
     }
 }

@@ -1,9 +1,12 @@
-//! Writes a test's checks from what its `opt` lines print, byte for byte as LLVM's `update_test_checks.py` does.
+//! Writes a test's checks from what its `opt` or `llc` lines print, byte for byte as LLVM's scripts do.
 //!
-//! `runs` gets the outputs, `outputs` finds what each prefix can check, `writer` turns that into check lines with
-//! the help of `variables` and `names`, and `layout` puts those in the test. `refusals` then tries the result.
+//! `runs` gets the outputs and settles the `style`. `outputs` finds what each prefix can check, in IR or through
+//! `assembly` and `analysis`. `writer` turns that into check lines, with the help of `variables` and `names` for IR and
+//! of `verbatim` for the rest, and `layout` puts those in the test. `refusals` then tries the result.
 
 mod add_check;
+mod analysis;
+mod assembly;
 mod check_line;
 mod globals;
 mod layout;
@@ -13,10 +16,13 @@ mod outputs;
 mod places;
 mod refusals;
 mod runs;
+mod style;
 mod tbaa;
 mod values;
 mod variables;
+mod verbatim;
 mod writer;
+mod x86;
 
 pub use add_check::{Matched, add_check};
 
@@ -74,9 +80,11 @@ fn update(
     recordings: &[Recording],
 ) -> Result<Updated, String> {
     let lines: Vec<&str> = test.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
-    let options = Options::of_test(lines.first().unwrap_or(&""))?;
-    let (mut runs, mut skipped) =
-        runs::run_all(test, new_run_line, &options.tool, paths, system, recordings)?;
+    if lines.iter().any(|line| matches!(*line, "---" | "--- |")) {
+        return Err("it is MIR, for which irpad writes no checks".into());
+    }
+    let mut options = Options::of_test(lines.first().unwrap_or(&""))?;
+    let (mut runs, mut skipped) = runs::run_all(test, new_run_line, &mut options, paths, system, recordings)?;
     loop {
         let refusal = match write(&lines, new_run_line, options.clone(), &runs, &skipped) {
             Ok(updated) => return Ok(updated),
@@ -120,6 +128,7 @@ fn write(
     let mut warnings =
         Vec::from_iter(skipped.iter().map(|line| format!("{}: skipped, as {}", line.name, line.reason)));
     warnings.extend(refusals::lost_checks(lines, &dropped, skipped, &writer)?);
+    warnings.extend(refusals::unread_functions(&dropped, &writer)?);
     refusals::failing_checks(&writer)?;
     Ok(Updated { text: writer.lines.join("\n") + "\n", warnings })
 }

@@ -5,13 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::globals::{Definitions, Group};
 use super::options::{Filter, Options};
 use super::runs::Run;
+use super::style::Style;
 use super::tbaa::{TypeNames, type_names};
 use super::values::{Scope, Space, is_name_char, is_number, leading, values};
 use super::variables::{escape_braces, without_comment};
+use super::{analysis, assembly, x86};
 use crate::Pattern;
 
-/// The parts of a printed function that the options ask to check.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The parts of a printed function that the options ask to check. Only IR has more than a body.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Function {
     /// From its `; Function Attrs:` comment.
     pub attributes: String,
@@ -48,13 +50,18 @@ impl<'a> Outputs<'a> {
         let mut prefixes: FxHashMap<&str, Prefix> = FxHashMap::default();
         let mut printed = Vec::new();
         for run in runs {
-            let mut functions = functions(&run.output, options);
-            replace_values(&mut functions, &options.replace_values)?;
+            let functions = match (run.target, options.style) {
+                (Some(target), _) => assembly::functions(&run.output, target, options),
+                (_, Style::Analysis) => analysis::functions(&run.output, options),
+                _ => with_values_replaced(functions(&run.output, options), &options.replace_values)?,
+            };
             let names: FxHashSet<&String> = functions.iter().map(|(name, _)| name).collect();
             for name in &run.prefixes {
                 let is_first_use = !prefixes.contains_key(name.as_str());
                 let prefix = prefixes.entry(name).or_default();
-                functions.iter().for_each(|(name, function)| prefix.add(name, function, is_first_use));
+                for (name, function) in &functions {
+                    prefix.add(name, function, is_first_use, options.style);
+                }
                 for (_, missing) in prefix.functions.iter_mut().filter(|(name, _)| !names.contains(name)) {
                     *missing = None;
                 }
@@ -77,11 +84,10 @@ impl<'a> Outputs<'a> {
 }
 
 impl Prefix<'_> {
-    fn add(&mut self, name: &str, new: &Function, is_first_use: bool) {
+    fn add(&mut self, name: &str, new: &Function, is_first_use: bool, style: Style) {
         match self.functions.get_mut(name) {
             Some(Some(old)) if old == new => {}
-            Some(Some(old)) if old.anonymous() == new.anonymous() => *old = new.clone(),
-            Some(old) => *old = None,
+            Some(old) => *old = old.as_ref().and_then(|old| old.in_common_with(new, style)),
             None => {
                 self.order.extend(is_first_use.then(|| name.to_owned()));
                 self.functions.insert(name.into(), is_first_use.then(|| new.clone()));
@@ -91,6 +97,24 @@ impl Prefix<'_> {
 }
 
 impl Function {
+    pub fn of_body(body: Vec<String>) -> Self {
+        Self { body, ..Self::default() }
+    }
+
+    /// The form whose checks hold for two functions that differ, if there is one.
+    fn in_common_with(&self, new: &Self, style: Style) -> Option<Self> {
+        match style {
+            Style::Ir => (self.anonymous() == new.anonymous()).then(|| new.clone()),
+            Style::Analysis => None,
+            Style::Assembly => {
+                let [old, new] = [self, new].map(|function| {
+                    Vec::from_iter(function.body.iter().map(|line| x86::with_either_return(line)))
+                });
+                (old == new).then(|| Self::of_body(new))
+            }
+        }
+    }
+
     /// Without comments and the arguments' names, neither of which a check can see.
     fn anonymous(&self) -> Self {
         let locals = |line| {
@@ -136,7 +160,7 @@ fn functions(output: &str, options: &Options) -> Vec<(String, Function)> {
                 .by_ref()
                 .take_while(|line| *line != "}")
                 .map(|line| tidy(line, options.scrub_attributes));
-            let mut body = filtered(body.collect(), options);
+            let mut body = filtered(body.collect(), options, Some(GAP));
             if name.starts_with("stress") && body.len() > 1 {
                 // The script checks only how a stress test ends.
                 body.splice(..body.len() - 1, [GAP.into()]);
@@ -166,7 +190,8 @@ fn tidy(line: &str, drops_attributes: bool) -> String {
     format!("{}{}", leading(line, |c| c == ' '), escape_braces(&words.join(" ")))
 }
 
-fn filtered(mut body: Vec<String>, options: &Options) -> Vec<String> {
+/// `gap` takes the place of a blank line that cannot be checked. Without it, that line goes too.
+pub fn filtered(mut body: Vec<String>, options: &Options, gap: Option<&str>) -> Vec<String> {
     let (ends, choices): (Vec<_>, Vec<_>) =
         options.filters.iter().partition(|(kind, _)| *kind == Filter::DropAfter);
     if let Some(last) = body.iter().position(|line| ends.iter().any(|(_, pattern)| pattern.is_in(line))) {
@@ -179,7 +204,9 @@ fn filtered(mut body: Vec<String>, options: &Options) -> Vec<String> {
         let is_kept = choice.map_or(by_default, |(kind, _)| *kind == Filter::Keep);
         // `-EMPTY` can only follow a check of the line before.
         if !std::mem::replace(&mut follows_kept, is_kept) && line.is_empty() {
-            *line = GAP.into();
+            *line = gap.unwrap_or_default().into();
+            follows_kept &= gap.is_some();
+            return follows_kept;
         }
         is_kept
     });
@@ -187,20 +214,27 @@ fn filtered(mut body: Vec<String>, options: &Options) -> Vec<String> {
 }
 
 /// Puts each pattern in the place of the text that it matches.
-fn replace_values(functions: &mut [(String, Function)], patterns: &[String]) -> Result<(), String> {
+fn with_values_replaced(
+    mut functions: Vec<(String, Function)>,
+    patterns: &[String],
+) -> Result<Vec<(String, Function)>, String> {
     for source in patterns {
         if source.contains('(') {
             return Err(format!("groups in --replace-value-regex are not available in irpad: '{source}'"));
         }
         let pattern = Pattern::new(source)?;
         for text in functions.iter_mut().flat_map(|(name, function)| function.body.iter_mut().chain([name])) {
-            let (mut result, mut rest) = (String::new(), text.as_str());
-            while let Some(found) = pattern.find(rest).filter(|found| !found.is_empty()) {
-                result.extend([&rest[..found.start], "{{", source, "}}"]);
-                rest = &rest[found.end..];
-            }
-            *text = result + rest;
+            *text = replace_all(&pattern, text, |_| ["{{", source, "}}"].concat());
         }
     }
-    Ok(())
+    Ok(functions)
+}
+
+pub fn replace_all(pattern: &Pattern, text: &str, mut replacement: impl FnMut(&str) -> String) -> String {
+    let (mut result, mut rest) = (String::new(), text);
+    while let Some(found) = pattern.find(rest).filter(|found| !found.is_empty()) {
+        result.extend([&rest[..found.start], &replacement(&rest[found.clone()])]);
+        rest = &rest[found.end..];
+    }
+    result + rest
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::check_line::CheckLine;
 use super::places::ANYTHING;
 use super::runs::{Run, Skipped};
+use super::style::Style;
 use super::writer::Writer;
 use crate::{Memory, RunLine, Runner, Script, System, Verdict};
 
@@ -41,11 +42,11 @@ pub fn lost_checks(
     );
     let any_in =
         |prefixes: &[String], set: &FxHashSet<&str>| prefixes.iter().any(|prefix| set.contains(&**prefix));
-    let mut warnings = Vec::new();
+    let (mut warnings, output) = (Vec::new(), writer.options.style.noun());
     for (index, run) in writer.outputs.runs.iter().enumerate() {
         let (has_checks, list) = (any_in(&run.prefixes, &after), run.prefixes.join(","));
         for name in writer.unchecked_functions(index, run) {
-            let cause = format!("the RUN lines that use {list} print different IR for @{name}");
+            let cause = format!("the RUN lines that use {list} print different {output} for @{name}");
             if !has_checks || run.prefixes.iter().any(|prefix| dropped.contains(&(name, prefix))) {
                 let what = if has_checks { "that function" } else { &run.name };
                 return Err(format!(
@@ -69,6 +70,33 @@ pub fn lost_checks(
         )),
         None => Ok(warnings),
     }
+}
+
+/// A pass may delete a function from IR. In other output, one that is not found may be there in a form that the
+/// scripts do not read, such as under a mangled label. Refuses to take its checks, and warns if it has none.
+pub fn unread_functions(dropped: &FxHashSet<(&str, &str)>, writer: &Writer) -> Result<Vec<String>, String> {
+    let (style, mut warnings) = (writer.options.style, Vec::new());
+    if style == Style::Ir {
+        return Ok(warnings);
+    }
+    for (run, printed) in writer.outputs.runs.iter().zip(&writer.outputs.printed) {
+        let printed = FxHashSet::from_iter(printed);
+        let mut unread = Vec::from_iter(writer.wanted.iter().filter(|name| !printed.contains(name)));
+        unread.sort_unstable();
+        for name in unread {
+            let cause = format!("{}: irpad finds no {} for @{name}", run.name, style.noun());
+            let loses_checks = |prefix: &String| {
+                dropped.contains(&(name, prefix)) && !writer.written.contains(&(prefix, name.clone()))
+            };
+            if run.prefixes.iter().any(loses_checks) {
+                return Err(format!(
+                    "{cause}, so its checks would be lost. Delete them, or move them out of the function"
+                ));
+            }
+            warnings.push(format!("{cause}, so it gets no checks there"));
+        }
+    }
+    Ok(warnings)
 }
 
 fn prefixes_with_checks<'a>(lines: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
@@ -110,7 +138,8 @@ pub fn failing_checks(writer: &Writer) -> Result<(), Refusal> {
             sharing.any(|other| other.output != run.output)
         };
         let advice = check.map(|check| check.prefix).filter(differs).map(|prefix| {
-            format!("\nThe RUN lines that use {prefix} print different IR. {}", split_advice(prefix))
+            let output = writer.options.style.noun();
+            format!("\nThe RUN lines that use {prefix} print different {output}. {}", split_advice(prefix))
         });
         return Err(
             format!("the new checks would fail {}. {stop}{}", run.name, advice.unwrap_or_default()).into()

@@ -1,5 +1,8 @@
 //! Runs the part of each `RUN:` line that comes before its FileCheck.
 
+use super::assembly::Target;
+use super::options::Options;
+use super::style::Style;
 use crate::shell::{self, Command};
 use crate::{LineResult, Paths, Recorded, Recording, RunLine, Runner, Script, System, Verdict};
 
@@ -11,6 +14,8 @@ pub struct Run {
     pub checker: String,
     pub prefixes: Vec<String>,
     pub output: String,
+    /// That of a line that prints assembly.
+    pub target: Option<Target>,
 }
 
 /// Any other line.
@@ -21,11 +26,11 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// `new_run_line` stands in for the lines of a test that has none.
+/// `new_run_line` stands in for the lines of a test that has none. If the test names no script, this sets the style.
 pub fn run_all(
     test: &str,
     new_run_line: Option<&str>,
-    tool: &str,
+    options: &mut Options,
     paths: Paths,
     system: &mut dyn System,
     recordings: &[Recording],
@@ -40,38 +45,74 @@ pub fn run_all(
     let recording_of = |line| fresh_recording(line, &mut as_written, recordings);
     let recorded = Vec::from_iter(script.runs.iter().map(recording_of));
     let mut runner = Runner::new(test, &script, paths, system, &[]);
-    let (mut runs, mut skipped) = (Vec::new(), Vec::new());
-    for (line, recording) in script.runs.iter().zip(recorded) {
-        let name = match new_run_line {
-            Some(_) => "the new RUN line".into(),
-            None => format!("the RUN line at line {}", line.line),
-        };
-        let at_line = |cause: String| format!("{name}: {cause}");
-        let text = line.definitions.expand(&line.numbered, &|_| true).map_err(at_line)?;
-        let reason = match split(&text, tool) {
-            Ok((producer, checker)) => {
-                let output = output(&producer, recording, &mut runner).map_err(at_line)?;
-                if has_ir(&output) {
-                    let (prefixes, checker) = (prefixes(&checker), text[checker.range].into());
-                    runs.push(Run { name, checker, prefixes, output: output.replace("\r\n", "\n") });
-                    continue;
-                }
-                "its FileCheck is given no IR".into()
+    let name = |line: &RunLine| match new_run_line {
+        Some(_) => "the new RUN line".into(),
+        None => format!("the RUN line at line {}", line.line),
+    };
+    let expand = |line: &RunLine| {
+        line.definitions.expand(&line.numbered, &|_| true).map_err(|cause| format!("{}: {cause}", name(line)))
+    };
+    let texts = script.runs.iter().map(expand).collect::<Result<Vec<_>, _>>()?;
+    if !options.has_note {
+        let has_line = |style: &Style| texts.iter().any(|text| split(text, style.tool()).is_ok());
+        options.style = Style::ALL.into_iter().find(has_line).unwrap_or_default();
+    }
+    let tool = options.tool.as_deref().unwrap_or(options.style.tool());
+    let mut lines = Vec::new();
+    for ((line, text), recording) in script.runs.iter().zip(&texts).zip(recorded) {
+        let name = name(line);
+        lines.push(match split(text, tool) {
+            Ok(Pipe { command, producer, checker }) => {
+                let at_line = |cause: String| format!("{name}: {cause}");
+                let target = (options.style == Style::Assembly)
+                    .then(|| Target::of_triple(&triple(&producer, test, options)));
+                let target = target.transpose().map_err(at_line)?;
+                let output = output(&command, recording, &mut runner).map_err(at_line)?.replace("\r\n", "\n");
+                Ok(Run {
+                    name,
+                    prefixes: prefixes(&checker),
+                    checker: text[checker.range].into(),
+                    output,
+                    target,
+                })
             }
-            Err(reason) => reason,
-        };
-        skipped.push(Skipped { name, prefixes: all_prefixes(&text), reason });
+            Err(reason) => Err(Skipped { name, prefixes: all_prefixes(text), reason }),
+        });
     }
-    if runs.is_empty() {
-        let reasons = skipped.iter().map(|line| format!("\n  {}: {}", line.name, line.reason));
-        let none = if skipped.is_empty() {
-            "it has no RUN line"
-        } else {
-            "no RUN line gives IR to write checks for"
+    if !options.has_note {
+        let is_printed = |style: &Style| {
+            style.tool() == tool && lines.iter().flatten().any(|run| style.suits(&run.output))
         };
-        return Err(none.to_owned() + &reasons.collect::<String>());
+        options.style = Style::ALL.into_iter().find(is_printed).unwrap_or(options.style);
     }
-    Ok((runs, skipped))
+    partition(lines, &texts, options.style)
+}
+
+/// Also skips the lines whose output is of another kind. Some line must be left.
+fn partition(
+    lines: Vec<Result<Run, Skipped>>,
+    texts: &[String],
+    style: Style,
+) -> Result<(Vec<Run>, Vec<Skipped>), String> {
+    let (mut runs, mut skipped, noun) = (Vec::new(), Vec::new(), style.noun());
+    for (line, text) in lines.into_iter().zip(texts) {
+        match line {
+            Ok(run) if style.suits(&run.output) => runs.push(run),
+            Ok(Run { name, .. }) => {
+                let reason = format!("its FileCheck is given no {noun}");
+                skipped.push(Skipped { name, prefixes: all_prefixes(text), reason });
+            }
+            Err(line) => skipped.push(line),
+        }
+    }
+    let reasons = skipped.iter().map(|line| format!("\n  {}: {}", line.name, line.reason));
+    match (runs.is_empty(), skipped.is_empty()) {
+        (false, _) => Ok((runs, skipped)),
+        (true, true) => Err("it has no RUN line".into()),
+        (true, false) => {
+            Err(format!("no RUN line gives {noun} to write checks for{}", String::from_iter(reasons)))
+        }
+    }
 }
 
 /// The one for the line's last FileCheck.
@@ -96,10 +137,13 @@ fn output(producer: &str, recording: Option<&Recording>, runner: &mut Runner) ->
     let (Verdict::Pass, [.., tool, pipe]) = (&result.verdict, &result.commands[..]) else {
         return Err(complaint(&result));
     };
-    let has_flag = tool.argv.iter().any(|word| word == "-S" || word == "--S");
+    let needs_flag = tool.program() != "llc" && !tool.argv.iter().any(|word| word == "-S" || word == "--S");
     match std::str::from_utf8(&pipe.stdout) {
         Ok(text) if pipe.assembled.is_none() => Ok(text.into()),
-        Err(_) if has_flag => Err(format!("{} printed bytes that are not UTF-8", tool.program())),
+        Err(_) if !needs_flag => Err(format!("{} printed bytes that are not UTF-8", tool.program())),
+        _ if Style::Analysis.suits(&String::from_utf8_lossy(&pipe.stdout)) => {
+            Err(format!("{} printed bitcode after the analysis; it needs -disable-output", tool.program()))
+        }
         _ => Err(format!("{} printed bitcode; it needs -S", tool.program())),
     }
 }
@@ -116,15 +160,16 @@ pub fn complaint(result: &LineResult) -> String {
     }
 }
 
-/// An analysis or a remark alone is none.
-fn has_ir(output: &str) -> bool {
-    output
-        .lines()
-        .any(|line| ["source_filename = ", "define ", "@"].iter().any(|start| line.starts_with(start)))
+/// The end of a line that checks can be written for.
+struct Pipe {
+    /// The line's start, which prints what FileCheck would read.
+    command: String,
+    producer: Command,
+    checker: Command,
 }
 
-/// The command that prints what FileCheck would read, and FileCheck; or why the line has no such two.
-fn split(line: &str, tool: &str) -> Result<(String, Command), String> {
+/// Fails with the reason why the line has another form.
+fn split(line: &str, tool: &str) -> Result<Pipe, String> {
     let other_form = || format!("it does not end in '{tool} … | FileCheck %s …'");
     let pipelines = shell::parse(line).map_err(|_| "irpad cannot read it as a pipeline")?;
     let Some([earlier @ .., producer, checker]) = pipelines.last().map(|last| &last.commands[..]) else {
@@ -142,7 +187,7 @@ fn split(line: &str, tool: &str) -> Result<(String, Command), String> {
     if earlier.is_empty() {
         command.insert_str(producer.range.start, "< %s ");
     }
-    Ok((command, checker.clone()))
+    Ok(Pipe { command, producer: producer.clone(), checker: checker.clone() })
 }
 
 fn all_prefixes(line: &str) -> Vec<String> {
@@ -152,16 +197,32 @@ fn all_prefixes(line: &str) -> Vec<String> {
 }
 
 fn prefixes(checker: &Command) -> Vec<String> {
-    let mut words = checker.words.iter().map(|word| word.text.as_str());
-    let mut prefixes = Vec::new();
+    let lists = flag_values(checker, &["check-prefix", "check-prefixes"]);
+    let prefixes = Vec::from_iter(lists.iter().flat_map(|list| list.split(',')).map(String::from));
+    if prefixes.is_empty() { vec!["CHECK".into()] } else { prefixes }
+}
+
+/// In `llc`, `-march` overrides the triple's architecture. Like the script, this assumes x86 if nothing names one.
+fn triple(llc: &Command, test: &str, options: &Options) -> String {
+    let flag = |name| flag_values(llc, &[name]).pop();
+    let in_test = || {
+        let value = test.lines().find_map(|line| line.trim_start().strip_prefix("target triple"))?;
+        value.split('"').nth(1)
+    };
+    let named = flag("march").or(flag("mtriple")).filter(|name| !name.is_empty()).or_else(in_test);
+    named.or(options.default_march.as_deref()).unwrap_or("x86").into()
+}
+
+fn flag_values<'a>(command: &'a Command, names: &[&str]) -> Vec<&'a str> {
+    let mut words = command.words.iter().map(|word| word.text.as_str());
+    let mut values = Vec::new();
     while let Some(word) = words.next() {
         let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
-        if ["check-prefix", "check-prefixes"].contains(&flag.trim_start_matches('-')) {
-            prefixes
-                .extend(attached.or_else(|| words.next()).unwrap_or_default().split(',').map(String::from));
+        if names.contains(&flag.trim_start_matches('-')) {
+            values.push(attached.or_else(|| words.next()).unwrap_or_default());
         }
     }
-    if prefixes.is_empty() { vec!["CHECK".into()] } else { prefixes }
+    values
 }
 
 #[cfg(test)]
@@ -170,10 +231,10 @@ mod tests {
 
     #[test]
     fn the_test_goes_in_on_standard_input() {
-        let (command, checker) =
+        let Pipe { command, checker, .. } =
             split("opt %s -S | FileCheck %s -check-prefix A --check-prefixes=B,C", "opt").unwrap();
         assert_eq!((&*command, &*prefixes(&checker).join(" ")), ("< %s opt  -S", "A B C"));
-        assert_eq!(split("sed p %s | opt -S | FileCheck %s", "opt").unwrap().0, "sed p %s | opt -S");
+        assert_eq!(split("sed p %s | opt -S | FileCheck %s", "opt").unwrap().command, "sed p %s | opt -S");
         assert!(split("not opt %s | FileCheck %s", "opt").is_err());
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Variables<'a> {
     ) -> Vec<String> {
         let lines: Vec<&str> = lines.iter().map(|line| without_comment(line)).collect();
         if options.preserve_names {
-            return lines.iter().map(|line| escape(line)).collect();
+            return lines.iter().map(|line| escape_brackets(line)).collect();
         }
         let mut fixed: FxHashSet<String> =
             self.locals.values().map(|variable| variable.name.clone()).collect();
@@ -163,14 +163,14 @@ impl<'a> Variables<'a> {
             let Entry::Occupied(entry) = self.entry(value) else { continue };
             let Variable { name, kind, lead, trail, is_defined } = entry.into_mut();
             let name = renamed.get(name).unwrap_or(name);
-            result += &escape(&line[done..value.range.start + value.lead.len() - lead.len()]);
+            result += &escape_brackets(&line[done..value.range.start + value.lead.len() - lead.len()]);
             result += &match std::mem::replace(is_defined, true) {
                 true => format!("[[{name}]]"),
                 false => format!("[[{name}:{lead}{}{trail}]]", kind.pattern),
             };
             done = value.range.end - value.trail.len() + trail.len();
         }
-        result + &escape(&line[done..])
+        result + &escape_brackets(&line[done..])
     }
 }
 
@@ -210,7 +210,7 @@ pub fn without_comment(line: &str) -> &str {
 }
 
 /// A nested array constant opens with what FileCheck would take for a variable.
-fn escape(text: &str) -> String {
+pub fn escape_brackets(text: &str) -> String {
     let mut parts = text.split("[[");
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |text, part| text + if part.starts_with("#0x") { "[[" } else { r"{{\[\[}}" } + part)

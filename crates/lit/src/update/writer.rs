@@ -8,8 +8,10 @@ use super::options::{Globals, Options};
 use super::outputs::{Function, Outputs};
 use super::places::SEPARATOR;
 use super::runs::{Run, Skipped};
+use super::style::Style;
 use super::values::{Scope, is_number};
 use super::variables::{Table, Variables, escape_braces};
+use super::verbatim::Verbatim;
 use crate::Pattern;
 
 pub struct Writer<'a> {
@@ -22,13 +24,14 @@ pub struct Writer<'a> {
     /// For each of those lines that comes from the old test, its number there.
     pub kept: FxHashMap<usize, usize>,
     /// The functions that checks were asked for.
-    wanted: FxHashSet<String>,
+    pub wanted: FxHashSet<String>,
     /// Each prefix with each function that it checks.
     pub written: FxHashSet<(&'a str, String)>,
     /// The global variables that each prefix's checks have defined.
     defined: FxHashMap<&'a str, Table>,
     /// Their names, whatever the prefix.
     global_names: FxHashSet<String>,
+    verbatim: Verbatim,
 }
 
 impl<'a> Writer<'a> {
@@ -40,7 +43,8 @@ impl<'a> Writer<'a> {
     ) -> Self {
         let (lines, old) = (vec![options.note()], old_checks(old_lines));
         let (kept, wanted, written, defined, global_names) = Default::default();
-        Self { options, outputs, skipped, old, lines, kept, wanted, written, defined, global_names }
+        let verbatim = Verbatim::new(options.style);
+        Self { options, outputs, skipped, old, lines, kept, wanted, written, defined, global_names, verbatim }
     }
 
     pub fn keep(&mut self, line: String, number: usize) {
@@ -76,12 +80,20 @@ impl<'a> Writer<'a> {
                 Some((at, entry(prefix)?.as_ref()?)).filter(|_| !ruled_out.contains(&prefix))
             };
             let Some((at, function)) = prefixes.iter().enumerate().find_map(usable) else { continue };
-            if self.written.insert((&prefixes[at], name.into())) {
-                has_written = true;
-                self.with_variables(&prefixes[..=at], |this, variables| {
-                    this.checks(name, function, &prefixes[at], variables)
-                });
+            let prefix = &prefixes[at];
+            if !self.written.insert((prefix, name.into())) {
+                continue;
             }
+            if self.options.style == Style::Ir {
+                self.with_variables(&prefixes[..=at], |this, variables| {
+                    this.checks(name, function, prefix, variables)
+                });
+            } else {
+                // Other checks end in a blank comment. Those of assembly have one between them.
+                self.lines.extend((has_written && self.options.style == Style::Assembly).then(|| ";".into()));
+                self.lines.extend(self.verbatim.checks(name, &function.body, prefix, &self.options));
+            }
+            has_written = true;
         }
         has_written
     }
