@@ -3,6 +3,7 @@
 mod filecheck;
 mod opt;
 mod trial;
+mod update;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -20,11 +21,12 @@ use crate::contest::Contest;
 type Scores = BTreeMap<String, (usize, usize)>;
 type Suite = fn(&mut Trial) -> Result<()>;
 
-const SUITES: [(&str, Suite); 4] = [
+const SUITES: [(&str, Suite); 5] = [
     ("print", opt::printing),
     ("vp", opt::expansion),
     ("passes", opt::passes),
     ("filecheck", filecheck::verdicts),
+    ("update", update::generated_checks),
 ];
 
 #[derive(clap::Args)]

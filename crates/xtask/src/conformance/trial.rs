@@ -1,7 +1,7 @@
 //! One test file: running either side's tools on it, and noting whether they agree.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -67,11 +67,21 @@ impl<'a> Trial<'a> {
         self.run(side, "opt", &[&["-S"], flags].concat(), &self.text)
     }
 
+    /// The folder of LLVM's programs.
+    pub fn llvm_tools(&self) -> PathBuf {
+        let [opt, _] = self.contest.both("opt");
+        Path::new(opt.get_program()).with_file_name("")
+    }
+
+    /// Where the tools find a file of that name.
+    pub fn scratch_file(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
     pub fn run(&self, side: Side, tool: &str, args: &[&str], input: &[u8]) -> Result<Answer> {
         let [llvm, irpad] = self.contest.both(tool);
         let mut command: Command = if matches!(side, Side::Llvm) { llvm } else { irpad };
-        let [stdin, stdout, stderr] =
-            ["stdin", "stdout", "stderr"].map(|name| self.scratch.path().join(name));
+        let [stdin, stdout, stderr] = ["stdin", "stdout", "stderr"].map(|name| self.scratch_file(name));
         fs::write(&stdin, input)?;
         command.args(args).current_dir(&self.scratch).env_remove("FILECHECK_OPTS");
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env("LLVM_DISABLE_CRASH_REPORT", "1");
