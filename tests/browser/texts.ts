@@ -40,3 +40,13 @@ define i64 @f(i64 %x) {
   ret i64 %y
 }
 `;
+
+export const PAIR = `define i32 @src(i32 %x) {
+  %r = mul i32 %x, 2
+  ret i32 %r
+}
+define i32 @tgt(i32 %x) {
+  %r = shl i32 %x, 1
+  ret i32 %r
+}
+`;

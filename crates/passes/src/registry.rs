@@ -29,6 +29,8 @@ pub struct Pass {
 /// What the page shows a text through when the text names no pass.
 pub const DEFAULT_PASS: &str = "expand-vp";
 pub const PRE_ISEL_LOWERING: &str = "pre-isel-intrinsic-lowering";
+/// And when it has a `@src` and a `@tgt`.
+pub const SRC_TO_TGT: &str = "src-to-tgt";
 /// Stands for `predicate<vf=N>` with any N.
 pub(crate) const WIDENING: &str = "predicate<vf=4>";
 
@@ -196,6 +198,13 @@ pub const PASSES: &[Pass] = &[
         in_llvm: false,
         levels: &[Level::Function],
         run: crate::aggregate_select::split_selects,
+    },
+    Pass {
+        name: SRC_TO_TGT,
+        description: "Puts each @tgt in the place of its @src, so that a rewrite in Alive2's form has a Before and an After.",
+        in_llvm: false,
+        levels: &[Level::Module],
+        run: crate::src_to_tgt::replace_sources,
     },
     Pass {
         name: "expand-overflow",

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::permalink::LaneInputs;
+use crate::toolchain::Wanted;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -102,6 +103,8 @@ pub struct Refinement {
     /// A line for each function, the worst first.
     pub details: Vec<String>,
     pub counterexample: Option<LaneInputs>,
+    /// The questions whose answers may improve on this.
+    pub wanted: Vec<Wanted>,
 }
 
 /// Ordered from best to worst.
@@ -121,6 +124,7 @@ impl Refinement {
             summary: "could not tell".into(),
             details: vec![reason],
             counterexample: None,
+            wanted: Vec::new(),
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct Tooling {
     pub toolchain: Toolchain,
     /// The one that it is compared with.
     pub other: Option<Toolchain>,
+    /// Whether Z3 may be asked.
+    pub has_solver: bool,
     /// By the keys that they were wanted under.
     pub results: Vec<(String, Rc<JobResult>)>,
 }
@@ -49,6 +51,8 @@ pub enum Task {
     InPage(Job),
     Served(Job),
     Explorer(Job),
+    /// For Z3, with the script as its input.
+    Solve(Job),
     /// A file beside the served one. Its result has it as `stdout`, or the status 1 if there is none.
     ReadFile(String),
 }

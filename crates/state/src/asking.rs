@@ -115,7 +115,7 @@ impl State {
 
     pub(crate) fn on_reply(&mut self, worker: Worker, reply: Reply) {
         if let Reply::Progress { done, total } = reply {
-            self.tools.download = Some((done, total));
+            self.on_download_progress(worker, done, total);
         }
         if let Some(answered) = self.scheduler.on_reply(worker, reply) {
             self.on_answer(answered);
@@ -148,7 +148,10 @@ impl State {
             Answer::Comparison(comparison) => self.comparison = Some(Ok(comparison)),
             Answer::Lanes(lanes) => self.meaning.lanes = Some(lanes),
             Answer::SetCell(inputs) => self.on_cell_set(inputs),
-            Answer::Refinement(refinement) => self.meaning.refinement = Some(refinement),
+            Answer::Refinement(refinement) => {
+                self.on_wants(query, refinement.wanted.clone());
+                self.meaning.refinement = Some(refinement);
+            }
             Answer::Lesson(report) => self.on_lesson_report(report),
             Answer::Session(session) => self.on_session(session),
             Answer::ReadFile(content) => self.on_file_read(content),

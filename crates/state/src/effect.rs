@@ -38,7 +38,7 @@ pub enum Effect {
     /// With the lesson's title.
     RememberSolved(String),
     /// LLVM has been downloaded, and may from now on load by itself.
-    RememberLlvm,
+    RememberDownload(Worker),
 
     /// Begins an empty history entry.
     PushAddress,

@@ -51,7 +51,7 @@ pub use crate::scheduler::Worker;
 pub use crate::shown::{Pane, Popup, Shown, Side, Tab};
 pub use crate::steps::StepChoice;
 pub use crate::toast::{Toast, ToastKind};
-pub use crate::tools::{FileStatus, Tools, ToolsEvent};
+pub use crate::tools::{FileStatus, Solver, Tools, ToolsEvent};
 pub use crate::work::Made;
 use crate::work::{Opened, Undo};
 
@@ -110,14 +110,15 @@ pub struct Setup {
     /// As in [`Tools`].
     pub is_served: bool,
     pub is_llvm_kept: bool,
+    pub is_solver_kept: bool,
 }
 
 impl State {
-    pub fn new(Setup { tab, is_embedded, is_served, is_llvm_kept }: Setup) -> Self {
+    pub fn new(setup: Setup) -> Self {
         Self {
-            is_embedded,
-            drafts: Drafts::new(tab),
-            tools: Tools::new(is_served, is_llvm_kept),
+            is_embedded: setup.is_embedded,
+            drafts: Drafts::new(setup.tab),
+            tools: Tools::new(setup),
             ..Self::default()
         }
     }

@@ -31,15 +31,17 @@ pub enum Worker {
     Llvm,
     Served,
     Explorer,
+    /// Holds Z3.
+    Solver,
     /// Reads and writes the files of `irpad serve`, whose next change `Session` waits for.
     Files,
     Session,
 }
 
 impl Worker {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use Worker::*;
-        [Verdicts, Views, Meaning, Layout, Llvm, Served, Explorer, Files, Session]
+        [Verdicts, Views, Meaning, Layout, Llvm, Served, Explorer, Solver, Files, Session]
     };
 
     fn of(query: &Query) -> Self {
@@ -59,6 +61,7 @@ impl Worker {
         match self {
             Self::Verdicts | Self::Views | Self::Meaning | Self::Layout => 10_000,
             Self::Llvm => 30_000,
+            Self::Solver => 100_000,
             // The other end has a time limit of its own.
             Self::Served | Self::Explorer | Self::Files | Self::Session => 3_600_000,
         }

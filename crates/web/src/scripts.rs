@@ -14,6 +14,8 @@ extern "C" {
     pub fn keep_for_offline_use();
     #[wasm_bindgen(js_name = llvmDownloadBytes)]
     pub fn llvm_download_bytes() -> u32;
+    #[wasm_bindgen(js_name = solverDownloadBytes)]
+    pub fn solver_download_bytes() -> u32;
     #[wasm_bindgen(js_name = onFailedDownload)]
     pub fn on_failed_download(listener: JsValue);
 

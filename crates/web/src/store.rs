@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use irpad_state::{Effect, Event, Setup, State};
+use irpad_state::{Effect, Event, Setup, State, Worker};
 use js_sys::{Date, Math};
 use yew::html::Scope;
 use yew::prelude::*;
@@ -26,7 +26,8 @@ fn setup() -> Setup {
         tab: (Math::random() * 2f64.powi(53)) as u64,
         is_embedded: address::is_embedded(),
         is_served: address::secret().is_some(),
-        is_llvm_kept: preferences::is_llvm_kept(),
+        is_llvm_kept: preferences::is_downloaded(Worker::Llvm),
+        is_solver_kept: preferences::is_downloaded(Worker::Solver),
     }
 }
 
@@ -77,7 +78,7 @@ fn carry_out(effect: Effect) {
         Effect::Rescue { key, save, replaces } => storage::rescue(&key, &save, replaces.as_deref()),
         Effect::DropRescued(key) => storage::drop_rescued(&key),
         Effect::RememberSolved(title) => preferences::remember_solved(&title),
-        Effect::RememberLlvm => preferences::remember_llvm(),
+        Effect::RememberDownload(worker) => preferences::remember_download(worker),
         Effect::PushAddress => address::push(),
         Effect::SetAddress(new) => address::set(&new),
         Effect::Help { ticket, help } => editors::help::deliver(ticket, help),

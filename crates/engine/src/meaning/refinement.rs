@@ -1,8 +1,12 @@
-//! The badge: whether After refines Before, over all functions.
+//! The badge: whether After refines Before, over all functions. The search answers first, and Z3 then adds to that.
 
-use irpad_interp::refine::{self, Budget, Verdict};
+use irpad_interp::refine::{self, Budget};
+use irpad_ir::GlobalId;
+use irpad_protocol::jobs::{Content, Job};
 use irpad_protocol::meaning::{Finding, Refinement};
 use irpad_protocol::permalink::LaneInputs;
+use irpad_protocol::toolchain::{Task, Tooling, Wanted};
+use irpad_prove::{Solver, Verdict, limits};
 use rustc_hash::FxHashMap;
 
 use super::Sides;
@@ -12,41 +16,44 @@ const TOTAL: Budget = Budget { inputs: 10_000, steps: 20_000_000 };
 const MAX_FUNCTIONS: usize = 200;
 
 /// An error says why nothing can be compared.
-pub fn refinement(Sides { before, after, .. }: &Sides) -> Result<Refinement, String> {
-    let (names, after): (FxHashMap<_, _>, _) = (before.functions().collect(), after.as_ref()?);
-    let (before, after) = (&*before.module, &*after.module);
-    let pairs = refine::counterparts(before, after);
-    let share = match pairs.len() {
-        0 => return Err("There is no function with a body to compare.".into()),
-        count @ ..=MAX_FUNCTIONS => count as u64,
-        _ => {
-            return Err(format!(
-                "The page compares at most {MAX_FUNCTIONS} functions; irpad validate has no such limit."
-            ));
-        }
+pub fn refinement(sides: &Sides, tooling: &Tooling) -> Result<Refinement, String> {
+    let names: FxHashMap<_, _> = sides.before.functions().collect();
+    let (before, after) = (&*sides.before.module, &*sides.after.as_ref()?.module);
+    let mut pairs = refine::counterparts(before, after);
+    let targets: Vec<_> = before.sources_and_targets().into_iter().filter_map(|pair| pair.1).collect();
+    pairs.retain(|(function, namesake)| namesake.is_some() || !targets.contains(function));
+    let budget = budget_for(pairs.len())?;
+    let both = |&(function, namesake): &(GlobalId, Option<GlobalId>)| {
+        Some((refine::Side { module: before, function }, refine::Side { module: after, function: namesake? }))
     };
-    let budget =
-        Budget { inputs: Budget::default().inputs.min(TOTAL.inputs / share), steps: TOTAL.steps / share };
+    let search = |pair| match both(pair) {
+        Some((before, after)) => refine::check(before, after, budget),
+        None => refine::Verdict::Unknown("After has no such function".into()),
+    };
+    let searched = sides.searched.get_or_init(|| pairs.iter().map(search).collect());
+
+    let mut solver = JobSolver { tooling, wanted: Vec::new() };
     let (mut findings, mut tried, mut counterexample) = (Vec::new(), 0, None);
-    for (function, namesake) in pairs {
-        let verdict = namesake.map_or(Verdict::Unknown("After has no such function".into()), |namesake| {
-            refine::check(
-                refine::Side { module: before, function },
-                refine::Side { module: after, function: namesake },
-                budget,
-            )
-        });
-        let (finding, inputs) = match &verdict {
-            Verdict::Proved { inputs, .. } => (Finding::Proved, *inputs),
-            Verdict::NoCounterexample(tally) => (Finding::NoCounterexample, tally.agreed + tally.open),
-            Verdict::Unknown(_) => (Finding::Unknown, 0),
-            Verdict::Refuted(found) => {
-                let inputs = found.inputs.show(before, function);
-                counterexample.get_or_insert(LaneInputs { function: names[&function].clone(), inputs });
-                (Finding::Refuted, 0)
-            }
+    for (pair @ &(function, _), searched) in pairs.iter().zip(searched) {
+        let verdict = both(pair)
+            .and_then(|sides| solver.complete(searched, sides, budget))
+            .unwrap_or_else(|| Verdict::Searched { verdict: searched.clone(), note: None });
+        let finding = match &verdict {
+            Verdict::Proved { .. } => Finding::Proved,
+            Verdict::Searched { verdict, .. } => match verdict {
+                refine::Verdict::Proved { .. } => Finding::Proved,
+                refine::Verdict::Unknown(_) => Finding::Unknown,
+                refine::Verdict::NoCounterexample(tally) => {
+                    tried += tally.agreed + tally.open;
+                    Finding::NoCounterexample
+                }
+                refine::Verdict::Refuted(found) => {
+                    let inputs = found.inputs.show(before, function);
+                    counterexample.get_or_insert(LaneInputs { function: names[&function].clone(), inputs });
+                    Finding::Refuted
+                }
+            },
         };
-        tried += inputs;
         findings.push((finding, format!("@{}: {verdict}", names[&function])));
     }
     findings.sort_by_key(|&(finding, _)| std::cmp::Reverse(finding));
@@ -62,5 +69,55 @@ pub fn refinement(Sides { before, after, .. }: &Sides) -> Result<Refinement, Str
         summary,
         details: findings.into_iter().map(|(_, line)| line).collect(),
         counterexample,
+        wanted: solver.wanted,
     })
+}
+
+fn budget_for(functions: usize) -> Result<Budget, String> {
+    match functions {
+        0 => Err("There is no function with a body to compare.".into()),
+        ..=MAX_FUNCTIONS => Ok(Budget {
+            inputs: Budget::default().inputs.min(TOTAL.inputs / functions as u64),
+            steps: TOTAL.steps / functions as u64,
+        }),
+        _ => Err(format!(
+            "The page compares at most {MAX_FUNCTIONS} functions; irpad validate has no such limit."
+        )),
+    }
+}
+
+/// Answers from the results of jobs, and notes those that it lacks.
+struct JobSolver<'a> {
+    tooling: &'a Tooling,
+    wanted: Vec<Wanted>,
+}
+
+impl JobSolver<'_> {
+    /// Absent without Z3, or until it has answered.
+    fn complete(
+        &mut self,
+        searched: &refine::Verdict,
+        (before, after): (refine::Side, refine::Side),
+        budget: Budget,
+    ) -> Option<Verdict> {
+        if !self.tooling.has_solver {
+            return None;
+        }
+        let wanted_before = self.wanted.len();
+        let verdict = irpad_prove::complete(searched.clone(), before, after, budget, limits::EFFORT, self);
+        (self.wanted.len() == wanted_before).then_some(verdict)
+    }
+}
+
+impl Solver for JobSolver<'_> {
+    fn answer(&mut self, script: &str) -> Result<String, String> {
+        let key = KEY;
+        let Some((_, result)) = self.tooling.results.iter().find(|(known, _)| *known == key) else {
+            let job = Job { argv: vec!["z3".into()], stdin: Content::Text(script.into()), ..Job::default() };
+            self.wanted.push(Wanted { key, task: Task::Solve(job) });
+            return Err("Z3 has yet to answer".into());
+        };
+        let finished = result.as_ref().as_ref().map_err(|cause| format!("Z3 stopped: {cause}"))?;
+        Ok(String::from_utf8_lossy(&finished.stdout.to_bytes().unwrap_or_default()).into_owned())
+    }
 }

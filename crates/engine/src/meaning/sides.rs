@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use irpad_interp::refine;
 use irpad_ir::{GlobalId, InstId, Module, Value};
 use irpad_protocol::permalink::Work;
 use irpad_source::LineIndex;
@@ -41,6 +42,8 @@ pub struct Sides {
     pub before: Side,
     /// An error says why there is none.
     pub after: Result<Side, String>,
+    /// What the refinement check's search found for each function.
+    pub(super) searched: OnceCell<Vec<refine::Verdict>>,
     reread_after: OnceCell<Result<Side, String>>,
 }
 
@@ -89,7 +92,7 @@ impl Sides {
             Some(replay) => Side::new(input, replay.input.clone(), lines_before),
             None => Side::read(test, input, layout, "Before", lines_before)?,
         };
-        Ok(Self { before, after, reread_after: OnceCell::new() })
+        Ok(Self { before, after, searched: OnceCell::new(), reread_after: OnceCell::new() })
     }
 
     /// After, with the spans of its own text.

@@ -8,7 +8,7 @@ use irpad_protocol::message::Query;
 use irpad_protocol::report::Report;
 use irpad_protocol::toolchain::{Task, Tooling, Wanted};
 
-use crate::{State, Worker};
+use crate::{Solver, State, Worker};
 
 #[derive(Default)]
 pub(super) struct Jobs {
@@ -40,6 +40,7 @@ fn worker_of(task: &Task) -> Worker {
         Task::InPage(_) => Worker::Llvm,
         Task::Served(_) => Worker::Served,
         Task::Explorer(_) => Worker::Explorer,
+        Task::Solve(_) => Worker::Solver,
         Task::ReadFile(_) => Worker::Files,
     }
 }
@@ -70,6 +71,7 @@ impl State {
         Tooling {
             toolchain: self.tools.chosen.clone(),
             other: self.tools.other.clone(),
+            has_solver: self.tools.solver.may_be_asked(),
             results: results.map(|kept| (kept.key.clone(), kept.result.clone())).collect(),
         }
     }
@@ -134,7 +136,7 @@ impl State {
         jobs.waiting = waiting;
         done.into_iter().for_each(|done| self.scheduler.ask_again(done.query));
 
-        for worker in [Worker::Llvm, Worker::Served, Worker::Explorer, Worker::Files] {
+        for worker in [Worker::Llvm, Worker::Served, Worker::Explorer, Worker::Solver, Worker::Files] {
             let jobs = &self.tools.jobs;
             let all_wanted = || jobs.waiting.iter().flat_map(|waiting| &waiting.wanted);
             let is_busy = |(busy, key): &(Worker, String)| {
@@ -150,7 +152,7 @@ impl State {
                 .find(|wanted| worker_of(&wanted.task) == worker && !jobs.has(&wanted.key));
             if let Some(Wanted { key, task }) = next.cloned() {
                 let query = match task {
-                    Task::InPage(job) | Task::Served(job) | Task::Explorer(job) => Query::Job(job),
+                    Task::InPage(job) | Task::Served(job) | Task::Explorer(job) | Task::Solve(job) => Query::Job(job),
                     Task::ReadFile(path) => Query::ReadFile(path),
                 };
                 self.start_job(worker, key, query);
@@ -183,16 +185,20 @@ impl State {
 
     /// The worker is stuck, lost, or could not be downloaded.
     pub(crate) fn on_job_failed(&mut self, worker: Worker, cause: String) {
-        if worker == Worker::Llvm && !self.tools.is_llvm_kept {
-            return self.give_up_llvm(Some(cause));
+        match worker {
+            Worker::Llvm if !self.tools.is_llvm_kept => return self.give_up_llvm(Some(cause)),
+            Worker::Llvm => self.tools.download = None,
+            Worker::Solver if self.tools.solver != Solver::Kept => return self.give_up_solver(Some(cause)),
+            _ => {}
         }
-        self.tools.download = None;
         self.keep_result(worker, Err(cause));
     }
 
     pub(crate) fn on_job_done(&mut self, worker: Worker, result: JobResult) {
-        if worker == Worker::Llvm {
-            self.on_llvm_ready();
+        match worker {
+            Worker::Llvm => self.on_llvm_ready(),
+            Worker::Solver => self.on_solver_ready(),
+            _ => {}
         }
         self.keep_result(worker, result);
     }

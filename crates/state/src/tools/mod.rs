@@ -5,6 +5,7 @@
 
 mod file;
 mod jobs;
+mod solver;
 
 use std::rc::Rc;
 
@@ -15,12 +16,15 @@ use irpad_protocol::toolchain::Toolchain;
 
 pub use self::file::FileStatus;
 use self::jobs::Jobs;
-use crate::{Effect, State, Tab, Worker};
+pub use self::solver::Solver;
+use crate::{Effect, Setup, State, Tab, Worker};
 
 #[derive(Clone, Debug)]
 pub enum ToolsEvent {
     LoadLlvm,
     CancelLlvm,
+    LoadSolver,
+    CancelSolver,
     Choose(Toolchain),
     CompareWith(Option<Toolchain>),
     /// This is the page's first contact with Compiler Explorer.
@@ -45,6 +49,7 @@ pub struct Tools {
     pub download: Option<(u32, u32)>,
     /// Why LLVM's first download failed.
     pub download_failure: Option<String>,
+    pub solver: Solver,
     /// Whether `irpad serve --tools` opened the page.
     pub is_served: bool,
     pub session: Option<Rc<Session>>,
@@ -57,8 +62,9 @@ pub struct Tools {
 }
 
 impl Tools {
-    pub(crate) fn new(is_served: bool, is_llvm_kept: bool) -> Self {
-        let mut tools = Self { is_served, is_llvm_kept, ..Self::default() };
+    pub(crate) fn new(Setup { is_served, is_llvm_kept, is_solver_kept, .. }: Setup) -> Self {
+        let solver = if is_solver_kept { Solver::Kept } else { Solver::Absent };
+        let mut tools = Self { is_served, is_llvm_kept, solver, ..Self::default() };
         tools.chosen = tools.usual();
         tools
     }
@@ -107,6 +113,8 @@ impl State {
                 self.choose(Toolchain::BuiltInThenLlvm);
             }
             ToolsEvent::CancelLlvm => self.give_up_llvm(None),
+            ToolsEvent::LoadSolver => self.load_solver(),
+            ToolsEvent::CancelSolver => self.give_up_solver(None),
             ToolsEvent::Choose(toolchain) => self.choose(toolchain),
             ToolsEvent::CompareWith(other) => {
                 let has_other = other.is_some();
@@ -157,10 +165,18 @@ impl State {
         })
     }
 
+    pub(crate) fn on_download_progress(&mut self, worker: Worker, done: u32, total: u32) {
+        match (worker, &mut self.tools.solver) {
+            (Worker::Llvm, _) => self.tools.download = Some((done, total)),
+            (_, Solver::Loading(percent)) => *percent = done / total.div_ceil(100).max(1),
+            _ => {}
+        }
+    }
+
     fn on_llvm_ready(&mut self) {
         self.tools.download = None;
         if !std::mem::replace(&mut self.tools.is_llvm_kept, true) {
-            self.effects.push(Effect::RememberLlvm);
+            self.effects.push(Effect::RememberDownload(Worker::Llvm));
         }
     }
 

@@ -23,7 +23,7 @@ pub struct Storage {
     pub drafts: BTreeMap<String, Draft>,
     pub rescued: BTreeMap<String, Save>,
     pub solved: Vec<String>,
-    pub is_llvm_kept: bool,
+    pub downloads: Vec<Worker>,
     pub is_full: bool,
     pub is_local_full: bool,
     /// How many saves it has been asked for.
@@ -63,9 +63,9 @@ impl Browser {
     }
 
     pub fn load_with(&self, address: Address, setup: Setup) -> Page {
-        let is_llvm_kept = self.0.borrow().is_llvm_kept;
+        let [is_llvm_kept, is_solver_kept] = [Worker::Llvm, Worker::Solver].map(|worker| self.0.borrow().downloads.contains(&worker));
         let mut page = Page {
-            state: State::new(Setup { tab: self.tick(), is_llvm_kept, ..setup }),
+            state: State::new(Setup { tab: self.tick(), is_llvm_kept, is_solver_kept, ..setup }),
             browser: self.clone(),
             history: vec![address.clone()],
             entry: 0,
@@ -164,7 +164,7 @@ impl Page {
             }
             Effect::DropRescued(key) => _ = storage.rescued.remove(&key),
             Effect::RememberSolved(title) => storage.solved.push(title),
-            Effect::RememberLlvm => storage.is_llvm_kept = true,
+            Effect::RememberDownload(worker) => storage.downloads.push(worker),
             Effect::PushAddress => {
                 self.entry += 1;
                 self.history.splice(self.entry.., [Address::default()]);

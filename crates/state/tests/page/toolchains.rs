@@ -1,6 +1,7 @@
 //! LLVM in the page is loaded on request, and Compiler Explorer is used only for the text that it was picked for.
 
-use irpad_protocol::jobs::Finished;
+use irpad_protocol::jobs::{Content, Finished};
+use irpad_protocol::meaning::Finding;
 use irpad_protocol::message::{Answer, Query, Reply};
 use irpad_protocol::report::Verdict;
 use irpad_protocol::served::ExplorerTool;
@@ -23,7 +24,7 @@ fn loading() -> Page {
 fn is_offered_again(page: &Page) -> bool {
     page.state.verdict().0 == Some(Verdict::Unavailable)
         && page.state.results.report.runs[0].needs_llvm
-        && !page.browser.0.borrow().is_llvm_kept
+        && page.browser.0.borrow().downloads.is_empty()
 }
 
 #[test]
@@ -78,4 +79,23 @@ fn compiler_explorer_hears_only_of_the_text_that_it_was_picked_for_and_only_at_a
 
     page.act(Event::Open(NEEDS_LLC.into()));
     assert_eq!((page.asked(Worker::Explorer), page.state.verdict().0), (None, Some(Verdict::Unavailable)));
+}
+
+const PAIR: &str = "define i32 @src(i32 %x) {\n  %r = mul i32 %x, 2\n  ret i32 %r\n}\ndefine i32 @tgt(i32 %x) {\n  %r = shl i32 %x, 1\n  ret i32 %r\n}\n";
+
+#[test]
+fn the_search_answers_first_and_z3_is_asked_only_once_it_is_loaded() {
+    let finding = |page: &Page| page.state.meaning.refinement.as_ref().unwrap().finding;
+    let printing = |text: &str| Answer::Job(Ok(Finished { stdout: Content::Text(text.into()), ..Finished::default() }));
+    let mut first = open(PAIR);
+    assert_eq!((finding(&first), first.asked(Worker::Solver)), (Finding::NoCounterexample, None));
+    first.act(Event::Tools(ToolsEvent::LoadSolver));
+    first.reply(Worker::Solver, printing(""));
+
+    let mut page = first.browser.open(PAIR);
+    assert_eq!(finding(&page), Finding::NoCounterexample);
+    page.reply(Worker::Solver, printing("unsat\n"));
+    assert_eq!((finding(&page), page.asked(Worker::Solver)), (Finding::Proved, None));
+    page.replace("%x, 1", "%x, 2");
+    assert_eq!((finding(&page), page.asked(Worker::Solver)), (Finding::Refuted, None));
 }

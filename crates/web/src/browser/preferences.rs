@@ -1,6 +1,7 @@
 //! What this browser remembers apart from drafts: how the visitor likes the page, and which lessons they have solved.
 //! Without storage, a choice lasts until the page is closed.
 
+use irpad_state::Worker;
 use gloo::utils::{document_element, window};
 
 use super::storage::local;
@@ -54,14 +55,16 @@ pub fn toggle_theme() {
     THEME.set(if is_dark { "light" } else { "dark" });
 }
 
-const LLVM: &str = "irpad-llvm";
-
-pub fn remember_llvm() {
-    keep(LLVM, "kept");
+pub fn remember_download(worker: Worker) {
+    keep(&download_key(worker), "kept");
 }
 
-pub fn is_llvm_kept() -> bool {
-    kept(LLVM).is_some()
+pub fn is_downloaded(worker: Worker) -> bool {
+    kept(&download_key(worker)).is_some()
+}
+
+fn download_key(worker: Worker) -> String {
+    format!("irpad-{worker:?}")
 }
 
 pub fn remember_solved(title: &str) {

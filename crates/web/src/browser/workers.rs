@@ -46,6 +46,7 @@ fn start(kind: Worker) -> Option<Thread> {
         Worker::Views | Worker::Meaning => ("engine-worker.js", "full-engine"),
         Worker::Layout => ("layout-worker.js", ""),
         Worker::Llvm => ("llvm-worker.js", ""),
+        Worker::Solver => ("solver-worker.js", ""),
         Worker::Explorer => ("explorer-worker.js", ""),
         Worker::Served | Worker::Files | Worker::Session => ("served-worker.js", &*secret),
     };

@@ -24,6 +24,7 @@ pub fn panel(state: &State) -> Html {
                 { tabs(state.tabs().iter().copied().map(switch).collect()) }
                 if state.has_rewrite() {
                     { lanes::badge(state) }
+                    { super::tools::solver_offer(state) }
                 }
             </div>
             if let Some(open) = open {

@@ -1,8 +1,9 @@
 //! The toolchains: choosing one, loading LLVM, and what the user's own tools and file need to be told.
 
+use irpad_protocol::meaning::Finding;
 use irpad_protocol::report::Severity;
 use irpad_protocol::toolchain::Toolchain;
-use irpad_state::{Event, FileStatus, Popup, State, ToolsEvent};
+use irpad_state::{Event, FileStatus, Popup, Solver, State, ToolsEvent};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -126,6 +127,23 @@ pub fn llvm_offer(state: &State) -> Html {
                 None => hint("LLVM 22 then runs in this page, offline too. Nothing is uploaded."),
             } }
         </div>
+    }
+}
+
+/// Beside the badge, where a proof would say more than the search has.
+pub fn solver_offer(state: &State) -> Html {
+    let refinement = state.meaning.refinement.as_deref();
+    let is_open = refinement.is_some_and(|found| matches!(found.finding, Finding::NoCounterexample | Finding::Unknown));
+    let load = |label: &str, title: String| html! { <button class="quiet prove" {title} onclick={on(Event::Tools(ToolsEvent::LoadSolver))}>{ label }</button> };
+    match &state.tools.solver {
+        Solver::Loading(percent) => action("quiet prove", &format!("Loading Z3, {percent}%. Cancel"), ToolsEvent::CancelSolver),
+        Solver::Absent if is_open => load(
+            &format!("Prove ({} MB)", megabytes(scripts::solver_download_bytes())),
+            "Loads Z3, which then answers for all inputs, in this page.".into(),
+        ),
+        Solver::NotLoaded(cause) => load("Z3 did not load. Try again", format!("The cause: {cause}.")),
+        Solver::Kept if refinement.is_some_and(|found| !found.wanted.is_empty()) => html! { <span class="hint prove">{ "proving…" }</span> },
+        _ => Html::default(),
     }
 }
 
