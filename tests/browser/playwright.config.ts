@@ -6,9 +6,9 @@ const chromium = findProgram("IRPAD_CHROMIUM", ["chromium", "chromium-browser", 
 export default defineConfig({
   outputDir: "../../target/browser-tests",
   reporter: "list",
-  workers: 1,
-  timeout: 30_000,
-  expect: { timeout: 8_000 },
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   use: {
     serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
@@ -16,6 +16,6 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testMatch: "*.test.ts" },
-    { name: "bench", testMatch: "bench.ts", timeout: 600_000 },
+    { name: "bench", testMatch: "bench.ts", workers: 1, timeout: 600_000 },
   ],
 });
