@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { buildLlvmWorker, copyLlvm, llvmConstants } from "./llvm";
 
 /** Comments, and the link that Trunk leaves behind when it injects no script. */
 const LEFTOVERS = /\s*(?:<!--.*?-->|<link data-trunk[^>]*>)/gs;
@@ -19,10 +20,12 @@ const { metafile } = await build({
   format: "esm",
   splitting: true,
   metafile: true,
+  define: llvmConstants(),
   loader: { ".svg": "dataurl" },
 });
 await build({ ...options, entryPoints: { "served-worker": "www/src/workers/served.ts", "explorer-worker": "www/src/workers/explorer.ts" } });
 await build({ ...options, entryPoints: { "engine-worker": "www/src/workers/engine.ts", "layout-worker": "www/src/workers/layout.ts" } });
+await buildLlvmWorker(options);
 
 const paths = readdirSync(site, { recursive: true, encoding: "utf8" });
 const files = paths.filter((path) => statSync(join(site, path)).isFile()).toSorted();
@@ -41,6 +44,7 @@ mkdirSync(join(site, folder));
 for (const entry of entries) renameSync(join(site, entry), join(site, folder, entry));
 // The copy in the folder is the one that is kept for offline use.
 for (const place of [".", folder]) writeFileSync(join(site, place, "index.html"), page);
+copyLlvm(site);
 
 const define = { FOLDER: JSON.stringify(folder), FILES: JSON.stringify(files.map((file) => file.replaceAll(sep, "/"))) };
 await build({ ...options, entryPoints: ["www/src/offline.ts"], define });

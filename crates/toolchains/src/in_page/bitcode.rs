@@ -1,6 +1,7 @@
 //! Two changes to clang's bitcode, after which the linker runs passes on the module as it is.
 
 const WORD: usize = 4;
+const WRAPPER_MAGIC: u32 = 0x0b17_c0de;
 const MODULE_BLOCK_WIDTH: u32 = 3;
 const END_BLOCK: u32 = 0;
 const ENTER_SUBBLOCK: u32 = 1;
@@ -9,6 +10,18 @@ const MODULE_CODE_TRIPLE: u32 = 2;
 const GLOBALVAL_SUMMARY_BLOCK_ID: u32 = 20;
 const FS_VERSION: u32 = 10;
 const SUMMARY_VERSION: u32 = 12;
+
+/// Bitcode for Apple's systems comes in a wrapper, which says where it starts and how long it is.
+pub fn unwrapped(bytes: &[u8]) -> Option<&[u8]> {
+    if word(bytes, 0)? != WRAPPER_MAGIC {
+        return Some(bytes);
+    }
+    bytes.get(word(bytes, 2)? as usize..)?.get(..word(bytes, 3)? as usize)
+}
+
+fn word(bytes: &[u8], index: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*bytes.get(index * WORD..)?.first_chunk()?))
+}
 
 /// The linker takes its back end from the module's triple, and its machine from the symbol table, which keeps the
 /// old one. Both triples have the same length, so no offset moves.
@@ -38,12 +51,11 @@ pub fn add_empty_summary(bitcode: &mut Vec<u8>) -> Option<()> {
     let summary = [opening, vec![body.len() as u32], body].concat();
 
     // After the magic come two blocks, each a word that opens it, its length in words, and its body.
-    let word = |index: usize| Some(u32::from_le_bytes(*bitcode.get(index * WORD..)?.first_chunk()?));
-    let length_index = 4 + word(2)? as usize;
-    let length = word(length_index)?;
+    let length_index = 4 + word(bitcode, 2)? as usize;
+    let length = word(bitcode, length_index)?;
     // The module's last member is a block, so the mark of its end has a word to itself.
     let end_index = length_index + length as usize;
-    word(end_index).filter(|&word| word == END_BLOCK)?;
+    word(bitcode, end_index).filter(|&word| word == END_BLOCK)?;
     let new_length = length + summary.len() as u32;
     bitcode[length_index * WORD..][..WORD].copy_from_slice(&new_length.to_le_bytes());
     bitcode.splice(end_index * WORD..end_index * WORD, summary.into_iter().flat_map(u32::to_le_bytes));

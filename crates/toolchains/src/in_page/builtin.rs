@@ -1,4 +1,4 @@
-//! irpad's own `opt`, for what happens before the first pass: errors in the input, and `-mcpu` and `-mattr`.
+//! irpad's own `opt`, which turns `-mcpu` and `-mattr` into attributes.
 
 use std::io;
 

@@ -19,11 +19,14 @@ pub fn run(command: &Job, finished: Results) -> Attempt<Finished> {
     }
     let mut job = without_unread(command);
     let has_headers = needs_headers(&job);
-    // A build with assertions keeps the names of values unless told otherwise, and a release does not.
-    let defaults = if is_driver { "-fdiscard-value-names" } else { "-resource-dir=/usr" };
-    let own = [defaults.into(), format!("-working-directory={}", command.folder)];
-    let after_mode = if is_driver { 1 } else { 2 };
-    job.argv.splice(after_mode..after_mode, own);
+    let folder = format!("-working-directory={}", command.folder);
+    if is_driver {
+        // A build with assertions keeps the names of values unless told otherwise, and a release does not.
+        job.argv.splice(1..1, [folder, "-fdiscard-value-names".into()]);
+    } else {
+        // The second is what lit's `%clang_cc1` adds.
+        job.argv.extend([folder, "-internal-isystem".into(), "/usr/include".into()]);
+    }
     if has_headers {
         job.env.push((HEADERS.into(), "1".into()));
     }
@@ -118,9 +121,11 @@ fn target(words: &[String]) -> Option<Triple> {
 }
 
 /// The only C and C++ libraries are WASI's, which the driver finds by itself for that system alone.
-fn library_flags(target: Option<&Triple>) -> Vec<String> {
+fn library_flags(target: Option<&Triple>) -> impl Iterator<Item = String> {
+    const FLAGS: &str =
+        "-cxx-isystem /usr/include/c++/v1 -idirafter /usr/include/wasm32-wasip1 -D__wasi__ -D__wasip1__";
     let is_wasi = target.is_none_or(|triple| triple.os() == "wasip1");
-    if is_wasi { Vec::new() } else { vec!["-idirafter".into(), "/usr/include/wasm32-wasip1".into()] }
+    FLAGS.split(' ').filter(move |_| !is_wasi).map(String::from)
 }
 
 fn doubt(words: &[String], target: Option<&Triple>, has_headers: bool, complains: bool) -> Option<String> {

@@ -10,6 +10,7 @@ pub(crate) mod command_line;
 mod doubts;
 mod opt;
 mod passes;
+mod refusal;
 pub(crate) mod source;
 mod steps;
 mod target;

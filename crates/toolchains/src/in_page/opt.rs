@@ -8,7 +8,8 @@ use super::command_line::{CommandLine, name_of};
 use super::source::Source;
 use super::target::Target;
 use super::{
-    Attempt, Results, Stop, ask, bitcode, builtin, bytes, cannot, doubts, file, passes, resolve, text,
+    Attempt, Results, Stop, ask, bitcode, builtin, bytes, cannot, doubts, file, passes, refusal, resolve,
+    text,
 };
 
 /// Tells the worker to answer with the costs that `opt` has for a module without a triple.
@@ -30,7 +31,11 @@ pub fn run(command: &Job, settings: &IrSettings, finished: Results) -> Attempt<F
 
     let assembled = ask(finished, assembling(&source, &target, &line))?;
     if assembled.status != Some(0) {
-        return refusal(&assembled, &input, &line, settings);
+        let stderr = refusal::in_words_of_opt(&text(&assembled.stderr), &input, &source, &target, &line)?;
+        return Ok((
+            Finished { status: Some(1), stderr: Content::Text(stderr), ..Finished::default() },
+            None,
+        ));
     }
     let Some(bitcode) = disguised_bitcode(&assembled, &target) else {
         return cannot("could not assemble this module");
@@ -108,25 +113,8 @@ fn assembling(source: &Source, target: &Target, line: &CommandLine) -> Job {
     Job { argv, files: vec![(format!("{SCRATCH}.ll"), Content::new(&module))], ..Job::default() }
 }
 
-/// Clang saw other lines than the user's, so irpad's reader, which has LLVM's words, says what is wrong and where.
-fn refusal(
-    assembled: &Finished,
-    input: &[u8],
-    line: &CommandLine,
-    settings: &IrSettings,
-) -> Attempt<Finished> {
-    let own = builtin::opt(&line.reading_words(), input, settings);
-    if own.status == 0 || own.unavailable.is_some() {
-        let messages = text(&assembled.stderr);
-        let cause = messages.split_once("error: ").map_or(messages.as_str(), |(_, cause)| cause);
-        return cannot(format!("cannot read this module: {}", cause.lines().next().unwrap_or_default()));
-    }
-    let failed = Finished { status: Some(1), stderr: Content::new(&own.stderr), ..Finished::default() };
-    Ok((failed, Some("LLVM in the page refuses this module, and the message is irpad's.".into())))
-}
-
 fn disguised_bitcode(assembled: &Finished, target: &Target) -> Option<Content> {
-    let mut bitcode = bytes(&assembled.files.first()?.1);
+    let mut bitcode = bitcode::unwrapped(&bytes(&assembled.files.first()?.1))?.to_vec();
     bitcode::replace_triple(&mut bitcode, &target.for_clang.triple, &target.for_linker.triple)?;
     bitcode::add_empty_summary(&mut bitcode)?;
     Some(Content::new(&bitcode))
@@ -153,9 +141,7 @@ fn link<'a>(
         linked = ask(finished, linking(command, line, &flags, target, bitcode)?)?;
     }
     if linked.status != Some(0) {
-        let messages = text(&linked.stderr);
-        let cause = messages.split_once("error: ").map_or(messages.as_str(), |(_, cause)| cause);
-        return cannot(format!("stopped: {}", cause.lines().next().unwrap_or("the linker failed")));
+        return cannot(format!("stopped: {}", refusal::first_error(&text(&linked.stderr))));
     }
     Ok((linked, ignored))
 }

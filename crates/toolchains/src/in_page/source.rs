@@ -49,6 +49,21 @@ impl Source {
         Self { header, body }
     }
 
+    /// The offset in `text` of a place in the body. `None` unless the body was made from that text.
+    pub fn offset_in(&self, text: &[u8], offset: usize) -> Option<usize> {
+        let mut lexer = Lexer::new(text);
+        read_header(&mut lexer, text, "");
+        for (kept, written) in tokens(Lexer::new(&self.body)).zip(tokens(lexer)) {
+            let (kept, written) = (kept.span.range(), written.span.range());
+            if self.body[kept.clone()] != text[written.clone()] {
+                return None;
+            } else if offset < kept.end {
+                return Some(written.start + offset.saturating_sub(kept.start));
+            }
+        }
+        Some(text.len())
+    }
+
     /// The text of each token of a kind.
     pub fn tokens(&self, kind: Kind) -> impl Iterator<Item = &str> {
         let of_kind = tokens(Lexer::new(&self.body)).filter(move |token| token.kind == kind);

@@ -69,15 +69,14 @@ fn disguised_triple(triple: &Triple) -> String {
         ObjectFormat::Wasm => "wasm",
         _ => "elf",
     };
-    let parts = [triple.vendor(), triple.os(), triple.environment()];
-    let [vendor, os, environment] = parts.map(|part| if part.is_empty() { "unknown" } else { part });
+    let [vendor, os] =
+        [triple.vendor(), triple.os()].map(|part| if part.is_empty() { "unknown" } else { part });
+    let stated = match triple.environment() {
+        "" | "unknown" => format!("x86_64-{vendor}-{os}-{format}"),
+        environment if environment.ends_with(format) => format!("x86_64-{vendor}-{os}-{environment}"),
+        environment => format!("x86_64-{vendor}-{os}-{environment}-{format}"),
+    };
     // Clang normalises a triple, which finds a system in `x86_64-linux-gnu`. To `opt`, that one names none.
-    let normal = Triple::normalized(&format!("x86_64-{vendor}-{os}-{environment}"));
-    if normal.vendor() != vendor {
-        format!("x86_64-unknown-unknown-{format}")
-    } else if normal.object_format() == triple.object_format() && normal.is_windows() {
-        normal.to_string()
-    } else {
-        Triple::normalized(&format!("{normal}-{format}")).to_string()
-    }
+    let normal = Triple::normalized(Triple::normalized(&stated).as_str());
+    if normal.vendor() == vendor { normal.to_string() } else { format!("x86_64-unknown-unknown-{format}") }
 }
