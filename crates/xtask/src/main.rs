@@ -83,6 +83,8 @@ fn run(task: Task) -> Result<()> {
 }
 
 fn test() -> Result<()> {
+    // The tests of LLVM in the page run it through Node.
+    site::install_packages()?;
     command("cargo").args(["test", "--workspace", "--no-fail-fast"]).run()?;
     browser::run_script("test")
 }

@@ -17,7 +17,7 @@ pub fn serve(port: u16) -> Result<()> {
     toolchain::trunk("serve")?.args(["--release", "--port", &port.to_string()]).run()
 }
 
-fn install_packages() -> Result<()> {
+pub fn install_packages() -> Result<()> {
     which::which("npm").ok().context("npm is needed: install Node.js 20 or later")?;
     let modified = |file| fs::metadata(root().join(file)).and_then(|file| file.modified()).ok();
     if modified("node_modules/.package-lock.json") < modified("package-lock.json") {

@@ -8,11 +8,17 @@ use super::passes::{Exactness, Pass};
 use super::source::Source;
 use super::target::Target;
 
-/// A release build refuses these flags, or prints nothing for them.
-const NEED_ASSERTIONS: &str = "aa-trace attributor-function-seed-allow-list attributor-seed-allow-list \
-    coro-elide-info-output-file debug debug-buffer-size debug-counter debug-only ipt-expensive-asserts \
-    loop-fusion-verbose-debug print-debug-counter pseudo-probe-verify-guid-existence-in-desc sbvec-always-verify \
-    stats stats-json stress-ivchain";
+/// A release build of `opt` refuses these flags, or prints nothing for them. `*` stands for any ending.
+const OF_THIS_BUILD: &str = "aa-trace attributor-function-seed-allow-list attributor-seed-allow-list \
+    combiner-aa-only-func coro-elide-info-output-file debug debug-buffer-size debug-counter debug-only \
+    dump-sorted-dags emptyline-comment-coverage enable-single-byte-coverage enable-value-profiling filter-view-dags \
+    ipt-expensive-asserts limited-coverage-experimental loop-fusion-verbose-debug misched-* pipeliner-max \
+    precompute-phys-liveness print-debug-counter pseudo-probe-verify-guid-existence-in-desc sanitizer-early-opt-ep \
+    sbvec-always-verify stats stats-json stress-* system-headers-coverage ubsan-guard-checks view-*";
+
+/// These change how text is read, and only the linker gets them.
+const FOR_THE_READER: &str = "allow-incomplete-ir disable-auto-upgrade-debug-info non-global-value-max-name-size \
+    use-constant-*";
 
 /// `opt` acts on these itself, where the linker does not, or not in the same way.
 const READ_BY_OPT: &str = "debug-pass debug-pass-manager denormal-fp-math denormal-fp-math-f32 disable-tail-calls \
@@ -42,16 +48,17 @@ pub fn first(line: &CommandLine, passes: &[Pass], source: &Source, target: &Targ
 }
 
 fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.split(' ')
+        .any(|listed| listed.strip_suffix('*').map_or(listed == word, |stem| word.starts_with(stem)))
 }
 
-fn of_flags(line: &CommandLine, target: &Target) -> Option<String> {
+pub fn of_flags(line: &CommandLine, target: &Target) -> Option<String> {
     let find = |list| line.flags.iter().map(|flag| name_of(flag)).find(|name| is_among(list, name));
     Some(if line.is_legacy {
         "LLVM in the page ran these passes with the new pass manager, as it lacks the legacy one.".into()
-    } else if let Some(flag) = find(NEED_ASSERTIONS) {
+    } else if let Some(flag) = find(OF_THIS_BUILD) {
         format!("-{flag} depends on how LLVM was built, and the one in the page has assertions.")
-    } else if let Some(flag) = find(READ_BY_OPT) {
+    } else if let Some(flag) = find(READ_BY_OPT).or(find(FOR_THE_READER)).or_else(|| of_reports(line)) {
         format!("LLVM in the page does not treat -{flag} quite as opt does.")
     } else if !line.processor_flags.is_empty() && target.triple.arch().is_some() {
         "LLVM in the page knows no processors, so -mcpu and -mattr only set attributes.".into()
@@ -60,11 +67,21 @@ fn of_flags(line: &CommandLine, target: &Target) -> Option<String> {
     })
 }
 
+/// A flag that reports on each pass, where that needs another program, or `opt`'s last passes are not the linker's.
+fn of_reports(line: &CommandLine) -> Option<&str> {
+    let ends_otherwise = line.disables_verify || !(line.writes_text || line.disables_output);
+    let differs = |flag: &&String| match flag.split_once('=') {
+        Some(("print-changed", style)) if style.contains("diff") || style.contains("dot-cfg") => true,
+        _ => ends_otherwise && is_among("print-* opt-bisect*", flag),
+    };
+    line.flags.iter().find(differs).map(String::as_str)
+}
+
 fn of_target(passes: &[Pass], source: &Source, target: &Target) -> Option<String> {
     let find = |exactness| passes.iter().find(|pass| pass.exactness == exactness).map(|pass| pass.name);
     if let Some(pass) = find(Exactness::Never) {
         return Some(format!(
-            "'{pass}' may depend on the target or on opt itself, and LLVM in the page has neither."
+            "'{pass}' may depend on the target or on the build of LLVM, and the page has its own."
         ));
     }
     let triple = &target.triple;

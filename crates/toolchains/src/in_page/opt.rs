@@ -22,6 +22,10 @@ const ASSEMBLE: &str = "clang -cc1 -x ir -emit-llvm-bc -emit-llvm-uselists -disa
 const LINK: &str = "ld.lld -r --lto-emit-llvm --no-dependent-libraries --disable-verify --save-temps=resolution \
     -mllvm -thinlto-assume-merged";
 
+const LINKER_SAYS: &str = "ld.lld: ";
+const OUTPUT_IS_IGNORED: &str =
+    "WARNING: The -o (output filename) option is ignored when\nthe --disable-output option is used.\n";
+
 pub fn run(command: &Job, settings: &IrSettings, finished: Results) -> Attempt<Finished> {
     let line = CommandLine::parse(command)?;
     let passes = passes::of_pipeline(&line.pipeline)?;
@@ -29,19 +33,22 @@ pub fn run(command: &Job, settings: &IrSettings, finished: Results) -> Attempt<F
     let (source, is_stand_in) = source(&input, &line, settings)?;
     let target = Target::new(&source.header, &line)?;
 
-    let assembled = ask(finished, assembling(&source, &target, &line))?;
+    let assembled = ask(finished, assembling(&source, &target))?;
     if assembled.status != Some(0) {
         let stderr = refusal::in_words_of_opt(&text(&assembled.stderr), &input, &source, &target, &line)?;
-        return Ok((
-            Finished { status: Some(1), stderr: Content::Text(stderr), ..Finished::default() },
-            None,
-        ));
+        let refused = Finished { status: Some(1), stderr: Content::Text(stderr), ..Finished::default() };
+        return Ok((refused, doubts::of_flags(&line, &target)));
     }
     let Some(bitcode) = disguised_bitcode(&assembled, &target) else {
         return cannot("could not assemble this module");
     };
     let (linked, ignored) = link(command, &line, &target, &bitcode, finished)?;
-    let (messages, module) = split_stderr(&linked, &line, &target)?;
+    let (messages, module) = if source.body.is_empty() {
+        // The linker runs no pass on an empty module, and so prints none.
+        (String::new(), (!line.disables_output).then(|| opening(&line) + &target.header.lines()))
+    } else {
+        split_stderr(&linked, &line, &target)?
+    };
 
     let mut doubt = doubts::first(&line, &passes, &source, &target);
     let mut suspect = |holds: bool, reason: &str| doubt = doubt.take().or(holds.then(|| reason.into()));
@@ -50,14 +57,16 @@ pub fn run(command: &Job, settings: &IrSettings, finished: Results) -> Attempt<F
         &format!("LLVM in the page lacks -{}, and ran without.", ignored.join(", -")),
     );
     suspect(is_stand_in, "The module came as irpad's stand-in for bitcode, which loses the order of uses.");
+    suspect(source.body.is_empty(), "LLVM in the page runs no pass on an empty module.");
     let diagnostics = diagnostics(&assembled, &linked);
     suspect(
         !diagnostics.is_empty() || messages.contains(LINKER_SAYS),
         "LLVM in the page gives warnings and remarks in another form and order than opt.",
     );
+    let warning = if line.disables_output && line.output.is_some() { OUTPUT_IS_IGNORED } else { "" };
     let mut result = Finished {
         status: Some(0),
-        stderr: Content::Text(diagnostics + &messages.replace(LINKER_SAYS, "")),
+        stderr: Content::Text([warning, &diagnostics, &messages.replace(LINKER_SAYS, "")].concat()),
         files: linked.files.into_iter().filter_map(|made| own_file(command, &line, made)).collect(),
         ..Finished::default()
     };
@@ -105,10 +114,9 @@ fn words(text: &str) -> Vec<String> {
     text.split(' ').map(String::from).collect()
 }
 
-fn assembling(source: &Source, target: &Target, line: &CommandLine) -> Job {
+fn assembling(source: &Source, target: &Target) -> Job {
     let mut argv = words(&format!("{ASSEMBLE} {SCRATCH}.ll -o {SCRATCH}.bc -triple"));
     argv.push(target.for_clang.triple.clone());
-    argv.extend(line.disables_verify.then(|| "-disable-llvm-verifier".into()));
     let module = [target.for_clang.lines().as_bytes(), &source.body].concat();
     Job { argv, files: vec![(format!("{SCRATCH}.ll"), Content::new(&module))], ..Job::default() }
 }
@@ -185,7 +193,9 @@ fn for_linker(flag: &str) -> Vec<String> {
     }
 }
 
-const LINKER_SAYS: &str = "ld.lld: ";
+fn opening(line: &CommandLine) -> String {
+    format!("; ModuleID = '{}'\n", line.input_name())
+}
 
 /// What the passes printed, and the module, which the last of them prints in the same stream.
 fn split_stderr(
@@ -197,9 +207,7 @@ fn split_stderr(
     if line.disables_output {
         return Ok((messages, None));
     }
-    let opening = format!("; ModuleID = '{}'\n", line.input_name());
-    // The linker runs no pass on an empty module.
-    let Some(start) = messages.rfind(&opening) else { return cannot("printed no module") };
+    let Some(start) = messages.rfind(&opening(line)) else { return cannot("printed no module") };
     // Reports on the passes follow it.
     let ends = ["\n*** ", "\n===-", "\nBISECT: "].map(|mark| messages[start..].find(mark));
     let end = ends.into_iter().flatten().min().map_or(messages.len(), |length| start + length + 1);

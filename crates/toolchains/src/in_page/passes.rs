@@ -12,7 +12,7 @@ pub enum Exactness {
     Always,
     /// It asks the cost model. The page has WebAssembly's, and the generic one of a module without a triple.
     WithoutTriple,
-    /// It asks a back end, reads the architecture, or has not been examined.
+    /// It asks a back end, reads the architecture, prints in the order of addresses, or has not been examined.
     Never,
 }
 
@@ -30,7 +30,7 @@ const ALWAYS: &str = "aa-eval adce add-discriminators alignment-from-assumptions
     mldst-motion move-auto-init name-anon-globals newgvn no-op-cgscc no-op-function no-op-loop no-op-loopnest \
     no-op-module print print-alias-sets print-memderefs print-mustexecute print-predicateinfo print<assumptions> \
     print<block-freq> print<branch-prob> print<cycles> print<da> print<ddg> print<delinearization> \
-    print<demanded-bits> print<domtree> print<lazy-value-info> print<loopnest> print<loops> print<memoryssa> \
+    print<domtree> print<lazy-value-info> print<loopnest> print<loops> print<memoryssa> \
     print<memoryssa-walker> print<phi-values> print<postdomtree> print<regions> print<scalar-evolution> \
     reassociate redundant-dbg-inst-elim reg2mem require rpo-function-attrs scalarizer sccp sink sroa strip \
     strip-dead-debug-info strip-dead-prototypes strip-debug-declare strip-gc-relocates strip-nondebug \

@@ -14,16 +14,19 @@ pub fn in_words_of_opt(
     target: &Target,
     line: &CommandLine,
 ) -> Result<String, Stop> {
-    let name = line.input_name();
     let of_verifier = complaint.strip_prefix("error: invalid LLVM IR input: ");
     if let Some(faults) = of_verifier.and_then(|rest| rest.strip_suffix("\n1 error generated.\n")) {
-        return Ok(format!("{faults}opt: {name}: error: input module is broken!\n"));
+        if line.disables_verify {
+            return cannot("cannot run passes on a module that the verifier refuses");
+        }
+        let path = line.input.as_deref().unwrap_or("-");
+        return Ok(format!("{faults}opt: {path}: error: input module is broken!\n"));
     }
     let message = first_error(complaint);
     match offset_in_body(complaint, source, target).and_then(|offset| source.offset_in(input, offset)) {
         Some(offset) => {
             let diagnostic = Diagnostic::error(Span::at(offset), message);
-            Ok(format!("opt: {}", diagnostic.render(name, &LineIndex::new(input))))
+            Ok(format!("opt: {}", diagnostic.render(line.input_name(), &LineIndex::new(input))))
         }
         None => cannot(format!("cannot read this module: {message}")),
     }

@@ -58,7 +58,8 @@ fn commands(path: &Path) -> Vec<Job> {
 
 fn compare(command: &Job, path: &Path) -> (&'static str, String) {
     let scratch = tempfile::tempdir().unwrap();
-    let mut opt = Command::new(env::var("IRPAD_OPT").unwrap_or("opt-22".into()));
+    let program = env::var("IRPAD_OPT").unwrap_or("opt-22".into());
+    let mut opt = Command::new(&program);
     let stdin = if command.stdin == Content::default() {
         Stdio::null()
     } else {
@@ -66,12 +67,14 @@ fn compare(command: &Job, path: &Path) -> (&'static str, String) {
     };
     let real =
         opt.args(&command.argv[1..]).current_dir(&scratch).stdin(stdin).output().expect("cannot run opt");
+    let as_opt = |real| String::from_utf8_lossy(real).replace(&format!("{program}: "), "opt: ");
     let difference = |ours: &Finished| {
         let is_bitcode = real.stdout.starts_with(b"BC");
         let streams = [(&ours.stderr, &real.stderr), (&ours.stdout, &real.stdout)];
         let compared = &streams[..if is_bitcode { 1 } else { 2 }];
         let status = (ours.status != real.status.code()).then(|| format!("opt has {}", real.status));
-        status.or_else(|| compared.iter().find_map(|(ours, real)| first_difference(&text(ours), real)))
+        status
+            .or_else(|| compared.iter().find_map(|(ours, real)| first_difference(&text(ours), &as_opt(real))))
     };
     match node::run(command) {
         Outcome::Waiting => unreachable!("every job is run at once"),
@@ -86,8 +89,7 @@ fn compare(command: &Job, path: &Path) -> (&'static str, String) {
     }
 }
 
-fn first_difference(ours: &str, real: &[u8]) -> Option<String> {
-    let real = String::from_utf8_lossy(real);
+fn first_difference(ours: &str, real: &str) -> Option<String> {
     let pair = ours.split('\n').zip(real.split('\n')).find(|(ours, real)| ours != real);
     (ours != real).then(|| format!("{pair:?}"))
 }

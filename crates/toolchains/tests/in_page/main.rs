@@ -83,6 +83,8 @@ fn what_may_differ_is_an_estimate_that_names_the_cause() {
         ("-passes=instcombine -debug-only=instcombine", with(""), "assertions"),
         ("-passes=instcombine -riscv-v-vector-bits-min 128", with(""), "lacks -riscv-v-vector-bits-min"),
         ("-passes=instcombine -mtriple=x86_64 -mattr=+avx", with(""), "-mattr"),
+        ("-passes=instcombine -use-constant-int-for-fixed-length-splat", with(""), "-use-constant-int"),
+        ("-passes=instcombine -print-changed=diff", with(""), "-print-changed=diff"),
         ("-passes=tsan", with(""), "'tsan'"),
         ("-loop-reduce", with(""), "legacy"),
     ] {
@@ -118,8 +120,21 @@ fn errors_are_at_the_users_lines() {
 
     let result = exact("opt -S -p gvn", "define void @f() {\n  %a = add i8 %a, 1\n  ret void\n}\n");
     let message = "Only PHI nodes may reference their own value!\n  %a = add i8 %a, 1\n\
-                   opt: <stdin>: error: input module is broken!\n";
+                   opt: -: error: input module is broken!\n";
     assert_eq!((result.status, text(&result.stderr).as_str()), (Some(1), message));
+}
+
+#[test]
+fn a_refusal_that_opt_may_not_share_is_never_exact() {
+    let broken = "define void @f() {\n  %a = add i8 %a, 1\n  ret void\n}\n";
+    assert!(matches!(node::run(&command("opt -S -disable-verify", broken)), Outcome::Cannot(_)));
+    let incomplete = "define void @f() {\n  call void @g()\n  ret void\n}\n";
+    assert!(done(&command("opt -S -allow-incomplete-ir", incomplete)).1.is_some());
+}
+
+#[test]
+fn an_empty_module_is_printed() {
+    assert_eq!(text(&done(&command("opt -S -O1", "; nothing")).0.stdout), HEADER);
 }
 
 #[test]
