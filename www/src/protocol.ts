@@ -6,7 +6,7 @@ export type After = { reading: Reading,
  */
 links: Links | null, };
 
-export type Answer = { "Report": Report } | { "Fingerprints": Array<Successor> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Job": { Ok : Finished } | { Err : string } } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Failed": string };
+export type Answer = { "Report": Report } | { "Fingerprints": Array<Successor> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Variables": Array<Variable> } | { "Comparison": Comparison } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Job": { Ok : Finished } | { Err : string } } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Wants": Array<Wanted> } | { "Failed": string };
 
 export type Binding = { name: string, value: string, 
 /**
@@ -46,6 +46,20 @@ kind: string, pattern: string, status: Status,
  */
 found: Range | null, explanation: Explanation | null, };
 
+export type Comparison = { 
+/**
+ * For each `RUN:` line.
+ */
+verdicts: Array<[Verdict, Verdict]>, 
+/**
+ * The directives whose results differ, in any line.
+ */
+directives: Array<Disagreement>, 
+/**
+ * The other's output for the selected line, as a diff against the chosen one's. An error says why there is none.
+ */
+output: { Ok : [string, Reading] } | { Err : string }, };
+
 export type Completions = { from: number, items: Array<Item>, 
 /**
  * Whether a longer word can bring in no other item.
@@ -67,6 +81,12 @@ export type Directive = { line: number, status: Status,
  * The run that had this result.
  */
 run: number, };
+
+export type Disagreement = { line: number, 
+/**
+ * The line's text, trimmed.
+ */
+text: string, statuses: [Status, Status], };
 
 export type Divergence = { 
 /**
@@ -94,7 +114,7 @@ export type Edit = { range: Range, insert: string, };
 
 export type EditorEvent = { "Edited": { edit: Edit, is_whole: boolean, } } | { "Moved": { line: number, selected: Lines | null, } } | { "Picked": { line: number, range: Range, } };
 
-export type EditorId = "Test" | "Output" | "OwnAfter" | "Step";
+export type EditorId = "Test" | "Output" | "OwnAfter" | "Step" | "Compared";
 
 export type Example = { "Pass": string } | { "Lesson": string } | "Template";
 
@@ -376,11 +396,9 @@ uncovered: Array<number>, };
 
 export type Part = { heading: Array<Prose>, text: Array<Prose>, };
 
-export type Pass = { name: string, summary: string, 
-/**
- * Whether `opt` 22 has it too.
- */
-in_llvm: boolean, };
+export type Pass = { name: string, summary: string, runner: PassRunner, };
+
+export type PassRunner = "IrpadAsLlvm" | "IrpadOnly" | "Llvm" | "LlvmEstimate";
 
 export type Piece = { text: string, differs: boolean, };
 
@@ -390,7 +408,7 @@ export type Problem = { severity: Severity, place: Place | null, message: string
 
 export type Prose = { "Text": string } | { "Element": [Tag, Array<Prose>] };
 
-export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | { "Job": Job } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
+export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | "Variables" | "Comparison" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | { "Job": Job } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
 
 export type Question = { "Hover": { at: number, } } | { "Complete": { at: number, is_explicit: boolean, } } | { "Occurrences": { at: number, } } | { "Folds": Record<string, never> } | { "Renamable": { at: number, } } | { "Rename": { at: number, name: string, } } | { "Renumber": Record<string, never> } | { "Format": Record<string, never> };
 
@@ -426,7 +444,15 @@ input: string, output: string,
 /**
  * How the command failed, if `irpad share --record` saw it fail.
  */
-failure: string | null, };
+failure: string | null, 
+/**
+ * The toolchain that ran the command, if the page did.
+ */
+maker?: string | null, 
+/**
+ * Why the output may differ from that of the tool that the command names.
+ */
+estimate?: string | null, };
 
 export type RecordingState = "Missing" | { "Current": number } | { "OutOfDate": number };
 
@@ -486,7 +512,15 @@ recordings: Array<RecordingState>,
 /**
  * The pipeline that stands in when there is no `RUN:` line.
  */
-implied_passes: string | null, };
+implied_passes: string | null, 
+/**
+ * The jobs that can be done now. Until they are, the lines that wait for them are unavailable.
+ */
+wanted: Array<Wanted>, 
+/**
+ * The keys of the results that it rests on.
+ */
+used: Array<string>, };
 
 export type Reproduction = { 
 /**
@@ -503,7 +537,7 @@ script: string | null,
  */
 not_in_llvm: Array<string>, };
 
-export type Request = { work: Work, query: Query, };
+export type Request = { work: Work, query: Query, tooling: Tooling, };
 
 export type Rewrite = { "SetPasses": string } | { "AddFlags": Array<string> } | { "AddCheck": { output_line: number, } } | "RemoveOptnone" | "UpdateChecks";
 
@@ -537,7 +571,19 @@ label: string, verdict: Verdict,
 /**
  * Whether the verdict rests on recorded output.
  */
-recorded: boolean, };
+recorded: boolean, 
+/**
+ * Who made the output, if irpad did not: "LLVM 22.1.6 in the page". Of a recording, if that says so.
+ */
+maker: string | null, 
+/**
+ * For an estimate: the verdict that this output gets, and why it is not certain, in a sentence.
+ */
+estimate: [Verdict, string] | null, 
+/**
+ * Whether LLVM in the page would run what the toolchain lacks for it.
+ */
+needs_llvm: boolean, };
 
 export type Session = { 
 /**
@@ -603,11 +649,19 @@ export type Successor = { command: string, old: string, new: string, };
 
 export type Tag = "Paragraph" | "Bullets" | { "Numbered": number } | "Item" | "Emphasis" | "Strong" | "Code" | "CodeBlock" | "Line" | "AddedLine" | "RemovedLine";
 
-export type Task = { text: Array<Prose>, hint: Array<Prose> | null, solution: Array<Prose>, 
+export type Task = { "InPage": Job } | { "Served": Job } | { "Explorer": Job } | { "ReadFile": string };
+
+export type Toolchain = "BuiltIn" | "BuiltInThenLlvm" | "Llvm" | { "Served": Tools } | { "Explorer": Array<ExplorerTool> };
+
+export type Tooling = { toolchain: Toolchain, 
 /**
- * The test as the student finds it, and with the solution applied.
+ * The one that it is compared with.
  */
-start: string, solved: string, };
+other: Toolchain | null, 
+/**
+ * By the keys that they were wanted under.
+ */
+results: Array<[string, { Ok : Finished } | { Err : string }]>, };
 
 export type Tools = { 
 /**
@@ -629,13 +683,13 @@ versions: Array<[string, string]>, };
 
 export type Variable = { name: string, value: string, in_test: Array<Range>, in_output: Array<Range>, };
 
-export type Verdict = "Pass" | "NoChecks" | "Unavailable" | "GaveUp" | "Fail" | "Error";
+export type Verdict = "Pass" | "NoChecks" | "Estimate" | "Unavailable" | "GaveUp" | "Fail" | "Error";
 
 export type View = { 
 /**
  * What FileCheck read or, without FileCheck, what the line printed. `None` if it did not get that far.
  */
-output: Output | null, checks: Array<Check>, variables: Array<Variable>, notices: Array<Notice>, 
+output: Output | null, checks: Array<Check>, notices: Array<Notice>, 
 /**
  * Present when the output has to come from a tool that irpad lacks.
  */
@@ -695,6 +749,12 @@ enlarged: boolean,
  * The step, from 0, at which Lanes stops the run of Before and of After.
  */
 stops: [number | null, number | null], };
+
+export type Wanted = { 
+/**
+ * It differs wherever the result could: for another toolchain or build of it, command, or input.
+ */
+key: string, task: Task, };
 
 export type Work = { text: string, 
 /**

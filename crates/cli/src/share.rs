@@ -108,7 +108,7 @@ fn capture(
     // Only here are the files beside the test in reach, whose hash follows the page's fingerprint.
     let local = input.slot.as_ref().map(|local| &local.input).filter(|local| local.starts_with(&slot.input));
     let input = local.unwrap_or(&slot.input).clone();
-    Ok(Some(Recording { command: slot.command.clone(), input, output, failure }))
+    Ok(Some(Recording { command: slot.command.clone(), input, output, failure, ..Recording::default() }))
 }
 
 /// Keeps local folders out of the link. The file's own name stays for checks to match, unless they get it by `-D`.

@@ -8,10 +8,10 @@ use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::IrSettings;
 
 use crate::memory::Memory;
-use crate::{Missing, example, graph, help, lesson, meaning, opt, origins, rewrite, sharing};
+use crate::{Missing, example, graph, help, lesson, meaning, opt, origins, rewrite, sharing, view};
 
 pub fn answer(
-    Request { work, query }: &Request,
+    Request { work, query, .. }: &Request,
     memory: &mut Memory,
     settings: &IrSettings,
 ) -> Result<Answer, Missing> {
@@ -27,6 +27,8 @@ pub fn answer(
             let (test, derived) = memory.open(work)?;
             Answer::After(origins::after(&test, &derived.history, *style)?.map(Rc::new))
         }
+        Query::Variables => Answer::Variables(view::variables(&memory.test(work)?).into()),
+        Query::Comparison => Answer::Failed("no comparison yet".into()),
         Query::Steps { index, terse } => {
             let (test, derived) = memory.open(work)?;
             Answer::Steps(origins::steps(&test, &derived.history, *index, *terse).map(Rc::new))

@@ -73,7 +73,7 @@ impl Engine {
     }
 
     pub fn answer(&mut self, request: &Request) -> Result<Answer, Missing> {
-        let Request { work, query } = request;
+        let Request { work, query, .. } = request;
         let texts =
             work.recordings.iter().map(|recording| &recording.output).chain([&work.text]).chain(&work.after);
         let is_too_long = texts.map(String::len).any(|length| length > MAX_TEXT_BYTES);

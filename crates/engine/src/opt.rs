@@ -2,7 +2,7 @@
 
 use irpad_lit::{CommandResult, Ran};
 use irpad_passes::{LISTED_PASSES, Remedy};
-use irpad_protocol::message::{Pass, Rewrite};
+use irpad_protocol::message::{Pass, PassRunner, Rewrite};
 use irpad_protocol::report::{Notice, Severity};
 use irpad_tools::{Interpreter, IrSettings, Optimized, Record};
 
@@ -12,7 +12,11 @@ use crate::line::{Line, plainly};
 pub fn passes() -> Vec<Pass> {
     let listed = LISTED_PASSES.iter().filter(|pass| !pass.description.is_empty());
     listed
-        .map(|pass| Pass { name: pass.name.into(), summary: pass.description.into(), in_llvm: pass.in_llvm })
+        .map(|pass| Pass {
+            name: pass.name.into(),
+            summary: pass.description.into(),
+            runner: if pass.in_llvm { PassRunner::IrpadAsLlvm } else { PassRunner::IrpadOnly },
+        })
         .collect()
 }
 

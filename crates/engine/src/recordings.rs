@@ -13,7 +13,7 @@ pub fn state(slot: &Slot) -> RecordingState {
     }
 }
 
-pub fn for_lit(Recording { command, input, output, failure }: &Recording) -> lit::Recording {
+pub fn for_lit(Recording { command, input, output, failure, .. }: &Recording) -> lit::Recording {
     // FileCheck reads both line endings alike, and an editor would show the difference.
     let output = output.replace("\r\n", "\n");
     lit::Recording { command: command.clone(), input: input.clone(), output, failure: failure.clone() }

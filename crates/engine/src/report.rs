@@ -27,6 +27,8 @@ pub fn report(test: &Test) -> Result<Report, Missing> {
         prefixes: prefixes(test),
         recordings: test.lines.iter().flat_map(|line| line.result.slots()).map(recordings::state).collect(),
         implied_passes: test.implied_passes.clone(),
+        wanted: Vec::new(),
+        used: Vec::new(),
     })
 }
 
@@ -38,6 +40,9 @@ fn summary(test: &Test, line: &Line, verdict: Verdict) -> Run {
         label: if is_implied { "No RUN line".into() } else { line.label() },
         verdict,
         recorded: line.filechecks.iter().any(|run| line.recording(run).is_some()),
+        maker: None,
+        estimate: None,
+        needs_llvm: false,
     }
 }
 

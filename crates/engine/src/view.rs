@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use irpad_lit::{self as lit, CommandResult, Memory, Ran};
-use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Verdict, View};
+use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Variable, Verdict, View};
 use irpad_source::lossy_text;
 
 use crate::checks::Checked;
@@ -32,12 +32,18 @@ pub fn view(test: &Test, untransformed: Option<&str>) -> View {
         let output = Places::new(bytes.unwrap_or_default());
         let checked =
             Checked { report: &run.report, test: &test.places, excerpt: run.excerpt, output: &output };
-        (view.checks, view.variables) = (checked.checks(), checked.variables());
+        view.checks = checked.checks();
         if let Some(output) = &mut view.output {
             output.uncovered = checked.uncovered_lines();
         }
     }
     view
+}
+
+pub fn variables(test: &Test) -> Vec<Variable> {
+    let Some(run) = test.selected_line().focus() else { return Vec::new() };
+    let output = Places::new(test.output().unwrap_or_default());
+    Checked { report: &run.report, test: &test.places, excerpt: run.excerpt, output: &output }.variables()
 }
 
 fn compared(bytes: &[u8], untransformed: Option<&str>) -> Output {

@@ -31,7 +31,7 @@ dead:
 }";
 
 fn ask(work: &Work, query: Query) -> Answer {
-    let (mut engine, request) = (Engine::full(), Request { work: work.clone(), query });
+    let (mut engine, request) = (Engine::full(), Request::new(work.clone(), query));
     loop {
         match engine.answer(&request) {
             Ok(answer) => return answer,

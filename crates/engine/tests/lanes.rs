@@ -17,7 +17,7 @@ define <vscale x 2 x i32> @f(<vscale x 2 x i32> %a, <vscale x 2 x i1> %m, i32 %n
 
 fn ask(inputs: &str, query: Query) -> Answer {
     let lanes = Some(LaneInputs { function: "f".into(), inputs: inputs.into() });
-    Engine::full().answer(&Request { work: Work { lanes, ..Work::new(FUNCTION) }, query }).unwrap()
+    Engine::full().answer(&Request::new(Work { lanes, ..Work::new(FUNCTION) }, query)).unwrap()
 }
 
 fn lanes(inputs: &str) -> Rc<Lanes> {

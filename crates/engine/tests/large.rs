@@ -23,7 +23,7 @@ fn report(passes: &str, ir: &str, expected: &str) -> Rc<Report> {
     let answer = move || {
         let mut engine = Engine::full();
         engine.add_table("amdgcn", include_str!("../../ir/src/intrinsics/tables/amdgcn.txt").into()).unwrap();
-        encode(&engine.answer(&Request { work: Work::new(text), query: Query::Report }).unwrap())
+        encode(&engine.answer(&Request::new(Work::new(text), Query::Report)).unwrap())
     };
     let json =
         std::thread::Builder::new().stack_size(WASM_STACK_BYTES).spawn(answer).unwrap().join().unwrap();

@@ -49,7 +49,7 @@ fn queries() -> [Query; 9] {
 }
 
 fn ask(engine: &mut Engine, work: &Work, query: Query) -> Answer {
-    engine.answer(&Request { work: work.clone(), query }).unwrap()
+    engine.answer(&Request::new(work.clone(), query)).unwrap()
 }
 
 fn report(engine: &mut Engine, work: &Work) -> Report {
@@ -78,7 +78,7 @@ fn edit(work: &mut Work, random: &mut fastrand::Rng) {
                 command,
                 input,
                 output,
-                failure: None,
+                ..Recording::default()
             }));
         }
         _ => work.run = Some(random.u32(..3)),

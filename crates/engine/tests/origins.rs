@@ -45,7 +45,7 @@ fn test(flags: &str, ir: &str) -> Work {
 }
 
 fn answer(work: &Work, query: Query) -> Answer {
-    let (mut engine, request) = (Engine::full(), Request { work: work.clone(), query });
+    let (mut engine, request) = (Engine::full(), Request::new(work.clone(), query));
     loop {
         match engine.answer(&request) {
             Ok(answer) => return answer,
@@ -195,7 +195,7 @@ fn text_from_elsewhere_has_a_diff_but_no_links() {
     let mut work = Work::new(format!("; RUN: opt -S -passes=sccp < %s | FileCheck %s\n; CHECK: ret\n{ir}"));
     let (command, input) = report(&work).view.foreign.clone().unwrap().key.unwrap();
     let output = "; 𝄞\ndefine i8 @f() {\n  ret i8 2\n}\n".into();
-    work.recordings.push(Recording { command, input, output, failure: None });
+    work.recordings.push(Recording { command, input, output, ..Recording::default() });
     let after = After::of(&work, false);
     assert_eq!((&after.links, after.slices(&after.reading.differences)), (&None, vec!["2".into()]));
     assert!(steps(&work, 0).unwrap_err().contains("no steps"));

@@ -12,7 +12,7 @@ const FUNCTION: &str = "define i8 @f(i8 %a) {\n  ret i8 %a\n}\n";
 
 /// The request and the answer have been through the wire format.
 fn ask(work: &Work, query: Query) -> Answer {
-    let request: Request = decode(&encode(&Request { work: work.clone(), query })).unwrap();
+    let request: Request = decode(&encode(&Request::new(work.clone(), query))).unwrap();
     assert_eq!(request.work, *work);
     decode(&encode(&Engine::full().answer(&request).unwrap())).unwrap()
 }
@@ -198,7 +198,7 @@ fn places_in_a_split_file_are_places_in_the_test() {
 fn a_recording_keeps_its_place_while_the_directives_are_missing_or_malformed() {
     let line = "; RUN: llc < %s | FileCheck %s\n";
     let (command, input) = report(line).view.foreign.clone().unwrap().key.unwrap();
-    let recordings = vec![Recording { command, input, output: "ret\n".into(), failure: None }];
+    let recordings = vec![Recording { command, input, output: "ret\n".into(), ..Recording::default() }];
     for (directive, verdict) in
         [("", Verdict::NoChecks), ("; CHECK: {{", Verdict::Error), ("; CHECK: ret", Verdict::Pass)]
     {
@@ -220,7 +220,7 @@ fn a_link_chooses_the_pipeline_only_of_a_text_without_run_lines() {
 
 #[test]
 fn a_targets_table_is_asked_for() {
-    let request = Request { work: Work::new("declare i64 @llvm.bpf.pseudo(i64, i64)"), query: Query::Report };
+    let request = Request::new(Work::new("declare i64 @llvm.bpf.pseudo(i64, i64)"), Query::Report);
     let mut engine = Engine::small();
     assert_eq!(engine.answer(&request).err(), Some(Missing::Table("bpf")));
     engine.add_table("bpf", include_str!("../../ir/src/intrinsics/tables/bpf.txt").into()).unwrap();
@@ -273,7 +273,7 @@ fn a_rewrite_that_cannot_be_made_says_why() {
 #[test]
 fn the_small_engine_leaves_what_it_lacks_to_the_full_one() {
     let work = Work::new("; RUN: irpad run %s\ndefine i32 @main() {\n  ret i32 0\n}");
-    let ask_small = |work, query| Engine::small().answer(&Request { work, query }).err();
+    let ask_small = |work, query| Engine::small().answer(&Request::new(work, query)).err();
     assert_eq!(ask_small(work.clone(), Query::Report), Some(Missing::FullEngine));
     assert_eq!(ask_small(Work::default(), Query::Rewrite(Rewrite::UpdateChecks)), Some(Missing::FullEngine));
     assert_eq!(report_on(&work).verdict(), Verdict::Pass);
@@ -305,7 +305,7 @@ fn a_text_that_is_not_formatted_says_why() {
 fn the_recordings_of_every_line_are_listed() {
     let text = "; RUN: llc < %s | FileCheck %s\n; RUN: llc -O0 < %s | FileCheck %s\n; RUN: opt -S %s\n; CHECK: ret\n";
     let (command, input) = report(text).view.foreign.clone().unwrap().key.unwrap();
-    let recordings = vec![Recording { command, input, output: "ret\n".into(), failure: None }];
+    let recordings = vec![Recording { command, input, output: "ret\n".into(), ..Recording::default() }];
     let states = |text: &str| {
         report_on(&Work { run: Some(2), recordings: recordings.clone(), ..Work::new(text) }).recordings
     };
@@ -320,11 +320,11 @@ fn each_recording_of_the_first_release_gets_a_fingerprint_of_its_own() {
         // That release's fingerprint of the text "a", whatever its comments.
         input: "089bdc07b544e7b2".into(),
         output: "ret\n".into(),
-        failure: None,
+        ..Recording::default()
     });
     let text = "; RUN: llc < %s | FileCheck %s\n; RUN: llc -O0 < %s | FileCheck %s\n; CHECK: ret\na";
     let mut work = Work { recordings: recordings.into(), ..Work::new(text) };
-    let request = Request { work: Work::default(), query: Query::Fingerprints(Box::new(work.clone())) };
+    let request = Request::new(Work::default(), Query::Fingerprints(Box::new(work.clone())));
     let Ok(Answer::Fingerprints(successors)) = Engine::small().answer(&request) else { panic!("no answer") };
     assert_ne!(successors[0].new, successors[1].new);
     for (recording, successor) in work.recordings.iter_mut().zip(successors) {

@@ -8,7 +8,7 @@ use irpad_protocol::sharing::Sharing;
 
 fn sharing_of(work: Work, only: Option<&str>) -> Sharing {
     let query = Query::Sharing { only: only.map(String::from) };
-    let Ok(Answer::Sharing(sharing)) = Engine::full().answer(&Request { work, query }) else {
+    let Ok(Answer::Sharing(sharing)) = Engine::full().answer(&Request::new(work, query)) else {
         panic!("no answer")
     };
     (*sharing).clone()
@@ -23,7 +23,7 @@ fn link(work: Work, function: &str) -> Result<Work, String> {
 }
 
 fn foreign(work: Work) -> Foreign {
-    let Ok(Answer::Report(report)) = Engine::full().answer(&Request { work, query: Query::Report }) else {
+    let Ok(Answer::Report(report)) = Engine::full().answer(&Request::new(work, Query::Report)) else {
         panic!("no report")
     };
     report.view.foreign.clone().unwrap()

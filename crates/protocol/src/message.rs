@@ -27,6 +27,13 @@ pub struct Request {
     pub tooling: Tooling,
 }
 
+impl Request {
+    /// With the built-in tools alone.
+    pub fn new(work: Work, query: Query) -> Self {
+        Self { work, query, tooling: Tooling::default() }
+    }
+}
+
 /// Each is met by the [`Answer`] of its name, by `Answer::Wants` or by `Answer::Failed`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

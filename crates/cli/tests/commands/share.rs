@@ -11,7 +11,7 @@ fn work(done: &Done) -> Work {
 /// What the page would make of the link.
 fn verdicts(done: &Done) -> Vec<Verdict> {
     let Work { text, recordings, .. } = work(done);
-    let convert = |Recording { command, input, output, failure }| irpad_lit::Recording {
+    let convert = |Recording { command, input, output, failure, .. }| irpad_lit::Recording {
         command,
         input,
         output,

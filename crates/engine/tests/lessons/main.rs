@@ -14,7 +14,7 @@ use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
 
 fn ask(text: &str, query: Query) -> Answer {
-    let (mut engine, request) = (Engine::full(), Request { work: Work::new(text), query });
+    let (mut engine, request) = (Engine::full(), Request::new(Work::new(text), query));
     if text.contains("@llvm.amdgcn.") {
         engine
             .add_table("amdgcn", include_str!("../../../ir/src/intrinsics/tables/amdgcn.txt").into())

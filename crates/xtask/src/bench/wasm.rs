@@ -34,7 +34,7 @@ pub fn run() -> Result<()> {
 /// What the page would show as the test's output, and what the whole report costs.
 fn report_on(text: String, folder: &Path) -> Result<(String, Cost)> {
     let (request, answer) = (folder.join("request"), folder.join("answer"));
-    fs::write(&request, encode(&Request { work: Work::new(text), query: Query::Report }))?;
+    fs::write(&request, encode(&Request::new(Work::new(text), Query::Report)))?;
     let mut node = command("npx");
     node.args(["tsx", "tests/browser/time-engine.ts", &ROUNDS.to_string()]);
     let figures = node.args([&full_engine()?, &request, &answer]).read()?;
