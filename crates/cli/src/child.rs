@@ -42,7 +42,15 @@ pub async fn run_async(
         Ok(Err(error)) => (Exit::NotStarted, Vec::new(), format!("{}\n", plain(error)).into_bytes()),
         Err(_) => (Exit::TimedOut, Vec::new(), Vec::new()),
     };
-    Finished { program: program.display().to_string(), exit, stdout, stderr }
+    Finished {
+        program: program.display().to_string(),
+        exit,
+        stdout,
+        stderr,
+        files: Vec::new(),
+        estimate: None,
+        call: None,
+    }
 }
 
 /// Tokio's own `kill_on_drop` would spare the rest of a group.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 use std::{fs, io};
 
-use irpad_lit::{Call, Finished, Paths, System};
+use irpad_lit::{Call, Finished, NotRun, Paths, System};
 use irpad_tools::IrSettings;
 use tempfile::TempDir;
 
@@ -84,7 +84,8 @@ impl System for Machine<'_> {
         self.programs.find(name, Path::new(folder)).is_some()
     }
 
-    fn run(&mut self, call: &Call) -> Option<Finished> {
-        Some(child::run(&self.programs.find(&call.argv[0], Path::new(call.folder))?, call, self.deadline))
+    fn run(&mut self, call: &Call) -> Result<Finished, NotRun> {
+        let program = self.programs.find(&call.argv[0], Path::new(call.folder)).ok_or(NotRun::Absent)?;
+        Ok(child::run(&program, call, self.deadline))
     }
 }

@@ -2,21 +2,31 @@
 
 use std::rc::Rc;
 
+use irpad_protocol::MAX_TEXT_BYTES;
 use irpad_protocol::editing::Consultation;
 use irpad_protocol::meaning::Refinement;
 use irpad_protocol::message::{Answer, Query, Request};
+use irpad_protocol::toolchain::Toolchain;
 use irpad_tools::IrSettings;
 
+use crate::jobs::Jobs;
 use crate::memory::Memory;
-use crate::{Missing, example, graph, help, lesson, meaning, opt, origins, rewrite, sharing, view};
+use crate::{
+    Missing, example, graph, help, lesson, meaning, opt, origins, recordings, rewrite, sharing, view,
+};
 
 pub fn answer(
-    Request { work, query, .. }: &Request,
+    Request { work, query, tooling }: &Request,
     memory: &mut Memory,
     settings: &IrSettings,
 ) -> Result<Answer, Missing> {
+    let jobs = || Jobs::new(&tooling.toolchain, &tooling.results, settings);
     Ok(match query {
-        Query::Rewrite(wanted) => Answer::Rewrite(rewrite::rewrite(&memory.test(work)?, wanted)),
+        Query::Rewrite(wanted) => {
+            let (test, jobs) = (memory.test(work)?, jobs());
+            let rewritten = rewrite::rewrite(&test, wanted, &jobs);
+            jobs.wants(&test).unwrap_or(Answer::Rewrite(rewritten))
+        }
         Query::Help { consultation: Consultation { question, .. }, text } => {
             let test =
                 (text.is_none() && help::needs_run(question)).then(|| memory.test(work)).transpose()?;
@@ -66,9 +76,16 @@ pub fn answer(
         Query::Example(wanted) => {
             example::work(wanted).map_or_else(Answer::Failed, |work| Answer::Example(Box::new(work)))
         }
-        Query::Link => Answer::Link(work.to_fragment().map_err(|error| error.to_string())),
+        Query::Link => {
+            let has_results = tooling.toolchain != Toolchain::BuiltIn && work.text.len() <= MAX_TEXT_BYTES;
+            let recorded =
+                has_results.then(|| Ok(recordings::with_results(work, &memory.test(work)?))).transpose()?;
+            Answer::Link(recorded.as_ref().unwrap_or(work).to_fragment().map_err(|error| error.to_string()))
+        }
         Query::Sharing { only } => {
-            Answer::Sharing(Rc::new(sharing::sharing(&memory.test(work)?, work, only.as_deref())?))
+            let (test, jobs) = (memory.test(work)?, jobs());
+            let sharing = sharing::sharing(&test, work, only.as_deref(), &jobs)?;
+            jobs.wants(&test).unwrap_or_else(|| Answer::Sharing(Rc::new(sharing)))
         }
         Query::Report | Query::Fingerprints(_) => unreachable!("every engine answers these"),
     })

@@ -2,7 +2,7 @@
 //!
 //! `test` runs the `RUN:` lines, `line` judges each, and `memory` keeps the last run. `report` puts together what
 //! `view` and `problems` say of it, and `rewrite` answers the questions that end in an edit.
-//! `full` holds what the page's first download leaves out.
+//! `full` holds what the page's first download leaves out, and `jobs` asks a toolchain for what irpad lacks.
 
 mod checks;
 mod commands;
@@ -11,6 +11,7 @@ mod example;
 mod full;
 mod graph;
 mod help;
+mod jobs;
 mod lesson;
 mod line;
 mod matches;
@@ -20,6 +21,7 @@ mod opt;
 mod origins;
 mod places;
 mod problems;
+mod reading;
 mod recordings;
 mod report;
 mod rewrite;
@@ -32,7 +34,8 @@ use irpad_protocol::MAX_TEXT_BYTES;
 use irpad_protocol::message::{Answer, Query, Request};
 use irpad_tools::{Interpreter, IrSettings};
 
-use crate::memory::Memory;
+use crate::memory::{Memory, RunLines};
+use crate::test::Results;
 
 /// What it remembers saves time, and changes no answer.
 pub struct Engine {
@@ -55,7 +58,7 @@ pub enum Missing {
 impl Engine {
     /// A program that makes only this one links none of what `full` adds.
     pub fn small() -> Self {
-        Self::new(IrSettings::minimal(), |_, _, _| Err(Missing::FullEngine))
+        Self::new(IrSettings::minimal(), Results::without_jobs, |_, _, _| Err(Missing::FullEngine))
     }
 
     pub fn full() -> Self {
@@ -64,16 +67,17 @@ impl Engine {
             interpreter: Some(Interpreter::LINKED),
             ..IrSettings::minimal()
         };
-        Self::new(settings, full::answer)
+        Self::new(settings, Results::with_jobs, full::answer)
     }
 
-    fn new(settings: IrSettings, extras: Extras) -> Self {
+    fn new(settings: IrSettings, run_lines: RunLines, extras: Extras) -> Self {
         let settings = IrSettings { has_full_records: true, ..settings };
-        Self { memory: Memory::new(&settings), settings, extras }
+        Self { memory: Memory::new(&settings, run_lines), settings, extras }
     }
 
     pub fn answer(&mut self, request: &Request) -> Result<Answer, Missing> {
-        let Request { work, query, .. } = request;
+        let Request { work, query, tooling } = request;
+        self.memory.set_tooling(tooling);
         let texts =
             work.recordings.iter().map(|recording| &recording.output).chain([&work.text]).chain(&work.after);
         let is_too_long = texts.map(String::len).any(|length| length > MAX_TEXT_BYTES);
@@ -89,7 +93,7 @@ impl Engine {
 
     pub fn add_table(&mut self, target: &str, table: String) -> Result<(), String> {
         self.settings.catalog.add(target, table)?;
-        self.memory = Memory::new(&self.settings);
+        self.memory = Memory::new(&self.settings, self.memory.run_lines);
         Ok(())
     }
 

@@ -1,11 +1,15 @@
 //! One `RUN:` line that has run, and what the page makes of it.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
 
 use irpad_filecheck::{self as filecheck, Report};
-use irpad_lit::{self as lit, CommandResult, Exit, Input, LineResult, Ran, Recorded, RunLine, Slot};
+use irpad_lit::{
+    self as lit, CommandResult, Exit, Input, LineResult, Obstacle, Provenance, Ran, Recorded, RunLine, Slot,
+};
 use irpad_protocol::report::Verdict;
+use irpad_toolchains::in_page;
 use irpad_tools::{Host, IrSettings, Record, Tool};
 
 use crate::places::Excerpt;
@@ -17,6 +21,7 @@ pub struct Line {
     pub run: RunLine,
     pub result: LineResult,
     pub filechecks: Vec<FileCheckRun>,
+    pub provenance: Provenance,
 }
 
 /// One FileCheck command of a line.
@@ -36,13 +41,37 @@ impl Line {
         let commands = result.commands.iter().enumerate();
         let filechecks =
             commands.filter_map(|(index, command)| FileCheckRun::new(index, command, test)).collect();
-        Self { run, result, filechecks }
+        Self { run, provenance: result.provenance(), result, filechecks }
     }
 
-    /// The first command that did not end as the line expects.
+    /// Who made the output, if irpad did not.
+    pub fn maker(&self) -> Option<&String> {
+        let of_focus = self.focus().map(|run| &self.command(run).provenance);
+        of_focus.and_then(|it| it.maker.as_ref()).or(self.provenance.maker.as_ref())
+    }
+
+    /// Why the line may fare otherwise with the tools that it names.
+    pub fn estimate(&self) -> Option<&String> {
+        self.provenance.estimate.as_ref()
+    }
+
+    /// No verdict that rests on an inexact result is certain.
+    pub fn qualified(&self, verdict: Verdict) -> Verdict {
+        let is_decided = !matches!(verdict, Verdict::Unavailable | Verdict::GaveUp);
+        if is_decided && self.estimate().is_some() { Verdict::Estimate } else { verdict }
+    }
+
+    /// The first command of a toolchain that fails the line.
+    pub fn failed_program(&self) -> Option<&CommandResult> {
+        let failed = self.result.commands.iter().find(|it| it.call.is_some() && it.failure.is_some());
+        failed.filter(|_| matches!(self.result.verdict, lit::Verdict::Fail(_)))
+    }
+
+    /// The first built-in command that did not end as the line expects.
     pub fn culprit(&self) -> Option<&CommandResult> {
         let went_wrong = |command: &&CommandResult| {
             command.ran == Ran::BuiltIn
+                && !command.is_recorded
                 && (command.exit == Exit::NotStarted || (command.exit == Exit::SUCCESS) == command.negated)
         };
         self.result
@@ -63,6 +92,7 @@ impl Line {
             lit::Verdict::Error(_) => Verdict::Error,
             _ if self.filechecks.iter().any(is_malformed) => Verdict::Error,
             _ if self.result.commands.iter().any(|command| command.record.gave_up()) => Verdict::GaveUp,
+            _ if matches!(self.provenance.obstacle, Some(Obstacle::GaveUp(_))) => Verdict::GaveUp,
             lit::Verdict::Fail(_) => self.kind_of_failure(),
             lit::Verdict::Unavailable(_) => Verdict::Unavailable,
             lit::Verdict::Pass if self.judges() || (is_prelude && self.prepares()) => Verdict::Pass,
@@ -100,7 +130,9 @@ impl Line {
     /// Whether it works on files and shows nothing of its own.
     fn prepares(&self) -> bool {
         let prepares = |last: &CommandResult| {
+            let names_output = |pair: &[String]| pair[0] == "-o" && !["-", "/dev/null"].contains(&&*pair[1]);
             !last.written.is_empty()
+                || last.argv.windows(2).any(names_output)
                 || last.text.contains('>')
                 || (last.program() != "opt" && last.stdout.is_empty())
         };
@@ -172,6 +204,34 @@ impl FileCheckRun {
         directives.is_empty()
             && problems.iter().all(|problem| problem.message.starts_with("no check strings"))
     }
+}
+
+/// Whether irpad could not run the command, and LLVM in the page might.
+pub fn is_for_llvm(command: &CommandResult) -> bool {
+    matches!(command.ran, Ran::No(_)) && in_page::takes(&command.argv)
+}
+
+/// For each line, whether LLVM in the page would run all that it lacks.
+pub fn need_llvm(lines: &[Line]) -> Vec<bool> {
+    // A command hands on what it lacks to those that read its output, so a lack belongs to the first that has it.
+    let mut is_met = BTreeMap::new();
+    let mut needs_llvm = |line: &Line| {
+        for command in &line.result.commands {
+            let Ran::No(lacks) = &command.ran else { continue };
+            for lack in lacks {
+                let is_own = lack
+                    .strip_prefix("tool '")
+                    .is_some_and(|it| it.trim_end_matches('\'') == command.argv[0]);
+                if is_own || !is_met.contains_key(lack) {
+                    is_met.insert(lack.clone(), is_for_llvm(command) && !lack.starts_with("file "));
+                }
+            }
+        }
+        let lit::Verdict::Unavailable(lacks) = &line.result.verdict else { return false };
+        line.provenance.obstacle != Some(Obstacle::Waiting)
+            && lacks.iter().all(|lack| is_met.get(lack) == Some(&true))
+    };
+    lines.iter().map(&mut needs_llvm).collect()
 }
 
 /// "tool 'llc'" reads better as "llc", and "pass 'licm'" as "the pass licm".

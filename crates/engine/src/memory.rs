@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Report;
+use irpad_protocol::toolchain::Tooling;
 use irpad_tools::{IrSettings, KeptRuns};
 
 use crate::meaning::Sides;
@@ -12,7 +13,12 @@ use crate::origins::History;
 use crate::test::{Results, Test};
 use crate::{Missing, report};
 
+pub type RunLines = fn(&Work, &IrSettings, &Tooling) -> Result<Results, Missing>;
+
 pub struct Memory {
+    pub run_lines: RunLines,
+    /// Of the current request.
+    tooling: Tooling,
     /// With `kept_runs` in them.
     settings: IrSettings,
     kept_runs: Rc<KeptRuns>,
@@ -37,13 +43,22 @@ pub struct Derived {
 }
 
 impl Memory {
-    pub fn new(settings: &IrSettings) -> Self {
+    pub fn new(settings: &IrSettings, run_lines: RunLines) -> Self {
         let kept_runs = Rc::<KeptRuns>::default();
         Self {
             settings: IrSettings { kept_runs: Some(kept_runs.clone()), ..settings.clone() },
             kept_runs,
             last: None,
+            run_lines,
+            tooling: Tooling::default(),
         }
+    }
+
+    /// Forgets the last run if it would now go otherwise.
+    pub fn set_tooling(&mut self, tooling: &Tooling) {
+        let is_same = tooling.toolchain == self.tooling.toolchain;
+        self.last.take_if(|last| !is_same || !last.results.ledger.agrees_with(&tooling.results));
+        self.tooling = tooling.clone();
     }
 
     /// Runs the work's lines, unless the last run was of the same text, recordings and pipeline.
@@ -57,7 +72,7 @@ impl Memory {
             Some(last) => last,
             None => {
                 self.kept_runs.start_next_text();
-                let results = Rc::new(Results::of(work, &self.settings)?);
+                let results = Rc::new((self.run_lines)(work, &self.settings, &self.tooling)?);
                 LastRun {
                     work: Work { recordings: recordings.clone(), passes: passes.clone(), ..Work::new(text) },
                     derived: results.lines.iter().map(|_| Derived::default()).collect(),

@@ -4,20 +4,30 @@ use irpad_lit::{CommandResult, Ran};
 use irpad_passes::{LISTED_PASSES, Remedy};
 use irpad_protocol::message::{Pass, PassRunner, Rewrite};
 use irpad_protocol::report::{Notice, Severity};
+use irpad_toolchains::in_page::{self, Exactness};
 use irpad_tools::{Interpreter, IrSettings, Optimized, Record};
 
 use crate::Missing;
 use crate::line::{Line, plainly};
 
+/// irpad's own, and then the rest of LLVM's.
 pub fn passes() -> Vec<Pass> {
-    let listed = LISTED_PASSES.iter().filter(|pass| !pass.description.is_empty());
-    listed
-        .map(|pass| Pass {
-            name: pass.name.into(),
-            summary: pass.description.into(),
-            runner: if pass.in_llvm { PassRunner::IrpadAsLlvm } else { PassRunner::IrpadOnly },
-        })
-        .collect()
+    let own = || LISTED_PASSES.iter().filter(|pass| !pass.description.is_empty());
+    let listed = own().map(|pass| Pass {
+        name: pass.name.into(),
+        summary: pass.description.into(),
+        runner: if pass.in_llvm { PassRunner::IrpadAsLlvm } else { PassRunner::IrpadOnly },
+    });
+    let others = in_page::passes().into_iter().filter(|pass| own().all(|own| own.name != pass.name));
+    let others = others.map(|in_page::Pass { name, unit, exactness }| {
+        let (runner, remark) = match exactness {
+            Exactness::Always => (PassRunner::Llvm, ""),
+            Exactness::WithoutTriple => (PassRunner::LlvmEstimate, ", exact on a module without a triple"),
+            Exactness::Never => (PassRunner::LlvmEstimate, ""),
+        };
+        Pass { name: name.into(), summary: format!("A {unit} pass of LLVM{remark}"), runner }
+    });
+    listed.chain(others).collect()
 }
 
 pub fn record(command: &CommandResult) -> Option<&Optimized> {
@@ -66,7 +76,7 @@ pub fn not_in_llvm(line: &Line) -> Option<Vec<String>> {
         .result
         .commands
         .iter()
-        .filter(|command| command.ran == Ran::BuiltIn)
+        .filter(|command| command.ran == Ran::BuiltIn && !command.is_recorded)
         .filter_map(record)
         .peekable();
     records.peek()?;

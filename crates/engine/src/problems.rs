@@ -56,7 +56,11 @@ fn of_tools(test: &Test, line: &Line) -> Vec<Problem> {
 /// An error that has no better place than the `RUN:` line: a bad flag, a missing file, an open quote.
 fn of_line(test: &Test, line: &Line) -> Option<Problem> {
     let (lit::Verdict::Fail(cause) | lit::Verdict::Error(cause)) = &line.result.verdict else { return None };
-    let said = line.culprit().map(|culprit| String::from_utf8_lossy(&culprit.stderr)).unwrap_or_default();
+    let said = line
+        .failed_program()
+        .or(line.culprit())
+        .map(|culprit| String::from_utf8_lossy(&culprit.stderr))
+        .unwrap_or_default();
     let message = said.lines().next().unwrap_or(cause);
     test.script
         .errors

@@ -5,6 +5,8 @@ use irpad_protocol::message::Successor;
 use irpad_protocol::permalink::{Recording, Work};
 use irpad_protocol::report::RecordingState;
 
+use crate::test::Test;
+
 pub fn state(slot: &Slot) -> RecordingState {
     match slot.recorded {
         Recorded::Nothing => RecordingState::Missing,
@@ -13,10 +15,35 @@ pub fn state(slot: &Slot) -> RecordingState {
     }
 }
 
-pub fn for_lit(Recording { command, input, output, failure, .. }: &Recording) -> lit::Recording {
+pub fn for_lit(Recording { command, input, output, failure, maker, estimate }: &Recording) -> lit::Recording {
     // FileCheck reads both line endings alike, and an editor would show the difference.
     let output = output.replace("\r\n", "\n");
-    lit::Recording { command: command.clone(), input: input.clone(), output, failure: failure.clone() }
+    lit::Recording {
+        command: command.clone(),
+        input: input.clone(),
+        output,
+        failure: failure.clone(),
+        maker: maker.clone(),
+        estimate: estimate.clone(),
+    }
+}
+
+/// The work that `test` is a run of, with the toolchain's results as recordings.
+pub fn with_results(work: &Work, test: &Test) -> Work {
+    if test.ledger.used.is_empty() {
+        return work.clone();
+    }
+    let results = Vec::from_iter(test.lines.iter().map(|line| &line.result));
+    let all = lit::capture(test.text, &test.script, &results, &test.recordings, test.settings);
+    let for_link = |lit::Recording { command, input, output, failure, maker, estimate }| Recording {
+        command,
+        input,
+        output,
+        failure,
+        maker,
+        estimate,
+    };
+    Work { recordings: all.into_iter().map(for_link).collect(), ..work.clone() }
 }
 
 /// For each recording of an earlier release that is up to date.

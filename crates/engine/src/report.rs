@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use irpad_lit::Slot;
 use irpad_protocol::report::{Directive, Report, Run, Verdict};
 use irpad_source::ColdSort;
 
-use crate::line::Line;
 use crate::test::Test;
 use crate::{Missing, checks, problems, recordings, view};
 
@@ -14,12 +14,7 @@ pub fn report(test: &Test) -> Result<Report, Missing> {
     let untransformed = test.untransformed()?;
     let untransformed = untransformed.as_deref().map(String::as_str);
     Ok(Report {
-        runs: test
-            .lines
-            .iter()
-            .zip(&test.verdicts)
-            .map(|(line, &verdict)| summary(test, line, verdict))
-            .collect(),
+        runs: (0..test.lines.len()).map(|index| summary(test, index)).collect(),
         selected: test.selected as u32,
         view: Rc::new(view::view(test, untransformed)),
         problems: problems::problems(test, untransformed)?,
@@ -27,22 +22,24 @@ pub fn report(test: &Test) -> Result<Report, Missing> {
         prefixes: prefixes(test),
         recordings: test.lines.iter().flat_map(|line| line.result.slots()).map(recordings::state).collect(),
         implied_passes: test.implied_passes.clone(),
-        wanted: Vec::new(),
-        used: Vec::new(),
+        wanted: test.ledger.wanted.clone(),
+        used: test.ledger.used.iter().map(|(key, _)| key.clone()).collect(),
     })
 }
 
-fn summary(test: &Test, line: &Line, verdict: Verdict) -> Run {
+fn summary(test: &Test, index: usize) -> Run {
+    let (line, verdict) = (&test.lines[index], test.verdicts[index]);
+    let reason = line.estimate().filter(|_| verdict == Verdict::Estimate);
     let is_implied = test.implied_passes.is_some();
     Run {
         line: (!is_implied).then_some(line.run.line),
         command: line.run.text.split_whitespace().collect::<Vec<_>>().join(" "),
         label: if is_implied { "No RUN line".into() } else { line.label() },
         verdict,
-        recorded: line.filechecks.iter().any(|run| line.recording(run).is_some()),
-        maker: None,
-        estimate: None,
-        needs_llvm: false,
+        recorded: line.result.slots().any(Slot::is_filled),
+        maker: line.maker().cloned(),
+        estimate: reason.map(|reason| (test.plain_verdicts[index], reason.clone())),
+        needs_llvm: test.needs_llvm[index],
     }
 }
 

@@ -1,31 +1,57 @@
 //! Changes to the test that the page asks for. Each gives edits, or a sentence on why it cannot.
 
+use std::rc::Rc;
+
 use irpad_filecheck::Kind;
-use irpad_lit::{Matched, Script, update_checks_in_memory};
+use irpad_lit::{self as lit, Matched, Memory, Script};
 use irpad_protocol::message::{Rewrite, Rewritten};
 use irpad_source::{Fix, Span};
 
 use crate::diff;
+use crate::jobs::Jobs;
 use crate::line::FileCheckRun;
 use crate::places::Places;
 use crate::test::Test;
 
-pub fn rewrite(test: &Test, wanted: &Rewrite) -> Result<Rewritten, String> {
+pub fn rewrite(test: &Test, wanted: &Rewrite, jobs: &Rc<Jobs>) -> Result<Rewritten, String> {
     let fixes = match wanted {
         Rewrite::SetPasses(passes) => vec![set_passes(test, passes.trim())?],
         Rewrite::AddFlags(flags) => vec![add_flags(test, flags)?],
         Rewrite::RemoveOptnone => remove_optnone(test.text)?,
         Rewrite::AddCheck { output_line } => Vec::from_iter(add_check(test, *output_line)?),
-        Rewrite::UpdateChecks => return update_checks(test),
+        Rewrite::UpdateChecks => {
+            return update_checks(test, jobs).map_err(|cause| format!("The checks are unchanged: {cause}"));
+        }
     };
     Ok(Rewritten { edits: fixes.iter().map(|fix| test.places.edit(fix)).collect(), warnings: Vec::new() })
 }
 
 /// A text without `RUN:` lines gets the one that it was shown through.
-fn update_checks(test: &Test) -> Result<Rewritten, String> {
+fn update_checks(test: &Test, jobs: &Rc<Jobs>) -> Result<Rewritten, String> {
+    let refusal = |reason: &String| format!("the output is only an estimate. {reason}");
+    let mut checked = test.lines.iter().filter(|line| !line.filechecks.is_empty());
+    if let Some(reason) = checked.find_map(|line| line.estimate()) {
+        return Err(refusal(reason));
+    } else if !test.ledger.wanted.is_empty() {
+        return Err("the RUN lines have not finished.".into());
+    }
+    let obstacles =
+        test.lines.iter().filter(|line| !line.filechecks.is_empty()).map(|line| &line.provenance.obstacle);
+    if let Some(Some(lit::Obstacle::GaveUp(cause))) = obstacles.max() {
+        return Err(format!("{cause}."));
+    }
     let runnable = test.implied_passes.as_deref().map(Script::new_run_line).unwrap_or_default() + test.text;
-    let updated = update_checks_in_memory(&runnable, &test.recordings, test.settings)
-        .map_err(|cause| format!("The checks are unchanged: {cause}"))?;
+    let mut memory = Memory::new(&runnable, test.settings);
+    // Where irpad and the recordings were enough for the report, they are for this.
+    if !test.ledger.used.is_empty() {
+        memory = memory.with(jobs.clone());
+    }
+    let updated = lit::update_checks(&runnable, Memory::paths(), &mut memory, &test.recordings)?;
+    if let Some(reason) = &jobs.ledger().estimate {
+        return Err(refusal(reason));
+    } else if jobs.is_waiting() {
+        return Err("the RUN lines have not finished.".into());
+    }
     let edits = diff::edits(test.text, &updated.text).iter().map(|fix| test.places.edit(fix)).collect();
     Ok(Rewritten { edits, warnings: updated.warnings })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use irpad_lit::{self as lit, CommandResult, Memory, Ran};
+use irpad_lit::{self as lit, CommandResult, Memory, Obstacle, Ran};
 use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Variable, Verdict, View};
 use irpad_source::lossy_text;
 
@@ -54,6 +54,9 @@ fn compared(bytes: &[u8], untransformed: Option<&str>) -> Output {
 
 fn foreign(test: &Test) -> Option<Foreign> {
     let line = test.selected_line();
+    if matches!(line.provenance.obstacle, Some(Obstacle::GaveUp(_))) {
+        return None;
+    }
     let Some(slot) = line.focus().and_then(|run| line.slot(run)) else {
         let lit::Verdict::Unavailable(lacks) = &line.result.verdict else { return None };
         return Some(Foreign {
@@ -72,7 +75,7 @@ fn foreign(test: &Test) -> Option<Foreign> {
 }
 
 fn notices(test: &Test) -> Vec<Notice> {
-    let (line, verdict) = (test.selected_line(), test.verdicts[test.selected]);
+    let (line, verdict) = (test.selected_line(), test.plain_verdicts[test.selected]);
     let mut notices = opt::notices(line);
     let mut note = |severity, message: String| notices.push(Notice { severity, message, offer: None });
     let is_recorded = line.focus().is_some_and(|run| line.recording(run).is_some());
@@ -86,6 +89,11 @@ fn notices(test: &Test) -> Vec<Notice> {
                 format!("The rest of this line was not run: it needs {}.", plainly(lacks).join(", ")),
             );
         }
+        _ => {}
+    }
+    match &line.provenance.obstacle {
+        Some(Obstacle::GaveUp(cause)) => note(Severity::Error, format!("This line has no result: {cause}.")),
+        Some(Obstacle::Cannot(reason)) if line.lacks_something() => note(Severity::Warning, reason.clone()),
         _ => {}
     }
     if verdict != Verdict::Fail && line.focus().is_some_and(|run| line.command(run).negated) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use irpad_tools::Record;
 
-use crate::{Exit, Recorded, Slot};
+use crate::{Exit, Provenance, Slot};
 
 #[derive(Debug)]
 pub struct LineResult {
@@ -42,22 +42,32 @@ pub struct CommandResult {
     pub exit: Exit,
     /// How it failed to do as the line expects, if it ran and did.
     pub failure: Option<String>,
-    /// What a built-in tool read or tried to, in order. FileCheck reads its checks, then its input.
+    /// What it read or tried to, in order. FileCheck reads its checks, then its input.
     pub inputs: Vec<Input>,
     /// Both streams are kept apart here, wherever they were sent.
     pub stdout: Rc<[u8]>,
     pub stderr: Rc<[u8]>,
-    /// The files that a built-in tool wrote itself, as with `-o`.
+    /// The files that it wrote itself, as with `-o`.
     pub written: Vec<(String, Rc<[u8]>)>,
     /// The IR that it wrote as a stand-in for bitcode.
     pub assembled: Option<Rc<[u8]>>,
     pub record: Record,
+    /// Of the command itself and all that it read.
+    pub provenance: Provenance,
+    /// The [`Finished::call`](crate::Finished::call), if a program ran.
+    pub call: Option<usize>,
+    /// Whether the next command reads it through a pipe.
+    pub is_piped: bool,
+    /// At the end of a pipeline that judges nothing: how a toolchain's recording can tell what came of that.
+    pub slot: Option<Slot>,
+    /// Whether a recording stands in for it.
+    pub is_recorded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ran {
     BuiltIn,
-    /// This file ran instead.
+    /// This file or toolchain ran it.
     Program(String),
     /// It did not run, for want of these. They may be what an earlier command lacked.
     No(Vec<String>),
@@ -73,14 +83,27 @@ pub struct Input {
     pub is_test: bool,
     /// For what FileCheck or `count` reads from other commands: how a recording can stand in for it.
     pub slot: Option<Slot>,
+    pub provenance: Provenance,
 }
 
 impl LineResult {
     /// The places that take or use a recording.
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        let slots =
-            self.commands.iter().flat_map(|command| &command.inputs).filter_map(|input| input.slot.as_ref());
-        slots.filter(|slot| slot.is_needed() || matches!(slot.recorded, Recorded::Fresh(_)))
+        self.commands.iter().flat_map(|command| {
+            let of_inputs = command.inputs.iter().filter_map(|input| input.slot.as_ref());
+            let takes_one = of_inputs.filter(|slot| slot.is_needed() || slot.is_filled());
+            takes_one.chain(command.slot.iter().filter(|slot| slot.is_filled()))
+        })
+    }
+
+    /// Of the commands that count.
+    pub fn provenance(&self) -> Provenance {
+        let counts = |command: &&CommandResult| {
+            !command.is_recorded || command.slot.as_ref().is_some_and(Slot::is_filled)
+        };
+        let mut all = Provenance::default();
+        self.commands.iter().filter(counts).for_each(|command| all.add(&command.provenance));
+        all
     }
 }
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use irpad_tools::IrSettings;
+use irpad_tools::{IrSettings, Record};
+
+use crate::Obstacle;
 
 /// Files, programs and features. Paths are absolute.
 pub trait System {
@@ -35,17 +37,48 @@ pub trait System {
         false
     }
 
-    /// Whether [`System::run`] would find this program from `folder`.
+    /// Whether `folder` has this program within reach, to be preferred wherever the built-in one might differ.
     fn has_program(&self, _name: &str, _folder: &str) -> bool {
         false
     }
 
-    /// Runs a program that is not built in. None if there is no such program.
-    fn run(&mut self, _call: &Call) -> Option<Finished> {
+    /// Whether [`System::run`] has anything to say about a command.
+    fn takes(&self, argv: &[String], folder: &str) -> bool {
+        self.has_program(&argv[0], folder)
+    }
+
+    /// Whether it takes every command that it can, ahead of the built-in tools and of recordings.
+    fn goes_first(&self) -> bool {
+        false
+    }
+
+    /// Whether its programs read a [stand-in](irpad_tools::stand_in) for bitcode.
+    fn takes_stand_ins(&self) -> bool {
+        false
+    }
+
+    /// Whether all that a test can read is on a disk, where its programs find it themselves.
+    fn has_disk(&self) -> bool {
+        true
+    }
+
+    /// Runs a program that is not built in.
+    fn run(&mut self, _call: &Call) -> Result<Finished, NotRun> {
+        Err(NotRun::Absent)
+    }
+
+    /// Why the last [`System::read`] found its file out of reach, if there is more to say than that.
+    fn take_obstacle(&mut self) -> Option<Obstacle> {
+        None
+    }
+
+    /// Why a command may fare otherwise than in a terminal, given that it read the output of this [`Finished::call`].
+    fn doubt_of_reader(&self, _call: usize, _argv: &[String], _record: &Record) -> Option<String> {
         None
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     /// The program's name, then its arguments.
     pub argv: &'a [String],
@@ -55,19 +88,36 @@ pub struct Call<'a> {
     pub stdin: &'a [u8],
     /// Whether standard error goes into standard output, in the order written.
     pub joins_streams: bool,
+    /// The files and folders that its arguments seem to name for reading, as absolute paths.
+    pub named: &'a [String],
 }
 
 pub struct Finished {
-    /// The file that ran.
+    /// The file that ran, or who ran it.
     pub program: String,
     pub exit: Exit,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Those that it made or changed, unless it has written them to the disk itself.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Why the result may differ from that of the program that was named, in a sentence.
+    pub estimate: Option<String>,
+    /// A number by which the system knows this run.
+    pub call: Option<usize>,
+}
+
+pub enum NotRun {
+    /// There is no such program.
+    Absent,
+    Because(Obstacle),
+    /// The input is malformed, and this built-in command says how.
+    Unreadable(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Status(i32),
+    /// 0 if it is not known which.
     Signal(i32),
     TimedOut,
     /// A redirection failed, or the program could not be loaded. Standard error says why.

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 /// One run of one program, without a shell. Paths are those of the page's files in memory, under `/tests`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Job {
     /// The first is the program's bare name.
@@ -36,7 +36,7 @@ pub struct Finished {
 /// An error says in a clause why the toolchain has no result: a time limit, a trap, a lost connection.
 pub type JobResult = Result<Finished, String>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Content {
     Text(String),

@@ -50,6 +50,10 @@ impl Code {
         code
     }
 
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     /// Whether equal code stands at the same places too.
     pub fn is_placed_like(&self, other: &Self) -> bool {
         self.lines == other.lines

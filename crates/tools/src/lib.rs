@@ -21,5 +21,5 @@ pub use filecheck::{Checked, filecheck};
 pub use host::{Host, Output, Producer};
 pub use ir_settings::IrSettings;
 pub use job_key::{Code, JobKey};
-pub use opt::{KeptRuns, Optimized, Replay, opt, pass_of_flag};
+pub use opt::{KeptRuns, Optimized, Replay, asks_for_own_pass, opt, pass_of_flag};
 pub use split_file::part_name;

@@ -39,8 +39,14 @@ async fn try_run(job: &Job, server: &Server) -> io::Result<Finished> {
     let env =
         job.env.iter().map(|(name, value)| (name.clone(), Some(workspace.for_the_disk(value)))).collect();
     let stdin = bytes(&job.stdin)?;
-    let call =
-        Call { argv: &argv, folder: &folder, env: &env, stdin: &stdin, joins_streams: job.joins_streams };
+    let call = Call {
+        argv: &argv,
+        folder: &folder,
+        env: &env,
+        stdin: &stdin,
+        joins_streams: job.joins_streams,
+        named: &[],
+    };
 
     let ran =
         child::run_async(&program, &call, Some(Instant::now() + server.time_limit), MAX_OUTPUT_BYTES).await;

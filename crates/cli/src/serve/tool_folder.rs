@@ -70,7 +70,8 @@ impl ToolFolder {
     async fn version(&self, name: &str) -> Option<String> {
         let (argv, folder) = ([name.into(), "--version".into()], tempfile::tempdir().ok()?);
         let folder = folder.path().to_str()?;
-        let call = Call { argv: &argv, folder, env: &BTreeMap::new(), stdin: b"", joins_streams: true };
+        let call =
+            Call { argv: &argv, folder, env: &BTreeMap::new(), stdin: b"", joins_streams: true, named: &[] };
         let deadline = Instant::now() + TIME_FOR_VERSION;
         let printed = child::run_async(&self.find(name)?, &call, Some(deadline), 1 << 20).await.stdout;
         let printed = String::from_utf8_lossy(&printed);

@@ -11,11 +11,13 @@ fn work(done: &Done) -> Work {
 /// What the page would make of the link.
 fn verdicts(done: &Done) -> Vec<Verdict> {
     let Work { text, recordings, .. } = work(done);
-    let convert = |Recording { command, input, output, failure, .. }| irpad_lit::Recording {
+    let convert = |Recording { command, input, output, failure, maker, estimate }| irpad_lit::Recording {
         command,
         input,
         output,
         failure,
+        maker,
+        estimate,
     };
     let recordings: Vec<_> = recordings.into_iter().map(convert).collect();
     run_in_memory(&text, &Script::parse(&text), &recordings, &Default::default())

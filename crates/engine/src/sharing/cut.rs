@@ -1,6 +1,7 @@
 //! Cuts a test down to one function, what it refers to, and their checks.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use irpad_language::{Check, Outline, checks};
 use irpad_lit::{Recorded, Script};
@@ -9,6 +10,7 @@ use irpad_protocol::permalink::{Viewpoint, Work};
 use super::code::{Code, Piece};
 use super::compare::{Comparison, failing_lines};
 use super::draft::Draft;
+use crate::jobs::Jobs;
 use crate::test::Test;
 use crate::{Missing, matches};
 
@@ -31,7 +33,13 @@ struct Cut<'a> {
 }
 
 /// The inner error says why the function cannot be shared alone.
-pub fn cut(work: &Work, whole: &Test, code: &Code, function: &str) -> Result<Result<Work, String>, Missing> {
+pub fn cut(
+    work: &Work,
+    whole: &Test,
+    code: &Code,
+    function: &str,
+    jobs: &Rc<Jobs>,
+) -> Result<Result<Work, String>, Missing> {
     let pieces = code.pieces(&[function]);
     if !pieces.iter().any(|piece| piece.name == Some(function)) {
         return Ok(Err(format!("the test does not define {function}")));
@@ -62,7 +70,10 @@ pub fn cut(work: &Work, whole: &Test, code: &Code, function: &str) -> Result<Res
         let selected =
             runs.iter().position(|&index| index == whole.selected && whole.implied_passes.is_none());
         let work = Work { text, run: selected.map(|index| index as u32), ..attachments.clone() };
-        let test = Test::run(&work, whole.settings)?;
+        let test = Test::run_with(&work, whole.settings, jobs)?;
+        if jobs.is_waiting() || !whole.ledger.wanted.is_empty() {
+            return Ok(Err("the RUN lines have not finished".into()));
+        }
         let comparison = Comparison { whole, cut: &test, runs: &runs, lines: &lines };
         let changed = comparison.changed_directives();
         let reason = match changed.first_key_value() {

@@ -16,6 +16,10 @@ const IR_READERS: &str = "opt llc lli llvm-as llvm-dis llvm-link llvm-extract ll
 /// The commands that read no file, though they may tell a later one where the test is.
 const BLIND: &str = ": true false echo cd pushd popd export mkdir rm count";
 
+pub fn reads_ir(program: &str) -> bool {
+    IR_READERS.split(' ').any(|name| name == program)
+}
+
 /// A command that has run or been passed over.
 #[derive(Debug, Default)]
 pub struct Step {
@@ -43,7 +47,7 @@ impl Step {
 
     /// A flag's value or a response file can be any kind of text, and a message quotes its line and that line's number.
     fn reads_ir_only(&self) -> bool {
-        self.is_among(IR_READERS) && !["=%s", "@%", "2>", "&>"].iter().any(|it| self.text.contains(it))
+        reads_ir(&self.program) && !["=%s", "@%", "2>", "&>"].iter().any(|it| self.text.contains(it))
     }
 }
 

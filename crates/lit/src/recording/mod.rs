@@ -1,12 +1,16 @@
 //! Output that was pasted or captured, standing in for commands that irpad cannot run.
 //!
-//! A recording is what one FileCheck reads, however many commands and temporary files led to it.
+//! A recording is what one FileCheck reads, however many commands and temporary files led to it. One that a
+//! toolchain made may also be what a pipeline without FileCheck printed, and how it ended.
 
+mod capture;
 mod fingerprint;
 mod first_form;
 mod hash;
 mod readable;
 
+pub use capture::capture;
+pub use fingerprint::reads_ir;
 pub(crate) use fingerprint::{Fingerprints, Step};
 use irpad_tools::IrSettings;
 use rustc_hash::FxHashSet;
@@ -22,6 +26,10 @@ pub struct Recording {
     pub output: String,
     /// How the command failed, if it was seen to. Checks that hold do not make up for that.
     pub failure: Option<String>,
+    /// The toolchain that ran the command, if the page did.
+    pub maker: Option<String>,
+    /// Why the output may differ from that of the tool that the command names.
+    pub estimate: Option<String>,
 }
 
 /// A place where a recording fits.
@@ -66,19 +74,25 @@ impl Slot {
         !self.lacks.is_empty()
     }
 
+    pub fn is_filled(&self) -> bool {
+        matches!(self.recorded, Recorded::Fresh(_))
+    }
+
     /// The recording that fills this slot with `output`.
     pub fn fill(&self, output: String) -> Recording {
-        Recording { command: self.command.clone(), input: self.input.clone(), output, failure: None }
+        Recording { command: self.command.clone(), input: self.input.clone(), output, ..Recording::default() }
     }
 }
 
 /// A recording whose command no line has any more is shown as out of date at the empty slot most like it.
 pub(crate) fn adopt_orphans(results: &mut [LineResult], recordings: &[Recording]) {
+    let commands = results.iter().flat_map(|line| &line.commands);
+    let of_pipelines = Vec::from_iter(commands.filter_map(|it| Some(it.slot.as_ref()?.command.clone())));
     let inputs =
         results.iter_mut().flat_map(|line| &mut line.commands).flat_map(|command| &mut command.inputs);
     let mut slots: Vec<&mut Slot> = inputs.filter_map(|input| input.slot.as_mut()).collect();
     for (index, orphan) in recordings.iter().enumerate() {
-        if slots.iter().any(|slot| slot.command == orphan.command) {
+        if of_pipelines.contains(&orphan.command) || slots.iter().any(|slot| slot.command == orphan.command) {
             continue;
         }
         let words: FxHashSet<&str> = orphan.command.split(' ').collect();

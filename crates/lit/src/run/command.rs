@@ -1,19 +1,20 @@
-//! Runs one command: built in if irpad can, else as a program of the system, else not at all.
+//! Runs one command: built in if irpad can, else as a program of the system, else not at all. A system may
+//! [go first](crate::System::goes_first).
 
 use std::io;
 use std::rc::Rc;
 
 use irpad_tools::{Record, Tool, stand_in};
 
-use super::files::{Data, NULL_DEVICE, Origin, add_new};
+use super::files::{Data, NULL_DEVICE, Origin};
 use super::host::ToolHost;
 use super::invocation::{Invocation, Sink};
 use super::{Runner, utilities};
 use crate::recording::Step;
-use crate::{Call, CommandResult, Exit, Finished, Ran};
+use crate::{CommandResult, Exit, Input, Provenance, Ran};
 
 /// The tools that give a verdict on their input.
-const JUDGES: [&str; 2] = ["FileCheck", "count"];
+pub(super) const JUDGES: [&str; 2] = ["FileCheck", "count"];
 
 /// Programs that are often given a temporary file with no `-o`, and leave it as it is.
 const READERS: [&str; 8] = ["cmp", "diff", "grep", "lli", "ls", "spirv-val", "test", "verify-uselistorder"];
@@ -40,12 +41,18 @@ impl Runner<'_> {
             written: Vec::new(),
             assembled: None,
             record: Record::default(),
+            provenance: Provenance::default(),
+            call: None,
+            is_piped: invocation.is_piped,
+            slot: None,
+            is_recorded: false,
         };
         if let Err((path, error)) = self.run_redirected(invocation, step, pipe, &mut result) {
             // The shell failed, not the command, so `not` must not turn this into a success.
             result.exit = Exit::NotStarted;
             result.stderr = format!("{path}: {error}\n").into_bytes().into();
         }
+        result.provenance.add(&std::mem::take(&mut self.files.missed));
         result.assembled = stand_in::to_text(result.output()).map(Rc::from);
         result.failure = invocation.failure(&result);
         result
@@ -59,7 +66,7 @@ impl Runner<'_> {
         result: &mut CommandResult,
     ) -> Result<(), (String, io::Error)> {
         let mut stdin = std::mem::take(pipe);
-        let mut origin = Origin { steps: [step].into(), lacks: Vec::new() };
+        let mut origin = Origin { steps: [step].into(), ..Origin::default() };
         if !invocation.runs_in_shell() {
             self.files.require_folder(".").map_err(|error| (self.files.folder.clone(), error))?;
         }
@@ -67,8 +74,19 @@ impl Runner<'_> {
         if let Some(path) = &invocation.stdin {
             stdin = self.files.read(path).map_err(|error| (path.clone(), error))?;
         }
-        if let Err(lacks) = self.run_built_in(invocation, &stdin, &mut origin, result) {
-            self.run_program(invocation, &stdin, lacks, &mut origin, result);
+        self.run_somewhere(invocation, &stdin, &mut origin, result);
+        origin.provenance.add(&self.files.missed);
+        if !matches!(result.ran, Ran::No(_)) {
+            self.doubt_reader(&mut origin.provenance, result);
+        }
+        result.provenance = origin.provenance.clone();
+        if !invocation.is_piped && !JUDGES.contains(&result.program()) {
+            let mut printed = Data { bytes: result.stdout.clone(), origin: origin.clone() };
+            result.slot = self.recall_pipeline(&mut printed);
+            result.provenance = printed.origin.provenance;
+            if !invocation.output_is_used() {
+                result.stdout = printed.bytes;
+            }
         }
         let [out, err] = &invocation.sinks;
         if out == err {
@@ -122,14 +140,14 @@ impl Runner<'_> {
     }
 
     /// An error lists what irpad lacks for it. It is empty if that is only the command's input.
-    fn run_built_in(
+    pub(super) fn run_built_in(
         &mut self,
         invocation: &Invocation,
+        argv: &[String],
         stdin: &Data,
         origin: &mut Origin,
         result: &mut CommandResult,
     ) -> Result<(), Vec<String>> {
-        let argv = &invocation.argv;
         let (tool, utility) = (Tool::called_by(argv), utilities::named(&argv[0]));
         let missing = || match &argv[0] {
             name if name.starts_with('%') => vec![format!("substitution '{name}'")],
@@ -172,78 +190,19 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn run_program(
-        &mut self,
-        invocation: &Invocation,
-        stdin: &Data,
-        lacks: Vec<String>,
-        origin: &mut Origin,
-        result: &mut CommandResult,
-    ) {
-        let (inputs, outputs) = self.guess_files(invocation);
-        origin.add(&stdin.origin);
-        inputs.iter().filter_map(|path| self.files.origin(path)).for_each(|input| origin.add(input));
-        let finished = match origin.is_known()
-            && self.files.system.has_program(&invocation.argv[0], &self.files.folder)
-        {
-            true => self
-                .call(invocation, stdin, &inputs)
-                .ok_or_else(|| vec!["bitcode from LLVM's llvm-as".into()]),
-            false => Err(lacks),
-        };
-        match finished {
-            Ok(finished) => {
-                (result.ran, result.exit) = (Ran::Program(finished.program), finished.exit);
-                (result.stdout, result.stderr) = (finished.stdout.into(), finished.stderr.into());
-            }
-            Err(lacks) => {
-                add_new(&mut origin.lacks, &lacks);
-                result.ran = Ran::No(origin.lacks.clone());
-                self.files.skip(origin, &outputs);
-            }
+    pub(super) fn input(&self, path: &str, Data { bytes, origin }: &Data) -> Input {
+        let is_test = origin.is_known() && **bytes == *self.test.as_bytes();
+        Input {
+            path: path.into(),
+            bytes: bytes.clone(),
+            is_test,
+            slot: None,
+            provenance: origin.provenance.clone(),
         }
-    }
-
-    fn call(&mut self, invocation: &Invocation, stdin: &Data, inputs: &[String]) -> Option<Finished> {
-        let stdin = &self.with_real_bitcode(stdin, inputs)?;
-        let Invocation { argv, env, sinks: [out, err], .. } = invocation;
-        self.files.system.run(&Call {
-            argv,
-            folder: &self.files.folder,
-            env,
-            stdin,
-            joins_streams: out == err,
-        })
-    }
-
-    /// A real program cannot read a stand-in for bitcode, so the real `llvm-as` replaces each that it is given.
-    /// Gives its standard input, or nothing if that cannot be done.
-    fn with_real_bitcode(&mut self, stdin: &Data, paths: &[String]) -> Option<Rc<[u8]>> {
-        for path in paths {
-            if self.files.origin(path).is_some()
-                && let Ok(data) = self.files.read(path)
-                && let Some(text) = stand_in::to_text(&data.bytes)
-            {
-                let bytes = self.assemble(&text)?;
-                self.files.write(path, &Data { bytes, ..data }).ok()?;
-            }
-        }
-        stand_in::to_text(&stdin.bytes).map_or(Some(stdin.bytes.clone()), |text| self.assemble(&text))
-    }
-
-    fn assemble(&mut self, text: &[u8]) -> Option<Rc<[u8]>> {
-        self.filter(&["llvm-as".into(), "-disable-verify".into()], text).map(Rc::from)
-    }
-
-    /// What a program of the system makes of `stdin`, if it is there and succeeds.
-    pub(super) fn filter(&mut self, argv: &[String], stdin: &[u8]) -> Option<Vec<u8>> {
-        let call = Call { argv, folder: &self.files.folder, env: &self.env, stdin, joins_streams: false };
-        let finished = self.files.system.run(&call).filter(|finished| finished.exit == Exit::SUCCESS)?;
-        Some(finished.stdout)
     }
 
     /// The files that a program of unknown habits may read, and those that it may write.
-    fn guess_files(&self, invocation: &Invocation) -> (Vec<String>, Vec<String>) {
+    pub(super) fn guess_files(&self, invocation: &Invocation) -> (Vec<String>, Vec<String>) {
         let (mut inputs, mut outputs, mut previous) = (Vec::new(), Vec::new(), "");
         for word in &invocation.argv[1..] {
             let (flag, path) =

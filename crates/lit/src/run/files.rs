@@ -8,7 +8,7 @@ use std::rc::Rc;
 use irpad_source::ColdSort;
 
 use crate::paths::{fits, is_within, resolve};
-use crate::{Paths, System};
+use crate::{Paths, Provenance, System};
 
 pub const NULL_DEVICE: &str = "/dev/null";
 
@@ -18,6 +18,7 @@ pub struct Origin {
     pub steps: BTreeSet<usize>,
     /// What those steps lacked. Unless it is empty, the bytes are unknown.
     pub lacks: Vec<String>,
+    pub provenance: Provenance,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +31,7 @@ impl Origin {
     pub fn add(&mut self, other: &Origin) {
         self.steps.extend(&other.steps);
         add_new(&mut self.lacks, &other.lacks);
+        self.provenance.add(&other.provenance);
     }
 
     pub fn is_known(&self) -> bool {
@@ -55,6 +57,12 @@ pub struct Files<'a> {
     origins: BTreeMap<String, Origin>,
     /// Every command that could not run: any of them may have made a file that is not there.
     not_run: Origin,
+    /// Those of them that may have written a file which they do not name as their output.
+    pub unseen_writers: Origin,
+    /// Of the files that the current command looked for, and that a program has failed to make.
+    pub missed: Provenance,
+    /// Of the first program whose result was an estimate. The real one may have made a file that is not there.
+    pub estimate: Option<String>,
 }
 
 impl<'a> Files<'a> {
@@ -66,6 +74,9 @@ impl<'a> Files<'a> {
             pushed_folders: Vec::new(),
             origins: BTreeMap::new(),
             not_run: Origin::default(),
+            unseen_writers: Origin::default(),
+            missed: Provenance::default(),
+            estimate: None,
         }
     }
 
@@ -102,12 +113,19 @@ impl<'a> Files<'a> {
         match self.system.read(&path) {
             Ok(bytes) => Ok(Data { bytes: bytes.into(), origin }),
             Err(error) if error.kind() == ErrorKind::Unsupported => {
-                unknown(Origin { lacks: vec![format!("file '{}'", self.paths.abbreviate(&path))], ..origin })
+                let lacks = vec![format!("file '{}'", self.paths.abbreviate(&path))];
+                let provenance =
+                    Provenance { obstacle: self.system.take_obstacle(), ..Provenance::default() };
+                unknown(Origin { lacks, provenance, ..origin })
             }
             Err(error) if error.kind() == ErrorKind::NotFound && !self.not_run.is_known() => {
                 unknown(self.not_run.clone())
             }
-            Err(error) => Err(error),
+            Err(error) => {
+                self.missed.add(&origin.provenance);
+                self.missed.estimate = self.missed.estimate.take().or_else(|| self.estimate.clone());
+                Err(error)
+            }
         }
     }
 
@@ -139,6 +157,11 @@ impl<'a> Files<'a> {
     /// Notes that a command could not run, and would have written these files.
     pub fn skip(&mut self, origin: &Origin, outputs: &[String]) {
         self.not_run.add(origin);
+        self.attribute(origin, outputs);
+    }
+
+    /// Notes who is behind these files, whether they are there or not.
+    pub fn attribute(&mut self, origin: &Origin, outputs: &[String]) {
         for path in outputs {
             self.origins.insert(self.resolve(path), origin.clone());
         }
@@ -147,7 +170,10 @@ impl<'a> Files<'a> {
     /// Notes that a line could not even be read, so that it may have changed any file.
     pub fn lose_track(&mut self, what: &str) {
         let origin = Origin { lacks: vec![what.into()], ..Origin::default() };
-        self.origins.values_mut().chain([&mut self.not_run]).for_each(|known| known.add(&origin));
+        self.origins
+            .values_mut()
+            .chain([&mut self.not_run, &mut self.unseen_writers])
+            .for_each(|known| known.add(&origin));
     }
 
     /// The whole paths of the files that fit a pattern, or else the pattern itself.

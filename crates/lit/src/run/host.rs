@@ -9,9 +9,7 @@ use irpad_tools::{Difference, Host, IrSettings, stand_in};
 use super::Runner;
 use super::files::{Data, Origin};
 use super::invocation::{Invocation, STDERR};
-use crate::recording::Step;
-use crate::shell::quote;
-use crate::{Input, Recorded, Slot};
+use crate::Input;
 
 pub struct ToolHost<'r, 'a> {
     pub runner: &'r mut Runner<'a>,
@@ -44,41 +42,11 @@ impl ToolHost<'_, '_> {
             data.origin.lacks.push("checking bitcode (pass -S for text)".into());
         }
         let is_made = !data.origin.steps.is_empty() || !data.origin.is_known();
-        let slot = (self.takes_recordings && is_made).then(|| self.slot(&data.origin, file));
-        if let Some(Slot { recorded: Recorded::Fresh(index), .. }) = slot {
-            let recording = &self.runner.recordings[index];
-            data.bytes = recording.output.as_bytes().into();
-            data.origin.lacks.clear();
-            self.runner.replaced.extend(&data.origin.steps);
-            self.runner.recorded_failure = recording.failure.clone().or(self.runner.recorded_failure.take());
-        }
+        let slot =
+            (self.takes_recordings && is_made).then(|| self.runner.recall_input(&mut data, file)).flatten();
         self.origin.add(&data.origin);
-        let is_test = data.origin.is_known() && *data.bytes == *self.runner.test.as_bytes();
-        self.inputs.push(Input { path: path.into(), bytes: data.bytes.clone(), is_test, slot });
+        self.inputs.push(Input { slot, ..self.runner.input(path, &data) });
         if data.origin.is_known() { Ok(data.bytes.to_vec()) } else { Err(io::ErrorKind::Unsupported.into()) }
-    }
-
-    fn slot(&mut self, origin: &Origin, file: Option<&str>) -> Slot {
-        let (mut command, mut separator) = (String::new(), "");
-        for &step in &origin.steps {
-            let Step { text, is_piped, .. } = &self.runner.history[step];
-            command.extend([separator, text]);
-            separator = if *is_piped && origin.steps.contains(&(step + 1)) { " | " } else { " && " };
-        }
-        if let Some(file) = file {
-            let files = &self.runner.files;
-            command.extend([separator, "cat ", &quote(&files.paths.abbreviate(&files.resolve(file)))]);
-        }
-        let sources = origin.steps.iter().map(|&step| self.runner.history[step].text.clone()).collect();
-        let Runner { fingerprints, history, files, recordings, .. } = self.runner;
-        let is_idle =
-            origin.lacks.is_empty() && recordings.is_empty() && files.system.ir_settings().has_full_records;
-        let input = match is_idle {
-            true => String::new(),
-            false => fingerprints.of(history, &origin.steps, &mut |path| files.system.read(path).ok()),
-        };
-        let recorded = Recorded::find(&command, recordings, |stored| fingerprints.agree(stored, &input));
-        Slot { command, sources, input, lacks: origin.lacks.clone(), recorded }
     }
 }
 
@@ -125,7 +93,7 @@ impl Host for ToolHost<'_, '_> {
     }
 
     fn disassemble(&mut self, bitcode: &[u8]) -> Option<Vec<u8>> {
-        self.runner.filter(&["llvm-dis".into()], bitcode)
+        self.runner.filter(&["llvm-dis".into()], bitcode, &mut self.origin).ok()
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<()> {

@@ -189,6 +189,7 @@ impl Invocation {
             }
             Exit::TimedOut => Some(format!("{program} ran out of time")),
             Exit::Signal(_) if self.should_crash && !negated => None,
+            Exit::Signal(0) => Some(format!("{program} crashed")),
             Exit::Signal(signal) => Some(format!("{program} crashed with signal {signal}")),
             Exit::Status(_) if self.should_crash => {
                 (!negated).then(|| format!("{program} should have crashed"))

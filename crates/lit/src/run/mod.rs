@@ -6,6 +6,8 @@ mod echo;
 mod files;
 mod host;
 mod invocation;
+mod program;
+mod recorded;
 mod utilities;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -51,6 +53,10 @@ pub struct Runner<'a> {
     replaced: BTreeSet<usize>,
     /// How those steps failed when they were recorded.
     recorded_failure: Option<String>,
+    /// Whether the end of a pipeline gets a [slot](CommandResult::slot).
+    pub(crate) has_pipeline_slots: bool,
+    /// If not, only the built-in tools run.
+    pub(crate) runs_programs: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -71,6 +77,8 @@ impl<'a> Runner<'a> {
             history: Vec::new(),
             replaced: BTreeSet::new(),
             recorded_failure: None,
+            has_pipeline_slots: recordings.iter().any(|recording| recording.maker.is_some()),
+            runs_programs: true,
         }
     }
 
@@ -78,21 +86,23 @@ impl<'a> Runner<'a> {
         let (first_step, mut commands) = (self.history.len(), Vec::new());
         let outcome = self.run_commands(line, &mut commands);
         let replaced = std::mem::take(&mut self.replaced);
+        self.recorded_failure = None;
         let mut lacks = Vec::new();
-        for (step, command) in (first_step..).zip(&commands) {
-            if let (Ran::No(names), false) = (&command.ran, replaced.contains(&step)) {
+        for (step, command) in (first_step..).zip(&mut commands) {
+            command.is_recorded = replaced.contains(&step);
+            if let (Ran::No(names), false) = (&command.ran, command.is_recorded) {
                 files::add_new(&mut lacks, names);
             }
         }
-        let verdict = match (outcome, self.recorded_failure.take()) {
-            (Err(Halt::Malformed(message)), _) => Verdict::Error(message),
-            (Err(Halt::Refused(cause)), _) => Verdict::Fail(cause),
-            (Err(Halt::Lacking(what)), _) => {
+        let verdict = match outcome {
+            Err(Halt::Malformed(message)) => Verdict::Error(message),
+            Err(Halt::Refused(cause)) => Verdict::Fail(cause),
+            Err(Halt::Lacking(what)) => {
                 self.history.push(Step { text: line.text.clone(), has_effects: true, ..Step::default() });
                 self.files.lose_track(&what);
                 Verdict::Unavailable(vec![what])
             }
-            (Ok(Some(failure)), _) | (_, Some(failure)) => Verdict::Fail(failure),
+            Ok(Some(failure)) => Verdict::Fail(failure),
             _ if commands.is_empty() => Verdict::Empty,
             _ if !lacks.is_empty() => Verdict::Unavailable(lacks),
             _ if commands.iter().any(|command| command.text.replace("%%", "").contains("%T")) => {
@@ -101,6 +111,11 @@ impl<'a> Runner<'a> {
             _ => Verdict::Pass,
         };
         LineResult { verdict, commands }
+    }
+
+    /// Whether the line that ran last may have left something for later ones.
+    pub(crate) fn has_effects(&self, last: &LineResult) -> bool {
+        self.history.iter().rev().take(last.commands.len()).any(|step| step.has_effects)
     }
 
     /// Gives the line's failure, if it has one. A command that cannot run counts as a success here, so that the
@@ -155,6 +170,7 @@ impl<'a> Runner<'a> {
             failures.extend(result.failure.clone().map(|failure| (step, failure)));
             results.push(result);
         }
-        Ok(failures.into_iter().find(|(step, _)| !self.replaced.contains(step)).map(|(_, failure)| failure))
+        let own = failures.into_iter().find(|(step, _)| !self.replaced.contains(step));
+        Ok(self.recorded_failure.take().or(own.map(|(_, failure)| failure)))
     }
 }

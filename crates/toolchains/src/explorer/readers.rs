@@ -39,6 +39,7 @@ fn counter_of_blank_lines(checked: &Checked) -> Option<String> {
         let mut places = directive.matches.iter().flat_map(|span| span.range().start..=span.range().end);
         places.any(starts_blank_line) || can_span_lines && !has_found
     };
-    let mut reached = checked.report().directives.into_iter().filter(|it| it.verdict != Verdict::NotReached);
-    reached.find(can_count).map(|directive| directive.name)
+    let report = checked.report();
+    let mut reached = report.directives.iter().filter(|it| it.verdict != Verdict::NotReached);
+    reached.find(|directive| can_count(directive)).map(|directive| directive.name.clone())
 }

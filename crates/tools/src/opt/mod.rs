@@ -31,6 +31,11 @@ pub fn opt(args: &[String], host: &mut dyn Host) -> Output<Record> {
     }
 }
 
+/// Whether the command runs a pass that only irpad has.
+pub fn asks_for_own_pass(args: &[String], host: &mut dyn Host) -> bool {
+    Request::parse(args, host).is_ok_and(|request| request.is_own)
+}
+
 fn run(request: &Request, host: &mut dyn Host) -> Output<Record> {
     let name = request.program.name();
     let is_own_command = request.is_own || host.allows(Difference::Output);

@@ -1,0 +1,6 @@
+//! The engine with toolchains, whose programs are made up here.
+
+mod jobs;
+mod links;
+mod page;
+mod rewriting;
