@@ -1,5 +1,7 @@
 // Where this build's files are, and keeping them for offline use.
 
+import { PROGRAM_SIZES, totalOf } from "./workers/llvm-files";
+
 /** Every script of a build lies at the top of its folder. */
 export function siteFile(name: string): string {
   return new URL(name, import.meta.url).href;
@@ -8,4 +10,9 @@ export function siteFile(name: string): string {
 /** Browsers allow this only over HTTPS or on loopback, and not in a private window. The page works without it. */
 export function keepForOfflineUse(): void {
   navigator.serviceWorker?.register(siteFile("../offline.js")).catch(() => undefined);
+}
+
+/** Without the headers, which only C and C++ need. */
+export function llvmDownloadBytes(): number {
+  return totalOf(PROGRAM_SIZES);
 }
