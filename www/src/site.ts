@@ -1,7 +1,5 @@
 // Where this build's files are, and keeping them for offline use.
 
-import { PROGRAM_SIZES, totalOf } from "./workers/llvm-files";
-
 /** Every script of a build lies at the top of its folder. */
 export function siteFile(name: string): string {
   return new URL(name, import.meta.url).href;
@@ -14,5 +12,9 @@ export function keepForOfflineUse(): void {
 
 /** Without the headers, which only C and C++ need. */
 export function llvmDownloadBytes(): number {
-  return totalOf(PROGRAM_SIZES);
+  return DOWNLOADS.llvm.total;
+}
+
+export function solverDownloadBytes(): number {
+  return DOWNLOADS.z3.total;
 }

@@ -63,9 +63,9 @@ pub fn answer(
         }
         Query::Refinement => {
             let (_, sides) = memory.sides(work)?;
-            Answer::Refinement(Rc::new(
-                sides.and_then(meaning::refinement).unwrap_or_else(Refinement::unknown),
-            ))
+            let solver = tooling.has_solver.then(jobs);
+            let refinement = sides.and_then(|sides| meaning::refinement(sides, solver.as_deref()));
+            Answer::Refinement(Rc::new(refinement.unwrap_or_else(Refinement::unknown)))
         }
         Query::Lesson { is_review } => Answer::Lesson(Rc::new(lesson::report(work, *is_review, settings)?)),
         Query::Session { .. } | Query::ReadFile(_) | Query::WriteFile(_) | Query::ExplorerTools => {

@@ -33,6 +33,7 @@ pub use pipeline::{Pipeline, PipelineError, Stage};
 pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 pub use predicate::{Mask, masks};
 pub use registry::{CORE_PASSES, DEFAULT_PASS, LISTED_PASSES, Level, PASSES, PRE_ISEL_LOWERING, SRC_TO_TGT, Pass};
+pub use src_to_tgt::replace_sources;
 pub use ssa::SsaUpdater;
 pub use target::with_target;
 pub use vp::rule;

@@ -204,7 +204,7 @@ pub const PASSES: &[Pass] = &[
         description: "Puts each @tgt in the place of its @src, so that a rewrite in Alive2's form has a Before and an After.",
         in_llvm: false,
         levels: &[Level::Module],
-        run: crate::src_to_tgt::replace_sources,
+        run: |module, _| crate::replace_sources(module),
     },
     Pass {
         name: "expand-overflow",

@@ -2,14 +2,12 @@
 
 use irpad_ir::Module;
 
-use crate::Context;
-
-pub fn replace_sources(module: &mut Module, _: &mut Context) {
+pub fn replace_sources(module: &mut Module) {
     for (source, target) in module.sources_and_targets() {
         let Some(target) = target else { continue };
         let name = module.name_bytes(source.into()).to_vec();
         // A caller keeps the function that it called, so that nothing else changes its meaning.
-        if module.has_uses(source.into()) {
+        if module.is_used(source.into()) {
             module.set_name(source.into(), [b"old.", &name[..]].concat());
         } else {
             module.erase_global(source);

@@ -5,18 +5,19 @@ use irpad_ir::GlobalId;
 use irpad_protocol::jobs::{Content, Job};
 use irpad_protocol::meaning::{Finding, Refinement};
 use irpad_protocol::permalink::LaneInputs;
-use irpad_protocol::toolchain::{Task, Tooling, Wanted};
+use irpad_protocol::toolchain::Task;
 use irpad_prove::{Solver, Verdict, limits};
 use rustc_hash::FxHashMap;
 
 use super::Sides;
+use crate::jobs::Jobs;
 
 /// The functions share these, so that the answer comes in seconds however many there are.
 const TOTAL: Budget = Budget { inputs: 10_000, steps: 20_000_000 };
 const MAX_FUNCTIONS: usize = 200;
 
-/// An error says why nothing can be compared.
-pub fn refinement(sides: &Sides, tooling: &Tooling) -> Result<Refinement, String> {
+/// `solver` is absent unless Z3 may be asked. An error says why nothing can be compared.
+pub fn refinement(sides: &Sides, solver: Option<&Jobs>) -> Result<Refinement, String> {
     let names: FxHashMap<_, _> = sides.before.functions().collect();
     let (before, after) = (&*sides.before.module, &*sides.after.as_ref()?.module);
     let mut pairs = refine::counterparts(before, after);
@@ -32,11 +33,10 @@ pub fn refinement(sides: &Sides, tooling: &Tooling) -> Result<Refinement, String
     };
     let searched = sides.searched.get_or_init(|| pairs.iter().map(search).collect());
 
-    let mut solver = JobSolver { tooling, wanted: Vec::new() };
     let (mut findings, mut tried, mut counterexample) = (Vec::new(), 0, None);
     for (pair @ &(function, _), searched) in pairs.iter().zip(searched) {
         let verdict = both(pair)
-            .and_then(|sides| solver.complete(searched, sides, budget))
+            .and_then(|sides| proof(searched, sides, budget, solver?))
             .unwrap_or_else(|| Verdict::Searched { verdict: searched.clone(), note: None });
         let finding = match &verdict {
             Verdict::Proved { .. } => Finding::Proved,
@@ -69,7 +69,7 @@ pub fn refinement(sides: &Sides, tooling: &Tooling) -> Result<Refinement, String
         summary,
         details: findings.into_iter().map(|(_, line)| line).collect(),
         counterexample,
-        wanted: solver.wanted,
+        wanted: solver.map(|jobs| jobs.ledger().wanted).unwrap_or_default(),
     })
 }
 
@@ -86,38 +86,29 @@ fn budget_for(functions: usize) -> Result<Budget, String> {
     }
 }
 
-/// Answers from the results of jobs, and notes those that it lacks.
-struct JobSolver<'a> {
-    tooling: &'a Tooling,
-    wanted: Vec<Wanted>,
+/// Absent until Z3 has answered all that it is asked.
+fn proof(
+    searched: &refine::Verdict,
+    (before, after): (refine::Side, refine::Side),
+    budget: Budget,
+    jobs: &Jobs,
+) -> Option<Verdict> {
+    let mut solver = JobSolver { jobs, is_waiting: false };
+    let verdict = irpad_prove::complete(searched.clone(), before, after, budget, limits::EFFORT, &mut solver);
+    (!solver.is_waiting).then_some(verdict)
 }
 
-impl JobSolver<'_> {
-    /// Absent without Z3, or until it has answered.
-    fn complete(
-        &mut self,
-        searched: &refine::Verdict,
-        (before, after): (refine::Side, refine::Side),
-        budget: Budget,
-    ) -> Option<Verdict> {
-        if !self.tooling.has_solver {
-            return None;
-        }
-        let wanted_before = self.wanted.len();
-        let verdict = irpad_prove::complete(searched.clone(), before, after, budget, limits::EFFORT, self);
-        (self.wanted.len() == wanted_before).then_some(verdict)
-    }
+struct JobSolver<'a> {
+    jobs: &'a Jobs,
+    is_waiting: bool,
 }
 
 impl Solver for JobSolver<'_> {
     fn answer(&mut self, script: &str) -> Result<String, String> {
-        let key = KEY;
-        let Some((_, result)) = self.tooling.results.iter().find(|(known, _)| *known == key) else {
-            let job = Job { argv: vec!["z3".into()], stdin: Content::Text(script.into()), ..Job::default() };
-            self.wanted.push(Wanted { key, task: Task::Solve(job) });
-            return Err("Z3 has yet to answer".into());
-        };
-        let finished = result.as_ref().as_ref().map_err(|cause| format!("Z3 stopped: {cause}"))?;
+        let job = Job { argv: vec!["z3".into()], stdin: Content::Text(script.into()), ..Job::default() };
+        let result = self.jobs.result(Task::Solve(job));
+        self.is_waiting |= result.is_none();
+        let finished = result.ok_or("Z3 has yet to answer")?.map_err(|cause| format!("Z3 stopped: {cause}"))?;
         Ok(String::from_utf8_lossy(&finished.stdout.to_bytes().unwrap_or_default()).into_owned())
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use irpad_interp::refine;
 use irpad_ir::{GlobalId, InstId, Module, Value};
+use irpad_protocol::meaning::defines_pair;
 use irpad_protocol::permalink::Work;
 use irpad_source::LineIndex;
 use irpad_syntax::ParseOptions;
@@ -75,6 +76,10 @@ impl Sides {
             },
             (None, None) => match read {
                 [_, rewritten] => Side::read(test, &rewritten.bytes, layout, "After", None),
+                _ if defines_pair(test.text) => Side::read(test, input, layout, "After", None).map(|mut side| {
+                    irpad_passes::replace_sources(Rc::make_mut(&mut side.module));
+                    side
+                }),
                 _ => Err("This line's output is not IR.".into()),
             },
         };
