@@ -3,7 +3,7 @@
 use irpad_lit::{self as lit, Recorded, Slot};
 use irpad_protocol::message::Successor;
 use irpad_protocol::permalink::{Recording, Work};
-use irpad_protocol::report::RecordingState;
+use irpad_protocol::report::{RecordingState, Verdict};
 
 use crate::test::Test;
 
@@ -30,7 +30,8 @@ pub fn for_lit(Recording { command, input, output, failure, maker, estimate }: &
 
 /// The work that `test` is a run of, with the toolchain's results as recordings.
 pub fn with_results(work: &Work, test: &Test) -> Work {
-    if test.ledger.used.is_empty() {
+    // Broken IR is an error without any job.
+    if test.ledger.used.is_empty() && !test.verdicts.contains(&Verdict::Error) {
         return work.clone();
     }
     let results = Vec::from_iter(test.lines.iter().map(|line| &line.result));

@@ -69,6 +69,12 @@ fn a_job_without_a_result_gives_up_and_a_crash_is_a_result() {
 }
 
 #[test]
+fn a_program_that_misses_its_file_is_the_maker_of_its_complaint() {
+    let report = Page::new(served("1")).report(&test("RUN: llc -complain %s -o %t\nRUN: judge %t"));
+    assert_eq!((verdicts(&report), report.runs[1].maker.as_deref()), (vec![Fail, Fail], Some("your judge")));
+}
+
+#[test]
 fn irpads_own_passes_and_utilities_stay_built_in() {
     let work = test("RUN: opt -passes=expand-vp -S < %s | cat | FileCheck %s\nCHECK: ret i8 %a");
     let report = Page::new(served("1")).first_report(&work);

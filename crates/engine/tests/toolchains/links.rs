@@ -59,6 +59,15 @@ fn a_reader_gets_the_verdict_of_every_kind_of_line() {
 }
 
 #[test]
+fn broken_ir_stays_an_error() {
+    assert_reader_agrees(
+        Toolchain::Llvm,
+        "RUN: echo broken | opt -O2 -S | FileCheck %s\nCHECK: ret",
+        &[Error],
+    );
+}
+
+#[test]
 fn an_estimate_stays_one() {
     let lines =
         format!("RUN: {INEXACT} -o %t\nRUN: FileCheck %s < %t\nRUN: opt -S < %s | FileCheck %s\nCHECK: ret");

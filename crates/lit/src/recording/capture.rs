@@ -8,8 +8,8 @@ use crate::{CommandResult, LineResult, Memory, Provenance, Ran, Runner, Script};
 /// A recorded failure skips commands, which changes the fingerprints of later ones. Each round settles one such.
 const MAX_ROUNDS: usize = 16;
 
-/// The maker of what only built-in tools made, from files that the reader lacks.
-const BESIDE_TEST: &str = "files beside the test";
+/// The maker of what the reader lacks though no program had a part in it: a file beside the test, or an error in the IR.
+const BUILT_IN: &str = "irpad";
 
 /// The recordings that give each line of a test what it got in `results`. `old` are those that `results` had; they
 /// stay unless a new one has their command.
@@ -60,7 +60,7 @@ fn fill(as_read: &LineResult, real: &LineResult) -> Vec<Recording> {
                     let mut sources = sources.iter().filter(|it| slot.sources.contains(&it.text));
                     recordings.push(Recording {
                         failure: sources.find_map(|source| source.failure.clone()),
-                        maker: Some(made.maker.clone().unwrap_or_else(|| BESIDE_TEST.into())),
+                        maker: Some(made.maker.clone().unwrap_or_else(|| BUILT_IN.into())),
                         estimate: real.provenance.estimate.clone(),
                         ..slot.fill(String::from_utf8_lossy(output).into())
                     });

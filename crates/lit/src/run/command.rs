@@ -52,7 +52,7 @@ impl Runner<'_> {
             result.exit = Exit::NotStarted;
             result.stderr = format!("{path}: {error}\n").into_bytes().into();
         }
-        result.provenance.add(&std::mem::take(&mut self.files.missed));
+        self.files.doubt_absence(&mut result.provenance);
         result.assembled = stand_in::to_text(result.output()).map(Rc::from);
         result.failure = invocation.failure(&result);
         result
@@ -75,7 +75,7 @@ impl Runner<'_> {
             stdin = self.files.read(path).map_err(|error| (path.clone(), error))?;
         }
         self.run_somewhere(invocation, &stdin, &mut origin, result);
-        origin.provenance.add(&self.files.missed);
+        self.files.doubt_absence(&mut origin.provenance);
         if !matches!(result.ran, Ran::No(_)) {
             self.doubt_reader(&mut origin.provenance, result);
         }

@@ -59,9 +59,9 @@ pub struct Files<'a> {
     not_run: Origin,
     /// Those of them that may have written a file which they do not name as their output.
     pub unseen_writers: Origin,
-    /// Of the files that the current command looked for, and that a program has failed to make.
-    pub missed: Provenance,
-    /// Of the first program whose result was an estimate. The real one may have made a file that is not there.
+    /// Whether the current command has looked for a file in vain.
+    pub has_missed: bool,
+    /// Of the first program whose result was an estimate.
     pub estimate: Option<String>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Files<'a> {
             origins: BTreeMap::new(),
             not_run: Origin::default(),
             unseen_writers: Origin::default(),
-            missed: Provenance::default(),
+            has_missed: false,
             estimate: None,
         }
     }
@@ -122,10 +122,16 @@ impl<'a> Files<'a> {
                 unknown(self.not_run.clone())
             }
             Err(error) => {
-                self.missed.add(&origin.provenance);
-                self.missed.estimate = self.missed.estimate.take().or_else(|| self.estimate.clone());
+                self.has_missed = true;
                 Err(error)
             }
+        }
+    }
+
+    /// Makes an estimate of what comes of a missing file, if an inexact program might have made that.
+    pub fn doubt_absence(&mut self, provenance: &mut Provenance) {
+        if std::mem::take(&mut self.has_missed) && provenance.estimate.is_none() {
+            provenance.estimate.clone_from(&self.estimate);
         }
     }
 
