@@ -83,7 +83,7 @@ fn a_fingerprint_of_the_first_release_is_fresh_and_then_follows_the_present_rule
         command: "split-file %s %t && clang -S %t/a.c -o -".into(),
         input: "3a91d9aaecd3ac7d".into(),
         output: "x\n".into(),
-        failure: None,
+        ..Recording::default()
     };
     assert!(is_fresh(SPLIT, &stored));
     let migrated = Recording { input: migrate_fingerprint(SPLIT, &stored).unwrap(), ..stored.clone() };
