@@ -23,10 +23,7 @@ pub fn answer(
             let text = text.as_ref().unwrap_or(&work.text);
             Answer::Help(help::help(question, text, test.as_ref(), &settings.catalog)?)
         }
-        Query::After(style) => {
-            let (test, derived) = memory.open(work)?;
-            Answer::After(origins::after(&test, &derived.history, *style)?.map(Rc::new))
-        }
+        Query::After(style) => Answer::After(origins::after(memory, work, *style)?.map(Rc::new)),
         Query::Variables => Answer::Variables(view::variables(&memory.test(work)?).into()),
         Query::Comparison => Answer::Failed("no comparison yet".into()),
         Query::Steps { index, terse } => {

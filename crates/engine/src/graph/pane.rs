@@ -1,19 +1,17 @@
 //! A module with the text that it was read from, so that its values are named and found as the user sees them.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 
-use irpad_ir::intrinsics::Lookup;
-use irpad_ir::{Attribute, BlockId, GlobalId, Module, Value};
+use irpad_ir::{BlockId, GlobalId, Module, Value};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::place::{Lines, Range};
 use irpad_source::Span;
 use irpad_syntax::Excerpts;
 
+use crate::Missing;
 use crate::meaning::{Side, Sides};
 use crate::places::{Excerpt, Places};
 use crate::test::Test;
-use crate::{Missing, opt};
 
 pub struct Panes<'a> {
     pub before: Pane<'a>,
@@ -29,12 +27,7 @@ pub struct Pane<'a> {
 
 impl<'a> Panes<'a> {
     pub fn of(test: &'a Test, sides: &'a Sides, work: &Work) -> Result<Self, Missing> {
-        let mut before = sides.before.clone();
-        require_tables(test, &before.module)?;
-        let mut records = test.selected_line().result.commands.iter().filter_map(opt::record);
-        if let Some(made) = records.find_map(|record| record.module.as_ref()) {
-            take_target(Rc::make_mut(&mut before.module), made);
-        }
+        let before = sides.before_on_target(test)?;
         let shown = Excerpt::find(&before.text, test.text)
             .map(|excerpt| (Places::new(test.text.as_bytes()), excerpt));
         let after = sides.after_as_written(test).as_ref().map_err(String::clone).map(|side| Pane {
@@ -42,30 +35,6 @@ impl<'a> Panes<'a> {
             side: side.clone(),
         });
         Ok(Self { before: Pane { side: before, shown }, after })
-    }
-}
-
-/// A line that irpad cannot run has asked for no table, and an unknown intrinsic would count as divergent.
-fn require_tables(test: &Test, module: &Module) -> Result<(), Missing> {
-    module.functions().try_for_each(|function| {
-        match test.settings.catalog.lookup(module.name_bytes(function.into())) {
-            Lookup::NotLoaded(table) => Err(Missing::Table(table)),
-            _ => Ok(()),
-        }
-    })
-}
-
-/// `-mtriple`, `-mcpu` and `-mattr` hold for the input too.
-fn take_target(module: &mut Module, made: &Module) {
-    module.triple = made.triple.clone();
-    for (function, twin) in Vec::from_iter(module.definitions().zip(made.definitions())) {
-        for key in ["target-cpu", "target-features"] {
-            if let Some(value) = made.attributes.string(made.function(twin).attributes.function, key) {
-                let set = module.function(function).attributes.function;
-                let set = module.attributes.with(set, Attribute::string(key, value));
-                module.function_mut(function).attributes.function = set;
-            }
-        }
     }
 }
 

@@ -3,16 +3,17 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use irpad_ir::{GlobalId, InstId, Module, Value};
+use irpad_ir::intrinsics::Lookup;
+use irpad_ir::{Attribute, GlobalId, InstId, Module, Value};
 use irpad_protocol::permalink::Work;
 use irpad_source::LineIndex;
 use irpad_syntax::ParseOptions;
 use irpad_tools::stand_in;
 use rustc_hash::FxHashMap;
 
-use crate::opt;
 use crate::places::Excerpt;
 use crate::test::Test;
+use crate::{Missing, opt};
 
 /// A verified module, and each instruction as it stands in the text that the page shows for it.
 #[derive(Clone)]
@@ -41,14 +42,18 @@ pub struct Sides {
     pub before: Side,
     /// An error says why there is none.
     pub after: Result<Side, String>,
+    /// If not, the line reads a file that is out of reach, and the test's own IR stands in.
+    pub is_before_read: bool,
     reread_after: OnceCell<Result<Side, String>>,
+    /// What the line made, which has the target that its flags name.
+    targeted: Option<Rc<Module>>,
 }
 
 impl Sides {
     /// After is the user's own text or, without one, what the selected line makes.
     pub fn of(test: &Test, work: &Work) -> Result<Self, String> {
         let commands = &test.selected_line().result.commands;
-        let first_opt = commands.iter().find(|command| opt::record(command).is_some());
+        let first_opt = commands.iter().find(|command| command.program() == "opt");
         let read = match first_opt {
             // Its response files come before its input.
             Some(command) => &command.inputs[command.inputs.len().saturating_sub(1)..],
@@ -58,7 +63,10 @@ impl Sides {
                 .find(|command| command.program() == "irpad")
                 .map_or(&[][..], |command| &command.inputs),
         };
-        let input = read.first().map_or(test.text.as_bytes(), |input| &input.bytes);
+        // What an earlier command could not make is empty.
+        let known = read.first().map(|input| &*input.bytes).filter(|bytes| !bytes.is_empty());
+        let known = known.or_else(|| named_input(test));
+        let input = known.unwrap_or(test.text.as_bytes());
         let made =
             commands.iter().filter_map(opt::record).next_back().and_then(|record| record.module.as_ref());
         // Flags such as -mtriple set the layout, and so Before's default alignments too.
@@ -87,9 +95,26 @@ impl Sides {
             .filter(|replay| replay.is_verified && replay.input.data_layout == layout && is_text)
         {
             Some(replay) => Side::new(input, replay.input.clone(), lines_before),
+            None if !opt::is_ir(input)
+                && commands.iter().any(|command| command.program().starts_with("clang")) =>
+            {
+                return Err("Before is not IR, and no opt has read what clang makes of it.".into());
+            }
             None => Side::read(test, input, layout, "Before", lines_before)?,
         };
-        Ok(Self { before, after, reread_after: OnceCell::new() })
+        let read_back = after.as_ref().ok().filter(|_| work.after.is_none()).map(|after| &after.module);
+        let targeted = read_back.or(made).cloned();
+        Ok(Self { before, after, is_before_read: known.is_some(), reread_after: OnceCell::new(), targeted })
+    }
+
+    /// Before as the passes find it, for `-mtriple`, `-mcpu` and `-mattr` hold for the input too.
+    pub fn before_on_target(&self, test: &Test) -> Result<Side, Missing> {
+        let mut before = self.before.clone();
+        require_tables(test, &before.module)?;
+        if let Some(made) = &self.targeted {
+            take_target(Rc::make_mut(&mut before.module), made);
+        }
+        Ok(before)
     }
 
     /// After, with the spans of its own text.
@@ -101,6 +126,53 @@ impl Sides {
             after => after,
         }
     }
+}
+
+/// A command that has not run has read nothing. This is the first file that the line names: the test, or a part of it.
+fn named_input<'a>(test: &'a Test) -> Option<&'a [u8]> {
+    let earlier = test.lines[..=test.selected].iter().flat_map(|line| &line.result.commands);
+    let written = earlier.flat_map(|command| &command.written);
+    let commands = test.selected_line().result.commands.iter();
+    let readers = commands.filter(|command| !matches!(command.program(), "FileCheck" | "split-file"));
+    readers.flat_map(|command| command.text.split([' ', '\t', '<', '"', '\''])).find_map(|word| match word {
+        "%s" => Some(test.text.as_bytes()),
+        _ => {
+            let end = word.strip_prefix("%t").filter(|end| !end.is_empty())?;
+            written.clone().rfind(|(path, _)| path.ends_with(end)).map(|(_, bytes)| &**bytes)
+        }
+    })
+}
+
+/// A line that irpad cannot run has asked for no table, and an unknown intrinsic would count as divergent.
+fn require_tables(test: &Test, module: &Module) -> Result<(), Missing> {
+    module.functions().try_for_each(|function| {
+        match test.settings.catalog.lookup(module.name_bytes(function.into())) {
+            Lookup::NotLoaded(table) => Err(Missing::Table(table)),
+            _ => Ok(()),
+        }
+    })
+}
+
+fn take_target(module: &mut Module, made: &Module) {
+    module.triple = made.triple.clone();
+    let twins: FxHashMap<_, _> = named_functions(made).map(|(twin, name)| (name, twin)).collect();
+    for (function, name) in Vec::from_iter(named_functions(module)) {
+        let Some(&twin) = twins.get(&name) else { continue };
+        for key in ["target-cpu", "target-features"] {
+            if let Some(value) = made.attributes.string(made.function(twin).attributes.function, key) {
+                let set = module.function(function).attributes.function;
+                let set = module.attributes.with(set, Attribute::string(key, value));
+                module.function_mut(function).attributes.function = set;
+            }
+        }
+    }
+}
+
+fn named_functions(module: &Module) -> impl Iterator<Item = (GlobalId, String)> {
+    module.definitions().enumerate().map(|(position, function)| {
+        let name = module.name_text(Value::Global(function));
+        (function, name.map_or_else(|| position.to_string(), |name| name[1..].to_owned()))
+    })
 }
 
 impl Side {
@@ -156,10 +228,6 @@ impl Side {
 
     /// The functions with a body, each with its name or, if it has none, its position.
     pub fn functions(&self) -> impl Iterator<Item = (GlobalId, String)> {
-        let defined = self.module.functions().filter(|&function| !self.module[function].is_declaration());
-        defined.enumerate().map(|(position, function)| {
-            let name = self.module.name_text(Value::Global(function));
-            (function, name.map_or_else(|| position.to_string(), |name| name[1..].to_owned()))
-        })
+        named_functions(&self.module)
     }
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use irpad_ir::{Module, Origin, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{Key, Line, Listing};
-use super::tokens::tokens;
+use super::tokens::{numbered, tokens};
 use crate::diff::counts;
 
 pub struct Comparison<'a> {
@@ -32,15 +32,25 @@ enum Word<'a> {
     Like(&'a Key),
 }
 
+/// What a line is aligned by.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    /// The old line of a pair.
+    Paired(usize),
+    Key(&'a Key),
+}
+
 impl<'a> Comparison<'a> {
-    pub fn of_texts(old: &'a Listing, new: &'a Listing) -> Self {
-        let kept = align(old, new);
-        Self::new(old, new, kept.clone(), kept)
+    /// `partners` has, for each new line, the old one that it is known to be. The other lines are compared as text.
+    pub fn by_structure(old: &'a Listing, new: &'a Listing, partners: &[Option<usize>]) -> Self {
+        let kept = align(old, new, partners);
+        let source = partners.iter().zip(&kept).map(|(partner, &kept)| partner.or(kept)).collect();
+        Self::new(old, new, kept, source)
     }
 
     /// `module` is the one that `new` prints, or that one at a later time.
     pub fn by_origins(old: &'a Listing, new: &'a Listing, module: &Module) -> Self {
-        let (kept, old_lines) = (align(old, new), FxHashMap::from_iter(old.values()));
+        let (kept, old_lines) = (align(old, new, &[]), FxHashMap::from_iter(old.values()));
         let source = |(line, &kept): (&Line, &Option<usize>)| {
             kept.or_else(|| lineage(module, line.value()?).find_map(|value| old_lines.get(&value).copied()))
         };
@@ -51,7 +61,7 @@ impl<'a> Comparison<'a> {
     fn new(old: &'a Listing, new: &'a Listing, kept: Vec<Option<usize>>, source: Vec<Option<usize>>) -> Self {
         let this = Self { old, new, kept, source, changed: Vec::new() };
         let is_changed = |(index, line): (usize, &Line)| match this.kept[index] {
-            Some(was) => old.lines[was].text != line.text && !this.old_words(was).eq(this.new_words(index)),
+            Some(was) => old.lines[was].text != line.text && !this.has_same_words(was, index),
             None => counts(line.text),
         };
         Self { changed: new.lines.iter().enumerate().map(is_changed).collect(), ..this }
@@ -73,6 +83,10 @@ impl<'a> Comparison<'a> {
             }
         }
         differences
+    }
+
+    pub fn has_same_words(&self, old: usize, new: usize) -> bool {
+        self.old_words(old).eq(self.new_words(new))
     }
 
     fn old_words(&self, line: usize) -> impl Iterator<Item = Word<'a>> {
@@ -101,16 +115,27 @@ fn words<'a>(
     line.words().map(move |word| match listing.definition(line, word) {
         Some(defined) if word.starts_with(['!', '#']) => Word::Like(&listing.lines[defined].key),
         Some(defined) => value(defined),
+        // A dump of one function lacks the definitions, and its numbers change from one dump to the next.
+        None if line.follows_define() && matches!(numbered(word), Some(('!' | '#', _))) => {
+            Word::Text(&word[..1])
+        }
         None => Word::Text(word),
     })
 }
 
-fn align(old: &Listing, new: &Listing) -> Vec<Option<usize>> {
+fn align(old: &Listing, new: &Listing, partners: &[Option<usize>]) -> Vec<Option<usize>> {
     let counted = |listing: &Listing| {
         Vec::from_iter((0..listing.lines.len()).filter(|&index| counts(listing.lines[index].text)))
     };
     let (olds, news) = (counted(old), counted(new));
-    let diff = diff(olds.iter().map(|&at| &old.lines[at].key), news.iter().map(|&at| &new.lines[at].key));
+    let paired = FxHashSet::from_iter(partners.iter().flatten());
+    let of_old = |at: &usize| {
+        if paired.contains(at) { Identity::Paired(*at) } else { Identity::Key(&old.lines[*at].key) }
+    };
+    let of_new = |&at: &usize| {
+        partners.get(at).copied().flatten().map_or(Identity::Key(&new.lines[at].key), Identity::Paired)
+    };
+    let diff = diff(olds.iter().map(of_old), news.iter().map(of_new));
     let olds = (0..).zip(olds).filter(|&(index, _)| !diff.is_removed(index));
     let news = (0..).zip(news).filter(|&(index, _)| !diff.is_added(index));
     let mut kept = vec![None; new.lines.len()];

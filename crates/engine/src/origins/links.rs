@@ -8,9 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compare::Comparison;
 use super::history::History;
-use super::reasons::{self, Reason};
+use super::listing::Listing;
+use super::reasons::{self, Likeness, Reason};
+use super::structure::continues_instruction;
 
-pub fn links(comparison: &Comparison, history: &History, lines_of: &dyn Fn(Span) -> Lines) -> Links {
+pub fn by_origins(comparison: &Comparison, history: &History, lines_of: &dyn Fn(Span) -> Lines) -> Links {
     let (mut links, mut indices) =
         (Links { reasons: vec![String::new()], ..Links::default() }, FxHashMap::default());
     let mut index_of = |reason: Reason| {
@@ -35,16 +37,54 @@ pub fn links(comparison: &Comparison, history: &History, lines_of: &dyn Fn(Span)
     Links { anchors: longest_rise(&links.from), ..links }
 }
 
+/// `mapped` is the comparison's old text with the printer's map of `input`.
+pub fn by_structure(
+    comparison: &Comparison,
+    partners: &[Option<usize>],
+    (input, mapped): (&Module, &Listing),
+    lines_of: &dyn Fn(Span) -> Lines,
+) -> Links {
+    let mut links = Links { reasons: reasons::LIKENESSES.map(String::from).into(), ..Links::default() };
+    let source = |value: Value| {
+        let span = span_in(input, value)?;
+        (!(value.as_global().is_some() && is_implicit(input, value, span))).then(|| lines_of(span))
+    };
+    for (index, line) in comparison.new.lines.iter().enumerate() {
+        let from = match links.from.last() {
+            Some(&previous) if continues_instruction(line.text) => previous,
+            _ => partners[index]
+                .and_then(|old| source(mapped.lines[old].value()?))
+                .map_or(0, |lines| lines.first),
+        };
+        links.from.push(from);
+        links.why.push(reasons::likeness(comparison, index) as usize);
+    }
+    let survivors = FxHashSet::from_iter(comparison.source.iter().flatten());
+    let mut accounted_for = FxHashSet::from_iter(links.from.iter().copied());
+    for (value, line) in mapped.values() {
+        let Some(Lines { first, last }) = source(value) else { continue };
+        links.spans.extend((last > first).then_some((first, last)));
+        if !survivors.contains(&line) && accounted_for.insert(first) {
+            links.removed.push((first, Likeness::NoneInAfter as usize));
+        }
+    }
+    Links { anchors: longest_rise(&links.from), ..links }
+}
+
 /// Where the text has a value, or what it was made for.
 fn span(history: &History, value: Value) -> Option<Span> {
-    let value = match value {
-        // A block without a label has no line of its own.
-        Value::Block(block) if history.output[block].span.is_empty() => history.output[block].function.into(),
-        _ => value,
-    };
-    let span = history.output.span_of(value).filter(|&span| span != Span::default())?;
+    let span = span_in(&history.output, value)?;
     let is_global = value.as_global().is_some() && !history.made.contains_key(&value);
     (!(is_global && is_implicit(&history.input, value, span))).then_some(span)
+}
+
+fn span_in(module: &Module, value: Value) -> Option<Span> {
+    let value = match value {
+        // A block without a label has no line of its own.
+        Value::Block(block) if module[block].span.is_empty() => module[block].function.into(),
+        _ => value,
+    };
+    module.span_of(value).filter(|&span| span != Span::default())
 }
 
 /// An intrinsic needs no declaration. It then has the place of a call.

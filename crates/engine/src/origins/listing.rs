@@ -84,6 +84,10 @@ impl<'a> Line<'a> {
         tokens(text).map(move |token| &text[token])
     }
 
+    pub fn follows_define(&self) -> bool {
+        self.function > 0
+    }
+
     fn defines(&self) -> Option<Number<'a>> {
         self.number(self.words().find(|&word| word != "attributes")?)
     }

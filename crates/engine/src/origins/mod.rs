@@ -1,7 +1,8 @@
 //! What the passes did: After's changes, its links to Before, and the steps on the way.
 //!
 //! The selected line's passes run once more. Ids last from its first module to its last, so the printer's maps of any
-//! two tell which lines are the same, and origins tell the rest.
+//! two tell which lines are the same, and origins tell the rest. For IR that irpad's passes did not make, `structure`
+//! stands in for the ids, and `dumps` for the second run.
 
 mod compare;
 mod history;
@@ -11,11 +12,13 @@ mod reading;
 mod reasons;
 mod rules;
 mod steps;
+mod structure;
 mod tokens;
 
 use std::cell::OnceCell;
 
 use irpad_lit::CommandResult;
+use irpad_protocol::permalink::Work;
 use irpad_protocol::reading::{After, Style};
 use irpad_syntax::print_with_map;
 use irpad_tools::Replay;
@@ -24,25 +27,46 @@ use self::compare::Comparison;
 pub use self::history::History;
 use self::listing::Listing;
 pub use self::steps::steps;
+use crate::meaning::Side;
+use crate::memory::Memory;
 use crate::places::Excerpt;
 use crate::test::Test;
 use crate::{Missing, opt};
 
-/// Absent if there is no output. `history` keeps that of the selected line.
-pub fn after(test: &Test, history: &OnceCell<History>, style: Style) -> Result<Option<After>, Missing> {
+/// Absent if there is no output.
+pub fn after(memory: &mut Memory, work: &Work, style: Style) -> Result<Option<After>, Missing> {
+    let (test, derived) = memory.open(work)?;
     let Some(output) = test.output() else { return Ok(None) };
-    let output = String::from_utf8_lossy(output);
-    if let Some(after) = by_origins(test, history, &output, style) {
+    let output = String::from_utf8_lossy(output).into_owned();
+    if let Some(after) = by_origins(&test, &derived.history, &output, style) {
         return Ok(Some(after));
     }
-    let reading = match test.untransformed()? {
-        Some(old) => reading::compared(
-            &Comparison::of_texts(&Listing::new(&old, &[]), &Listing::new(&output, &[])),
-            style,
-        ),
+    if opt::is_ir(output.as_bytes())
+        && let (test, Ok(sides)) = memory.sides(work)?
+    {
+        return Ok(Some(match sides.is_before_read {
+            true => by_structure(&test, &sides.before_on_target(&test)?, &output, style),
+            false => After { reading: reading::plain(&output, style), links: None },
+        }));
+    }
+    let reading = match memory.test(work)?.untransformed()? {
+        Some(old) => reading::between(&old, &output, style),
         None => reading::plain(&output, style),
     };
     Ok(Some(After { reading, links: None }))
+}
+
+/// It has links if Before is the test or a part of it.
+fn by_structure(test: &Test, before: &Side, output: &str, style: Style) -> After {
+    let printed = print_with_map(&before.module);
+    let (old, new) = (Listing::new(&printed.text, &[]), Listing::new(output, &[]));
+    let partners = structure::partners(&old, &new);
+    let comparison = Comparison::by_structure(&old, &new, &partners);
+    let links = Excerpt::find(&before.text, test.text).map(|excerpt| {
+        let input = (&*before.module, &Listing::new(&printed.text, &printed.map));
+        links::by_structure(&comparison, &partners, input, &|span| test.places.lines(excerpt.span(span)))
+    });
+    After { reading: reading::compared(&comparison, style), links }
 }
 
 /// Absent unless one `opt` read the test's own text, and printed just this.
@@ -57,7 +81,7 @@ fn by_origins(test: &Test, history: &OnceCell<History>, output: &str, style: Sty
     let (old_lines, new_lines) = (Listing::new(&old.text, &old.map), Listing::new(&new.text, &new.map));
     (new.text == output).then(|| {
         let comparison = Comparison::by_origins(&old_lines, &new_lines, &history.output);
-        let links = links::links(&comparison, history, &|span| test.places.lines(excerpt.span(span)));
+        let links = links::by_origins(&comparison, history, &|span| test.places.lines(excerpt.span(span)));
         After { reading: reading::compared(&comparison, style), links: Some(links) }
     })
 }

@@ -6,6 +6,8 @@ use irpad_protocol::reading::{Reading, Style};
 use irpad_source::LineIndex;
 
 use super::compare::Comparison;
+use super::listing::Listing;
+use super::structure;
 use super::tokens::{annotations, is_annotation};
 use crate::diff::counts;
 use crate::opt::is_ir;
@@ -29,6 +31,12 @@ pub fn plain(text: &str, style: Style) -> Reading {
         hide(&mut reading, text, &index);
     }
     reading
+}
+
+/// For texts of which nothing else is known.
+pub fn between(old: &str, new: &str, style: Style) -> Reading {
+    let (old, new) = (Listing::new(old, &[]), Listing::new(new, &[]));
+    compared(&Comparison::by_structure(&old, &new, &structure::partners(&old, &new)), style)
 }
 
 pub fn compared(comparison: &Comparison, style: Style) -> Reading {
@@ -97,7 +105,7 @@ fn removals(comparison: &Comparison) -> Vec<Removal> {
         let end = kept.peek().map_or(new.lines.len(), |&(_, next)| next);
         let starts_alike = |&at: &usize| {
             let other = &new.lines[at];
-            other.value().is_none() && other.words().next() == line.words().next()
+            other.value().is_none() && source[at].is_none() && other.words().next() == line.words().next()
         };
         let [first, successor] = match heirs[index] {
             Some(heirs) => heirs.map(Some),

@@ -26,6 +26,27 @@ impl Reason {
     }
 }
 
+/// All that can be said without origins. It indexes [`LIKENESSES`].
+#[derive(Clone, Copy)]
+pub enum Likeness {
+    Same,
+    Changed,
+    Moved,
+    NoneInBefore,
+    NoneInAfter,
+}
+
+pub const LIKENESSES: [&str; 5] = ["", "changed", "moved", "no match in Before", "no match in After"];
+
+pub fn likeness(comparison: &Comparison, index: usize) -> Likeness {
+    match comparison.source[index] {
+        _ if !comparison.changed[index] => Likeness::Same,
+        Some(old) if comparison.has_same_words(old, index) => Likeness::Moved,
+        Some(_) => Likeness::Changed,
+        None => Likeness::NoneInBefore,
+    }
+}
+
 /// Absent for a line of After that is as the text had it.
 pub fn of_line(comparison: &Comparison, history: &History, index: usize) -> Option<Reason> {
     let (line, is_changed) = (&comparison.new.lines[index], comparison.changed[index]);

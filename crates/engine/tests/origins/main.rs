@@ -1,5 +1,7 @@
 //! What the page is told of the passes' work: changes, links and steps.
 
+mod structure;
+
 use std::rc::Rc;
 
 use irpad_engine::{Engine, Missing};
@@ -186,10 +188,10 @@ fn lines_count_in_the_test_and_not_in_its_part() {
 }
 
 #[test]
-fn text_from_elsewhere_has_a_diff_but_no_links() {
+fn text_from_elsewhere_has_a_diff() {
     let piped = Work::new(format!("; RUN: opt -S -passes=mem2reg < %s | opt -S -passes=dce\n{SLOT}"));
     let after = After::of(&piped, false);
-    assert_eq!((&after.links, after.changed()), (&None, vec!["%2 = add i8 %0, 1"]));
+    assert_eq!((after.link("= add"), after.changed()), ((8, "changed"), vec!["%2 = add i8 %0, 1"]));
 
     let ir = "define i8 @f() {\n  %x = add i8 1, 1\n  ret i8 %x\n}\n";
     let mut work = Work::new(format!("; RUN: opt -S -passes=sccp < %s | FileCheck %s\n; CHECK: ret\n{ir}"));
@@ -197,7 +199,7 @@ fn text_from_elsewhere_has_a_diff_but_no_links() {
     let output = "; 𝄞\ndefine i8 @f() {\n  ret i8 2\n}\n".into();
     work.recordings.push(Recording { command, input, output, ..Recording::default() });
     let after = After::of(&work, false);
-    assert_eq!((&after.links, after.slices(&after.reading.differences)), (&None, vec!["2".into()]));
+    assert_eq!(after.slices(&after.reading.differences), ["2"]);
     assert!(steps(&work, 0).unwrap_err().contains("no steps"));
 }
 
