@@ -12,7 +12,8 @@ use irpad_tools::IrSettings;
 use crate::jobs::Jobs;
 use crate::memory::Memory;
 use crate::{
-    Missing, example, graph, help, lesson, meaning, opt, origins, recordings, rewrite, sharing, view,
+    Missing, comparison, example, graph, help, lesson, meaning, opt, origins, recordings, rewrite, sharing,
+    view,
 };
 
 pub fn answer(
@@ -35,10 +36,18 @@ pub fn answer(
         }
         Query::After(style) => Answer::After(origins::after(memory, work, *style)?.map(Rc::new)),
         Query::Variables => Answer::Variables(view::variables(&memory.test(work)?).into()),
-        Query::Comparison => Answer::Failed("no comparison yet".into()),
+        Query::Comparison => match &tooling.other {
+            Some(other) => {
+                let (test, jobs) = (memory.test(work)?, Jobs::new(other, &tooling.results, settings));
+                let comparison = comparison::comparison(&test, work, settings, &jobs)?;
+                jobs.wants(&test).unwrap_or_else(|| Answer::Comparison(Rc::new(comparison)))
+            }
+            None => Answer::Failed("there is no toolchain to compare with".into()),
+        },
         Query::Steps { index, terse } => {
-            let (test, derived) = memory.open(work)?;
-            Answer::Steps(origins::steps(&test, &derived.history, *index, *terse).map(Rc::new))
+            let ((test, derived), jobs) = (memory.open(work)?, jobs());
+            let steps = origins::steps(&test, &derived.history, &jobs, *index, *terse);
+            jobs.wants(&test).unwrap_or_else(|| Answer::Steps(steps.map(Rc::new)))
         }
         Query::Divergence => Answer::Divergence(match memory.sides(work)? {
             (test, Ok(sides)) => Some(Rc::new(graph::divergence(&test, sides, work)?)),
@@ -64,7 +73,12 @@ pub fn answer(
                 sides.and_then(meaning::refinement).unwrap_or_else(Refinement::unknown),
             ))
         }
-        Query::Lesson { is_review } => Answer::Lesson(Rc::new(lesson::report(work, *is_review, settings)?)),
+        Query::Lesson { is_review } => {
+            let jobs = jobs();
+            let report = lesson::report(work, *is_review, settings, &jobs)?;
+            let wants = if jobs.is_waiting() { jobs.wants(&memory.test(work)?) } else { None };
+            wants.unwrap_or_else(|| Answer::Lesson(Rc::new(report)))
+        }
         Query::Session { .. } | Query::ReadFile(_) | Query::WriteFile(_) | Query::ExplorerTools => {
             Answer::Failed("an engine asks no server".into())
         }

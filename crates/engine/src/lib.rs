@@ -6,6 +6,7 @@
 
 mod checks;
 mod commands;
+mod comparison;
 mod diff;
 mod example;
 mod full;

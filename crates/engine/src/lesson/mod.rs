@@ -9,16 +9,24 @@ mod markup;
 mod patch;
 mod prose;
 
+use std::rc::Rc;
+
 use irpad_protocol::lesson::{Lesson, LessonReport, Remark, Task};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
 use irpad_tools::IrSettings;
 
 use crate::Missing;
+use crate::jobs::Jobs;
 use crate::test::Test;
 
 /// A review also runs the task's start and its solution.
-pub fn report(work: &Work, is_review: bool, settings: &IrSettings) -> Result<LessonReport, Missing> {
+pub fn report(
+    work: &Work,
+    is_review: bool,
+    settings: &IrSettings,
+    jobs: &Rc<Jobs>,
+) -> Result<LessonReport, Missing> {
     let mut report = LessonReport::default();
     match markup::parse(&work.text) {
         Ok((lesson, test)) => {
@@ -26,7 +34,7 @@ pub fn report(work: &Work, is_review: bool, settings: &IrSettings) -> Result<Les
                 report.objections = guard::objections(task, &test);
                 report.is_untouched = guard::is_untouched(task, &test);
                 if is_review {
-                    report.mistakes = review(task, work, settings)?;
+                    report.mistakes = review(task, work, settings, jobs)?;
                 }
             }
             report.lesson = Some(Lesson { in_course: course::place_of(&lesson), ..lesson });
@@ -40,10 +48,10 @@ fn remark(line: impl Into<Option<u32>>, message: impl Into<String>) -> Remark {
     Remark { line: line.into(), message: message.into() }
 }
 
-fn review(task: &Task, work: &Work, settings: &IrSettings) -> Result<Vec<Remark>, Missing> {
+fn review(task: &Task, work: &Work, settings: &IrSettings, jobs: &Rc<Jobs>) -> Result<Vec<Remark>, Missing> {
     let [start, solved] = [&task.start, &task.solved]
         .map(|text| Work { recordings: work.recordings.clone(), ..Work::new(text) });
-    let (start, solved) = (Test::run(&start, settings)?, Test::run(&solved, settings)?);
+    let (start, solved) = (Test::run_with(&start, settings, jobs)?, Test::run_with(&solved, settings, jobs)?);
     let first_unpassed = |test: &Test| test.verdicts.iter().position(|&verdict| verdict != Verdict::Pass);
     let mut mistakes = Vec::new();
     if first_unpassed(&start).is_none() {

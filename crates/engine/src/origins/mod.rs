@@ -5,6 +5,8 @@
 //! stands in for the ids, and `dumps` for the second run.
 
 mod compare;
+mod dumped_steps;
+mod dumps;
 mod history;
 mod links;
 mod listing;
@@ -26,6 +28,7 @@ use irpad_tools::Replay;
 use self::compare::Comparison;
 pub use self::history::History;
 use self::listing::Listing;
+pub use self::reading::between;
 pub use self::steps::steps;
 use crate::meaning::Side;
 use crate::memory::Memory;

@@ -3,8 +3,10 @@
 //! No module is kept for a step. One run of the passes lists the steps, and a second prints the two that are asked for.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use irpad_ir::Module;
+use irpad_lit::{CommandResult, Obstacle, Ran};
 use irpad_protocol::reading::{StepRow, Steps, Style};
 use irpad_syntax::{Printed, print_with_map};
 use irpad_tools::Replay;
@@ -12,7 +14,8 @@ use irpad_tools::Replay;
 use super::compare::Comparison;
 use super::history::{History, PassRun};
 use super::listing::Listing;
-use super::{excerpt, last_opt, reading, reasons, rules};
+use super::{dumped_steps, excerpt, last_opt, reading, reasons, rules};
+use crate::jobs::Jobs;
 use crate::places::Excerpt;
 use crate::test::Test;
 
@@ -26,9 +29,51 @@ struct Step {
     rule: Option<usize>,
 }
 
-pub fn steps(test: &Test, history: &OnceCell<History>, index: usize, terse: bool) -> Result<Steps, String> {
-    let (command, replay) =
-        last_opt(test).ok_or("There are no steps, as irpad's opt did not run to its end on this line.")?;
+/// Of the selected line's last `opt` or, without one, its last `clang`.
+pub fn steps(
+    test: &Test,
+    history: &OnceCell<History>,
+    jobs: &Jobs,
+    index: usize,
+    terse: bool,
+) -> Result<Steps, String> {
+    let (commands, style) = (&test.selected_line().result.commands, Style { diff: true, terse });
+    let last = |programs: &[&str]| commands.iter().rfind(|command| programs.contains(&command.program()));
+    let command = last(&["opt"]).or_else(|| last(&["clang", "clang++"]));
+    let command = command.ok_or("There are no steps, as this line has no opt or clang.")?;
+    if let Some(job) = test.job_of(command) {
+        return dumped_steps::steps(jobs, command, job, index, style);
+    }
+    let (command, replay) = last_opt(test).ok_or_else(|| why_none(test, command))?;
+    Ok(replayed(test, (command, replay), history, index, style))
+}
+
+fn why_none(test: &Test, command: &CommandResult) -> String {
+    let (line, program) = (test.selected_line(), command.program());
+    match (&line.provenance.obstacle, &command.ran) {
+        _ if line.filechecks.iter().any(|run| line.recording(run).is_some()) || command.is_recorded => {
+            format!("There are no steps in a recording. Choose a toolchain that runs this {program}.")
+        }
+        (Some(Obstacle::Waiting), _) => dumped_steps::WAITING.into(),
+        (_, Ran::No(_)) => format!("There are no steps, as this line's {program} has not run."),
+        _ => format!("There are no steps, as this line's {program} did not run to its end."),
+    }
+}
+
+/// The step to show, and the steps that are listed with it.
+pub(super) fn page_of(index: usize, last: usize) -> (usize, Range<usize>) {
+    let index = index.min(last);
+    let first = index - index % PAGE;
+    (index, first..(first + PAGE).min(last + 1))
+}
+
+fn replayed(
+    test: &Test,
+    (command, replay): (&CommandResult, &Replay),
+    history: &OnceCell<History>,
+    index: usize,
+    style: Style,
+) -> Steps {
     let (history, excerpt) = (history.get_or_init(|| History::of(replay)), excerpt(test, command));
     let mut results = vec![0];
     history.passes.iter().for_each(|run| results.push(results[results.len() - 1] + run.rules.len() + 1));
@@ -36,11 +81,8 @@ pub fn steps(test: &Test, history: &OnceCell<History>, index: usize, terse: bool
         let pass = results.partition_point(|&result| result < index).checked_sub(1)?;
         Some(Step { pass, rule: (index < results[pass + 1]).then(|| index - results[pass] - 1) })
     };
-    let last = results[history.passes.len()];
-    let index = index.min(last);
-    let first = index - index % PAGE;
-    let rows = (first..=last).take(PAGE).map(|index| row(test, excerpt, history, step(index))).collect();
-    let style = Style { diff: true, terse };
+    let (index, page) = page_of(index, results[history.passes.len()]);
+    let (first, rows) = (page.start, page.map(|index| row(test, excerpt, history, step(index))).collect());
     let (reading, text) = match step(index) {
         None => {
             let text = irpad_syntax::print(&replay.input);
@@ -58,7 +100,7 @@ pub fn steps(test: &Test, history: &OnceCell<History>, index: usize, terse: bool
             )
         }
     };
-    Ok(Steps { index, results, first, rows, text, reading })
+    Steps { index, results, first, rows, text, reading }
 }
 
 /// The module just before a step and just after it.

@@ -1,6 +1,9 @@
 //! What the page is told of the passes' work: changes, links and steps.
 
+#[path = "../llvm/mod.rs"]
+mod llvm;
 mod structure;
+mod toolchains;
 
 use std::rc::Rc;
 

@@ -1,5 +1,7 @@
 //! Changes and links for output that irpad's passes did not make. Each recording here is what `opt` 22 prints.
 
+use irpad_protocol::graph::GraphKind;
+use irpad_protocol::meaning::Finding;
 use irpad_protocol::message::{Answer, Query};
 use irpad_protocol::permalink::{Recording, Work};
 
@@ -92,10 +94,7 @@ fn a_target_from_the_flags_is_no_change_and_every_view_works() {
     assert_every_view_works(&recorded("opt -S -passes=instcombine < %s", FOLDABLE, FOLDED));
 }
 
-pub fn assert_every_view_works(work: &Work) {
-    use irpad_protocol::graph::GraphKind;
-    use irpad_protocol::meaning::Finding;
-
+fn assert_every_view_works(work: &Work) {
     let graphs = answer(work, Query::Graphs { kind: GraphKind::Dominators, function: None });
     assert!(matches!(&graphs, Answer::Graphs(Ok(it)) if it.drawings.iter().all(Result::is_ok)), "{graphs:?}");
     let lanes = answer(work, Query::Lanes);
