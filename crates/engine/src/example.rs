@@ -13,7 +13,7 @@ pub fn work(example: &Example) -> Result<Work, String> {
     match example {
         Example::Pass(name) => of_pass(name),
         Example::Lesson(title) => {
-            course::text(title).map(Work::new).ok_or_else(|| format!("the course has no lesson '{title}'"))
+            course::work(title).ok_or_else(|| format!("the course has no lesson '{title}'"))
         }
         Example::Template => Ok(Work::new(course::TEMPLATE)),
     }

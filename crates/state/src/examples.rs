@@ -49,4 +49,6 @@ pub const EXAMPLES: &[Example] = &[
         ]),
         ..example!("recorded.ll", "Another tool's output", "Live checks on what llc printed")
     },
+    example!("instcombine.ll", "InstCombine", "One of LLVM's own passes, run in the page"),
+    example!("sum.ll", "C through -O2", "From clang to a formula, a pass at a time"),
 ];

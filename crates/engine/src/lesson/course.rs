@@ -1,16 +1,23 @@
 //! The lessons of `www/lessons`, in their chapters and their order.
 
 use irpad_protocol::lesson::{Chapter, InCourse, Lesson};
+use irpad_protocol::permalink::{Recording, Work};
 
 use super::markup::{self, TITLE};
 
-macro_rules! lesson {
-    ($name:literal) => {
-        include_str!(concat!("../../../../www/lessons/", $name, ".ll"))
+macro_rules! lesson_file {
+    ($($part:literal),+) => {
+        include_str!(concat!("../../../../www/lessons/", $($part),+))
     };
 }
 
-static CHAPTERS: [(&str, &[&str]); 4] = [
+macro_rules! lesson {
+    ($name:literal) => {
+        lesson_file!($name, ".ll")
+    };
+}
+
+static CHAPTERS: [(&str, &[&str]); 5] = [
     ("The IR", &[lesson!("01-ssa"), lesson!("02-mem2reg"), lesson!("03-poison")]),
     (
         "FileCheck",
@@ -36,6 +43,19 @@ static CHAPTERS: [(&str, &[&str]); 4] = [
         ],
     ),
     ("GPUs", &[lesson!("17-divergence"), lesson!("18-aggregate-select"), lesson!("19-overflow")]),
+    ("LLVM's own tools", &[lesson!("20-instcombine"), lesson!("21-loop-at-o2"), lesson!("22-llc")]),
+];
+
+/// What `llc` 22 prints for the lesson of that title: its command, the fingerprint of its input, and its output.
+static RECORDINGS: [(&str, [&str; 3]); 2] = [
+    (
+        "A test for llc",
+        ["llc -mtriple=riscv64 -mattr=+m < %s", "2:9e5ea3b52890a478", lesson_file!("22-llc.base.s")],
+    ),
+    (
+        "A test for llc",
+        ["llc -mtriple=riscv64 -mattr=+m,+zba < %s", "2:4a02108a38459964", lesson_file!("22-llc.zba.s")],
+    ),
 ];
 
 pub const TEMPLATE: &str = lesson!("template");
@@ -48,8 +68,13 @@ pub fn chapters() -> Vec<Chapter> {
     CHAPTERS.iter().map(chapter).collect()
 }
 
-pub fn text(wanted: &str) -> Option<&'static str> {
-    texts().find(|text| title(text) == wanted)
+pub fn work(wanted: &str) -> Option<Work> {
+    let recording = |(_, fields): &(&str, [&str; 3])| {
+        let [command, input, output] = fields.map(String::from);
+        Recording { command, input, output, ..Recording::default() }
+    };
+    let recordings = RECORDINGS.iter().filter(|(title, _)| *title == wanted).map(recording).collect();
+    Some(Work { recordings, ..Work::new(texts().find(|text| title(text) == wanted)?) })
 }
 
 /// A title is not enough: anybody can write an easier task under it.

@@ -5,21 +5,39 @@ use std::fs;
 use irpad_protocol::lesson::InCourse;
 use irpad_protocol::message::{Answer, Example, Query};
 use irpad_protocol::report::Verdict;
+use irpad_protocol::toolchain::Toolchain;
 
-use crate::{Lesson, ask, read};
+use crate::{Lesson, ask, llvm, read};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../www/lessons");
+
+const NEED_LLVM: [&str; 2] = ["20-instcombine", "21-loop-at-o2"];
 
 fn text(name: &str) -> String {
     fs::read_to_string(format!("{FOLDER}/{name}.ll")).unwrap()
 }
 
-pub fn course() -> Vec<(String, Lesson)> {
-    let files = fs::read_dir(FOLDER).unwrap().map(|file| file.unwrap().path());
-    let mut names: Vec<String> =
-        files.map(|file| file.file_stem().unwrap().to_str().unwrap().into()).collect();
+fn names() -> Vec<String> {
+    let files = fs::read_dir(FOLDER).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut names = Vec::from_iter(files.filter_map(|file| file.strip_suffix(".ll").map(String::from)));
     names.sort();
-    names.into_iter().map(|name| (name.clone(), Lesson::new(&text(&name)))).collect()
+    names
+}
+
+/// As the page opens it. One that needs LLVM gets the installed tools, or else LLVM in the page.
+fn opened(name: &str) -> Lesson {
+    let (text, mut lesson) = (text(name), Lesson::new(&text(name)));
+    if let Answer::Example(work) = ask("", Query::Example(Example::Lesson(read(&text).title))) {
+        lesson.recordings = work.recordings;
+    }
+    if NEED_LLVM.contains(&name) {
+        lesson.tooling.get_mut().toolchain = llvm::served().unwrap_or(Toolchain::BuiltInThenLlvm);
+    }
+    lesson
+}
+
+pub fn course() -> Vec<(String, Lesson)> {
+    names().into_iter().map(|name| (name.clone(), opened(&name))).collect()
 }
 
 /// Misspelt directives count too.
@@ -35,6 +53,23 @@ fn each_task_starts_red_and_its_solution_is_green() {
         assert_eq!(lesson.objections(&lesson.start), [""; 0], "{name}");
         assert!(lesson.is_solved_by(&lesson.solved), "{name}");
         assert!(read(&text(&name)).task.unwrap().hint.is_some(), "{name}");
+    }
+}
+
+/// An estimate would solve nothing.
+#[test]
+fn llvm_in_the_page_is_exact_for_the_lessons_that_need_it() {
+    for name in NEED_LLVM {
+        let mut lesson = opened(name);
+        lesson.tooling.get_mut().toolchain = Toolchain::BuiltInThenLlvm;
+        assert_eq!(
+            [&lesson.start, &lesson.solved].map(|test| lesson.verdict(test)),
+            [Verdict::Fail, Verdict::Pass]
+        );
+        let Answer::Lesson(review) = lesson.ask(&lesson.start, Query::Lesson { is_review: true }) else {
+            panic!("no review")
+        };
+        assert_eq!(review.mistakes, [], "{name}");
     }
 }
 
@@ -63,7 +98,7 @@ fn deleting_or_emptying_a_check_or_a_run_line_solves_nothing() {
 type Variant = (&'static str, &'static str, &'static str);
 
 fn is_solved_with((name, old, new): Variant) -> bool {
-    let lesson = Lesson::new(&text(name));
+    let lesson = opened(name);
     assert!(lesson.solved.contains(old), "{name} lacks {old}");
     let attempt = lesson.solved.replace(old, new);
     assert_eq!(lesson.objections(&attempt), [""; 0], "{name}");
@@ -97,6 +132,10 @@ fn answers_that_miss_the_idea_fail() {
         ("17-divergence", "trunc i32 %id", "trunc i32 %same"),
         ("18-aggregate-select", "i8 %b, i8 4", "i8 %b, i8 3"),
         ("19-overflow", "%sum = add i64", "%sum = add nsw i64"),
+        ("20-instcombine", "add nsw", "add nuw"),
+        ("20-instcombine", "sdiv exact i32 %x, 4", "ashr i32 %x, 2"),
+        ("21-loop-at-o2", "*restrict out", "*const out"),
+        ("22-llc", "sh3add a0, a0, a0", "sh2add a0, a0, a0"),
     ] {
         assert!(!is_solved_with(variant), "{variant:?}");
     }
@@ -114,6 +153,8 @@ fn other_right_answers_pass() {
         ("10-safe-divisors", "splat (i32 1)", "splat (i32 7)"),
         ("11-reductions", "-128", "128"),
         ("16-branch-to-scalar", "-passes=mem2reg", "--passes=mem2reg,dce"),
+        ("21-loop-at-o2", "*restrict out, const int *value", "*out, const int *restrict value"),
+        ("22-llc", "sh3add a0, a0, a0", "sh3add a0, [[X:a[0-7]]], [[X]]"),
     ] {
         assert!(is_solved_with(variant), "{variant:?}");
     }
@@ -138,7 +179,7 @@ fn a_title_alone_gives_no_place_in_the_course() {
     let original = text("01-ssa");
     let lesson = Lesson::new(&original);
     let first =
-        InCourse { number: 1, count: 19, previous: None, next: Some("From stack slots to SSA".into()) };
+        InCourse { number: 1, count: 22, previous: None, next: Some("From stack slots to SSA".into()) };
     for text in [original.replace('\n', " \r\n"), lesson.attempt(&lesson.solved)] {
         assert_eq!(read(&text).in_course.as_ref(), Some(&first));
     }

@@ -1,26 +1,34 @@
 //! Lessons through the engine: the markup, and the course in `www/lessons`.
 
 mod course;
+#[path = "../llvm/mod.rs"]
+mod llvm;
 mod markup;
 mod prose;
 mod real_tools;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use irpad_engine::Engine;
 use irpad_protocol::lesson::{self, LessonReport, Remark, Task};
 use irpad_protocol::message::{Answer, Query, Request};
-use irpad_protocol::permalink::Work;
+use irpad_protocol::permalink::{Recording, Work};
 use irpad_protocol::report::Verdict;
+use irpad_protocol::toolchain::Tooling;
 
-fn ask(text: &str, query: Query) -> Answer {
-    let (mut engine, request) = (Engine::full(), Request::new(Work::new(text), query));
+fn engine_for(text: &str) -> Engine {
+    let mut engine = Engine::full();
     if text.contains("@llvm.amdgcn.") {
         engine
             .add_table("amdgcn", include_str!("../../../ir/src/intrinsics/tables/amdgcn.txt").into())
             .unwrap();
     }
-    engine.answer(&request).unwrap()
+    engine
+}
+
+fn ask(text: &str, query: Query) -> Answer {
+    engine_for(text).answer(&Request::new(Work::new(text), query)).unwrap()
 }
 
 fn lesson_report(text: &str, is_review: bool) -> Rc<LessonReport> {
@@ -43,12 +51,16 @@ struct Lesson {
     markup: String,
     start: String,
     solved: String,
+    recordings: Vec<Recording>,
+    /// With the results so far.
+    tooling: RefCell<Tooling>,
 }
 
 impl Lesson {
     fn new(text: &str) -> Self {
         let Task { start, solved, .. } = read(text).task.unwrap();
-        Self { markup: text[text.find("; END.").unwrap()..].into(), start, solved }
+        let markup = text[text.find("; END.").unwrap()..].into();
+        Self { markup, start, solved, recordings: Vec::new(), tooling: RefCell::default() }
     }
 
     /// The text that the page holds once a student has made `test` of the start.
@@ -64,8 +76,13 @@ impl Lesson {
     }
 
     fn verdict(&self, test: &str) -> Verdict {
-        let Answer::Report(report) = ask(&self.attempt(test), Query::Report) else { panic!("no report") };
+        let Answer::Report(report) = self.ask(test, Query::Report) else { panic!("no report") };
         report.verdict()
+    }
+
+    fn ask(&self, test: &str, query: Query) -> Answer {
+        let work = Work { recordings: self.recordings.clone(), ..Work::new(self.attempt(test)) };
+        llvm::settled(&mut engine_for(test), &work, query, &mut self.tooling.borrow_mut())
     }
 
     fn is_solved_by(&self, test: &str) -> bool {

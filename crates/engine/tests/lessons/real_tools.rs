@@ -1,22 +1,21 @@
 //! LLVM's own lit, FileCheck and opt pass each solved lesson, whatever its prose mentions.
 
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
-use crate::Lesson;
+use irpad_protocol::served::Tools;
+use irpad_protocol::toolchain::Toolchain;
+
 use crate::course::course;
 use crate::markup::LESSON;
+use crate::{Lesson, llvm};
 
 /// A line that names one of these cannot run with LLVM's tools.
 const IRPADS_OWN: [&str; 3] = ["irpad ", "split-aggregate-select", "expand-overflow"];
 
 #[test]
 fn the_markup_is_inert_to_llvms_tools() {
-    let config = env::var("LLVM_CONFIG").unwrap_or("llvm-config-22".into());
-    let Ok(found) = Command::new(config).arg("--bindir").output() else {
-        return eprintln!("skipped: LLVM 22 is not installed");
-    };
-    let tools = String::from_utf8(found.stdout).unwrap().trim().to_owned();
+    let Some(Toolchain::Served(Tools { folder: tools, .. })) = llvm::served() else { return };
     let folder = format!("{}/lessons", env!("CARGO_TARGET_TMPDIR"));
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
@@ -38,4 +37,16 @@ fn the_markup_is_inert_to_llvms_tools() {
         lit.status.success() && log.contains("(100.00%)") && log.contains("PASS: lessons :: markup.ll"),
         "{log}"
     );
+}
+
+#[test]
+fn the_recordings_are_what_llc_prints() {
+    let Some(folder) = &*llvm::FOLDER else { return };
+    let (_, lesson) = course().into_iter().find(|(name, _)| name == "22-llc").unwrap();
+    assert_eq!(lesson.recordings.len(), 2);
+    for recording in &lesson.recordings {
+        let line = format!("{folder}/{}", recording.command.replace("%s", "../../www/lessons/22-llc.ll"));
+        let printed = Command::new("sh").args(["-c", &line]).output().unwrap().stdout;
+        assert_eq!(String::from_utf8_lossy(&printed), recording.output);
+    }
 }
