@@ -136,11 +136,6 @@ impl Results {
 
 impl<'a> Test<'a> {
     /// For a work other than the page's own, whose results the engine keeps.
-    pub fn run(work: &'a Work, settings: &'a IrSettings) -> Result<Self, Missing> {
-        Ok(Self::new(work, settings, Rc::new(Results::built_in(work, settings)?)))
-    }
-
-    /// The same under any toolchain.
     pub fn run_with(work: &'a Work, settings: &'a IrSettings, jobs: &Rc<Jobs>) -> Result<Self, Missing> {
         Ok(Self::new(work, settings, Rc::new(Results::under(work, settings, jobs)?)))
     }
