@@ -10,6 +10,7 @@ mod programs;
 mod runtime;
 mod serve;
 mod share;
+mod subprocess;
 mod update_checks;
 
 use std::path::Path;

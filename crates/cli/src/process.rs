@@ -39,6 +39,10 @@ impl Host for Process {
         io::stderr().is_terminal() && self.env("TERM").is_some_and(|term| term != "dumb")
     }
 
+    fn run_program(&mut self, argv: &[String], stdin: &[u8]) -> io::Result<irpad_tools::Output<()>> {
+        crate::subprocess::run(argv, stdin)
+    }
+
     fn ir_settings(&self) -> IrSettings {
         IrSettings::for_command_line()
     }

@@ -4,7 +4,7 @@ use irpad_ir::arith::narrow;
 
 use crate::{Datum, Object, Pointer, Scalar};
 
-pub(crate) struct Choices {
+pub struct Choices {
     mode: Mode,
     /// Whether the run has met such a place.
     pub made: bool,

@@ -49,7 +49,7 @@ impl Pointer {
     }
 
     #[inline]
-    pub(crate) fn address(self) -> u64 {
+    pub fn address(self) -> u64 {
         self.base.wrapping_add_signed(self.offset)
     }
 
@@ -98,7 +98,7 @@ impl Datum {
     }
 
     /// Every lane and member that is not itself a list, in order.
-    pub(crate) fn leaves(&self) -> Vec<&Self> {
+    pub fn leaves(&self) -> Vec<&Self> {
         match self {
             Self::List(members) => members.iter().flat_map(Self::leaves).collect(),
             leaf => vec![leaf],

@@ -8,6 +8,7 @@
 
 mod choice;
 mod datum;
+pub mod decoded;
 mod inputs;
 mod libc;
 pub mod limits;

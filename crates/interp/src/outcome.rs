@@ -5,7 +5,7 @@ use irpad_source::Fuel;
 
 use crate::choice::Choices;
 use crate::libc::Library;
-use crate::machine::{Machine, show_call};
+use crate::machine::Machine;
 use crate::program::Program;
 use crate::{Buffer, Datum, Inputs, Stop, Trace};
 
@@ -39,7 +39,7 @@ pub struct Outcome {
 }
 
 pub fn run(module: &Module, function: GlobalId, inputs: &Inputs, options: RunOptions) -> Outcome {
-    match Program::load(module, function, inputs.vscale, &[]) {
+    match Program::load(module, function, inputs.vscale, &inputs.globals()) {
         Ok(program) => run_program(&program, inputs, options),
         Err(stop) => {
             let (call_stack, stdout, stderr, trace) = Default::default();
@@ -66,7 +66,7 @@ pub(crate) fn run_program(program: &Program, inputs: &Inputs, options: RunOption
     let call_stack = machine.call_stack();
     let Machine { mut world, buffers, .. } = machine;
     for call in &world.outside_calls {
-        world.library.stderr.extend(format!("{}\n", show_call(call, program.module)).bytes());
+        world.library.stderr.extend(format!("{}\n", call.show(program.module)).bytes());
     }
     let read_back = |(buffer, &start): (&Buffer, &crate::Pointer)| {
         let at = |index: usize| start.plus(index as u64 * buffer.element.size());

@@ -62,7 +62,7 @@ impl Scalar {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
+pub struct Shape {
     pub form: Form,
     /// The bytes that a store covers.
     pub size: u64,
@@ -72,7 +72,7 @@ pub(crate) struct Shape {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub enum Form {
     Scalar(Scalar),
     Vector(Scalar, usize),
     Array(Rc<Shape>, u64),

@@ -39,6 +39,11 @@ pub trait Host {
         None
     }
 
+    /// Runs a program that is not built in, such as a solver.
+    fn run_program(&mut self, _argv: &[String], _stdin: &[u8]) -> io::Result<Output<()>> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "no other program can be run from here"))
+    }
+
     fn ir_settings(&self) -> IrSettings {
         IrSettings::default()
     }

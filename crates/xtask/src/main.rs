@@ -85,6 +85,6 @@ fn run(task: Task) -> Result<()> {
 fn test() -> Result<()> {
     // The tests of LLVM in the page run it through Node.
     site::install_packages()?;
-    command("cargo").args(["test", "--workspace", "--no-fail-fast"]).run()?;
+    command("cargo").args(["test", "--workspace", "--no-fail-fast"]).env("Z3", toolchain::z3()?).run()?;
     browser::run_script("test")
 }

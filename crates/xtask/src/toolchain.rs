@@ -1,4 +1,4 @@
-//! Trunk and what it calls. A tool on the path is used if it has the right version; any other is installed
+//! Trunk and what it calls, and Z3. A tool on the path is used if it has the right version; any other is installed
 //! in the user's cache folder, where a second checkout finds it.
 
 use std::env;
@@ -13,13 +13,14 @@ use crate::process::{Run, command, is_installed, root};
 
 const TRUNK: &str = "0.21.14";
 const BINARYEN: &str = "121";
+const Z3: &str = "5.5.0";
 const WASM: &str = "wasm32-unknown-unknown";
 /// The oldest Rust that builds irpad and whose Wasm library conda-forge has.
 const CONDA_RUST: &str = "1.96.0";
 
 /// A Trunk command that finds all that it needs.
 pub fn trunk(subcommand: &str) -> Result<Command> {
-    let mut path = SearchPath(env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect());
+    let mut path = SearchPath::current();
     // Prebuilt tools save minutes, and a package mirror is then all the network that is needed.
     let has_conda = is_installed("micromamba");
 
@@ -53,9 +54,23 @@ pub fn trunk(subcommand: &str) -> Result<Command> {
     Ok(trunk)
 }
 
+/// The solver's program. Its makers publish it in a Python package.
+pub fn z3() -> Result<PathBuf> {
+    let mut path = SearchPath::current();
+    path.provide("z3", Z3, |folder| {
+        let options = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", "--no-deps", "--target"];
+        command("python3").args(options).arg(folder).arg(format!("z3-solver=={Z3}")).run()
+    })?;
+    path.find("z3").context("Z3 is not where it was installed")
+}
+
 struct SearchPath(Vec<PathBuf>);
 
 impl SearchPath {
+    fn current() -> Self {
+        Self(env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect())
+    }
+
     fn find(&self, program: &str) -> Option<PathBuf> {
         which::which_in(program, env::join_paths(&self.0).ok(), root()).ok()
     }

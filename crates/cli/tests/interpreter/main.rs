@@ -2,6 +2,7 @@
 
 mod c_programs;
 mod random_programs;
+mod solver;
 mod vector_unit;
 
 use std::io::{Seek, Write};

@@ -6,7 +6,7 @@ use irpad_ir::{BinaryOp, Flags, FloatKind, Int};
 
 use super::survey::{Parameter, Role, Survey};
 use super::{Buffer, Inputs, into_buffer, number};
-use crate::{Datum, Pointer, Scalar, limits};
+use crate::{Datum, Object, Pointer, Scalar, limits};
 
 /// It draws no `usize`, whose values would differ between hosts.
 pub struct Generator<'a> {
@@ -43,7 +43,18 @@ impl Generator<'_> {
         let arguments =
             survey.parameters.iter().map(|parameter| self.argument(parameter, &buffers)).collect();
         let seed = [0, 1, self.random.u64(2..1000)][self.round % 3];
-        Inputs { vscale, seed, stand_ins: true, arguments, buffers }
+        let mut inputs = Inputs { seed, stand_ins: true, ..Inputs::new(vscale, arguments) };
+        for (function, result) in &survey.results {
+            (0..3).for_each(|_| inputs.add_result(*function, self.argument(result, &buffers)));
+        }
+        for (variable, plan) in survey.variables.iter().filter(|_| self.round % 2 == 1).collect::<Vec<_>>() {
+            inputs.variables.push((
+                *variable,
+                Buffer { align: Buffer::DEFAULT_ALIGN, ..self.buffer(plan.element, plan.len) },
+            ));
+        }
+        inputs.last_call = (survey.calls_out && self.one_in(6)).then(|| self.random.u64(1..=3));
+        Inputs { buffers, ..inputs }
     }
 
     fn one_in(&mut self, count: u64) -> bool {
@@ -78,6 +89,7 @@ impl Generator<'_> {
     fn buffer(&mut self, element: Scalar, len: usize) -> Buffer {
         let style = self.style(16);
         let value = |_| match element {
+            Scalar::Pointer(_) if self.one_in(8) => Datum::Pointer(Pointer::NULL),
             Scalar::Pointer(_) => into_buffer(self.survey.buffers.len() - 1, 16 * self.random.i64(0..4)),
             _ if self.with_poison && self.one_in(64) => Datum::Poison,
             _ => self.lane(element, style),
@@ -142,6 +154,10 @@ impl Generator<'_> {
         let (len, size) = (buffers[index].values.len() as i64, buffers[index].element.size() as i64);
         match self.random.u64(0..16) {
             _ if self.one_in(24 * lanes) => Datum::Pointer(Pointer::NULL),
+            3 | 4 if self.survey.may_alias && !self.survey.variables.is_empty() => {
+                let at = self.random.u32(..self.survey.variables.len() as u32);
+                Datum::Pointer(Pointer::new(Object::Global(self.survey.variables[at as usize].0), 0))
+            }
             _ if lanes > 1 => into_buffer(index, self.random.i64(0..len.min(2 * lanes as i64)) * size),
             0 => into_buffer(index, self.random.i64(1..4) * size),
             1 | 2 => into_buffer(index, len / 2 * size),
@@ -248,11 +264,8 @@ impl<'a> Enumeration<'a> {
             })
         };
         Inputs {
-            vscale,
-            seed: 0,
             stand_ins: true,
-            arguments: self.survey.parameters.iter().map(argument).collect(),
-            buffers: Vec::new(),
+            ..Inputs::new(vscale, self.survey.parameters.iter().map(argument).collect())
         }
     }
 }

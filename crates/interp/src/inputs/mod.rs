@@ -5,6 +5,8 @@ mod parse;
 mod show;
 pub(crate) mod survey;
 
+use std::borrow::Cow;
+
 use irpad_ir::arith::Float;
 use irpad_ir::{GlobalId, Int, Module};
 
@@ -19,12 +21,18 @@ pub struct Inputs {
     /// Decides what the IR leaves open, such as `undef`: 0 chooses zeros, 1 ones, and any other at random.
     pub seed: u64,
     /// Whether declarations get stand-ins instead of stopping the run: a variable holds arbitrary bytes, and a
-    /// call that takes no pointer and has no result only prints itself on standard error.
+    /// call prints itself on standard error.
     pub stand_ins: bool,
     /// A vector's lanes repeat, or are cut, to fit its type, so the same arguments serve every `vscale`.
     pub arguments: Vec<Datum>,
     /// The objects that pointers among the arguments point to.
     pub buffers: Vec<Buffer>,
+    /// What variables hold at the start, in place of their initializers.
+    pub variables: Vec<(GlobalId, Buffer)>,
+    /// What the stand-ins of functions return, in turn and then again from the first. Any other returns zeros.
+    pub results: Vec<(GlobalId, Vec<Datum>)>,
+    /// The call of a stand-in that ends the program, counting from 1.
+    pub last_call: Option<u64>,
 }
 
 /// An object that is exactly as large as its values.
@@ -50,6 +58,76 @@ impl Buffer {
 }
 
 impl Inputs {
+    pub fn new(vscale: u32, arguments: Vec<Datum>) -> Self {
+        let (buffers, variables, results) = Default::default();
+        Self { vscale, seed: 0, stand_ins: false, arguments, buffers, variables, results, last_call: None }
+    }
+
+    pub fn add_result(&mut self, function: GlobalId, result: Datum) {
+        match self.results.iter_mut().find(|(known, _)| *known == function) {
+            _ if result.lanes().is_empty() => {}
+            Some((_, results)) => results.push(result),
+            None => self.results.push((function, vec![result])),
+        }
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Datum> {
+        let buffers = self.buffers.iter().chain(self.variables.iter().map(|(_, buffer)| buffer));
+        let results = self.results.iter().flat_map(|(_, results)| results);
+        self.arguments.iter().chain(buffers.flat_map(|buffer| &buffer.values)).chain(results)
+    }
+
+    pub(crate) fn pointers(&self) -> impl Iterator<Item = Pointer> {
+        let may_have_one = |value: &&Datum| matches!(value, Datum::Pointer(_) | Datum::List(_));
+        let leaves = self.values().filter(may_have_one).flat_map(Datum::leaves);
+        leaves.filter_map(|leaf| if let &Datum::Pointer(pointer) = leaf { Some(pointer) } else { None })
+    }
+
+    /// The globals that its pointers lead to.
+    pub(crate) fn globals(&self) -> Vec<GlobalId> {
+        self.pointers()
+            .filter_map(|pointer| if let Object::Global(id) = pointer.object { Some(id) } else { None })
+            .collect()
+    }
+
+    /// The same inputs for another module, in which `namesake` finds each global. Absent if a pointer has none.
+    pub(crate) fn translated(
+        &self,
+        namesake: impl Fn(GlobalId) -> Option<GlobalId>,
+    ) -> Option<Cow<'_, Self>> {
+        let globals = self.globals();
+        if globals.is_empty() && self.variables.is_empty() && self.results.is_empty() {
+            return Some(Cow::Borrowed(self));
+        }
+        let mut leaf = |leaf: &Datum| match *leaf {
+            Datum::Pointer(Pointer { object: Object::Global(id), offset, .. }) => {
+                Datum::Pointer(Pointer::new(Object::Global(namesake(id).unwrap_or(id)), offset))
+            }
+            _ => leaf.clone(),
+        };
+        let mut all =
+            |values: &[Datum]| values.iter().map(|value| value.map_leaves(&mut leaf)).collect::<Vec<_>>();
+        let variable = |(id, buffer): &(_, Buffer)| {
+            Some((namesake(*id)?, Buffer { values: all(&buffer.values), ..*buffer }))
+        };
+        let translated = Self {
+            variables: self.variables.iter().map(variable).collect::<Option<_>>()?,
+            arguments: all(&self.arguments),
+            buffers: self
+                .buffers
+                .iter()
+                .map(|buffer| Buffer { values: all(&buffer.values), ..*buffer })
+                .collect(),
+            results: self
+                .results
+                .iter()
+                .filter_map(|(id, results)| Some((namesake(*id)?, all(results))))
+                .collect(),
+            ..*self
+        };
+        globals.into_iter().all(|id| namesake(id).is_some()).then_some(Cow::Owned(translated))
+    }
+
     /// Inputs that show a function at work: distinct small numbers, a mask with a gap, an EVL one short of
     /// the lanes, and a buffer for each pointer. Without a `vscale` it is 2, or the nearest that is allowed.
     pub fn sensible(module: &Module, function: GlobalId, vscale: Option<u32>) -> Result<Self, Stop> {
@@ -82,13 +160,7 @@ impl Inputs {
             };
             Buffer::new(plan.element, (0..plan.len as i64).map(value).collect())
         });
-        Ok(Self {
-            vscale,
-            seed: 0,
-            stand_ins: false,
-            arguments: arguments.collect(),
-            buffers: buffers.collect(),
-        })
+        Ok(Self { buffers: buffers.collect(), ..Self::new(vscale, arguments.collect()) })
     }
 
     /// For each argument that is the EVL of some call, that call's number of lanes.

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::survey::Survey;
 use super::{Buffer, Inputs, into_buffer};
-use crate::shape::{Form, Shape};
+use crate::shape::{Form, Shape, Shapes};
 use crate::{Datum, Object, Pointer, Scalar, Stop, limits};
 
 type Parsed<T> = Result<T, String>;
@@ -34,17 +34,25 @@ impl Inputs {
         };
         let vscale = setting("vscale")?.map(|vscale: u64| vscale.try_into().unwrap_or(u32::MAX));
         let (seed, stand_ins) = (setting("seed")?.unwrap_or(0), setting("stand-ins")?.unwrap_or(0) != 0);
-        let mut inputs = Self { seed, stand_ins, ..Self::sensible(module, function, vscale)? };
+        let mut inputs = Self {
+            seed,
+            stand_ins,
+            last_call: setting("last-call")?,
+            ..Self::sensible(module, function, vscale)?
+        };
         let (survey, names) = (Survey::of(module, function, inputs.vscale)?, Self::names(module, function));
         let pointer = Scalar::Pointer(module.layout().pointer_bits(0).min(64));
         let mut next = 0;
         for &(name, value) in
-            entries.iter().filter(|entry| !matches!(entry.0, "vscale" | "seed" | "stand-ins"))
+            entries.iter().filter(|entry| !matches!(entry.0, "vscale" | "seed" | "stand-ins" | "last-call"))
         {
-            let mut reader = Reader { rest: value, pointer };
+            let mut reader = Reader { rest: value, pointer, module };
             let bad = |name: &str, problem| Stop::BadInput(format!("{name}: {problem}"));
             if let Some(number) = name.strip_prefix('&') {
                 inputs.set_buffer(number, &mut reader).map_err(|problem| bad(name, problem))?;
+                continue;
+            } else if name.starts_with('@') {
+                inputs.set_global(name, &mut reader).map_err(|problem| bad(name, problem))?;
                 continue;
             }
             let position = if name.is_empty() { Some(next) } else { position_of(name, &names) };
@@ -76,6 +84,24 @@ impl Inputs {
         Ok(())
     }
 
+    fn set_global(&mut self, name: &str, reader: &mut Reader) -> Parsed<()> {
+        let module = reader.module;
+        // The same inputs serve both sides of a rewrite, of which one may have dropped it.
+        let Some(id) = global_named(module, name) else {
+            return if self.stand_ins { Ok(()) } else { Err("the file has no such global".into()) };
+        };
+        if module[id].as_function().is_none() {
+            self.variables.push((id, reader.buffer()?));
+            return Ok(());
+        }
+        let result = module.types.signature(module[id].value_type).ret;
+        let shape = Shapes::new(module, self.vscale)
+            .and_then(|mut shapes| shapes.of_value(result))
+            .map_err(|stop| stop.to_string())?;
+        self.results.push((id, reader.list(|reader| reader.datum(&shape))?));
+        reader.end()
+    }
+
     fn set_argument(&mut self, position: usize, shape: &Shape, reader: &mut Reader) -> Parsed<()> {
         match self.arguments[position] {
             Datum::Pointer(Pointer { object: Object::Buffer(index), .. }) if reader.rest.contains('[') => {
@@ -87,8 +113,7 @@ impl Inputs {
     }
 
     fn check_pointers(&self) -> Result<(), Stop> {
-        let values = self.arguments.iter().chain(self.buffers.iter().flat_map(|buffer| &buffer.values));
-        values.flat_map(Datum::leaves).try_for_each(|leaf| match leaf {
+        self.values().flat_map(Datum::leaves).try_for_each(|leaf| match leaf {
             &Datum::Pointer(Pointer { object: Object::Buffer(index), .. })
                 if index as usize >= self.buffers.len() =>
             {
@@ -109,6 +134,7 @@ fn position_of(name: &str, names: &[String]) -> Option<usize> {
 struct Reader<'t> {
     rest: &'t str,
     pointer: Scalar,
+    module: &'t Module,
 }
 
 impl<'t> Reader<'t> {
@@ -200,7 +226,9 @@ impl<'t> Reader<'t> {
             ("undef", _) => return Ok(Datum::Undef),
             (_, Scalar::Int(bits)) => (integer(word, bits).map(Datum::Int), format!("an i{bits}")),
             (_, Scalar::Float(kind)) => (float(word, kind), format!("a {}", kind.keyword())),
-            (_, Scalar::Pointer(bits)) => (pointer(word, bits), "a pointer, such as null or &0+8".into()),
+            (_, Scalar::Pointer(bits)) => {
+                (pointer(word, bits, self.module), "a pointer, such as null or &0+8".into())
+            }
         };
         lane.ok_or_else(|| format!("'{word}' is not {kind}"))
     }
@@ -224,7 +252,18 @@ fn float(word: &str, kind: FloatKind) -> Option<Datum> {
     }
 }
 
-fn pointer(word: &str, bits: u32) -> Option<Datum> {
+fn global_named(module: &Module, name: &str) -> Option<GlobalId> {
+    module.globals().find(|&id| module.name_text(id.into()).as_deref() == Some(name))
+}
+
+fn pointer(word: &str, bits: u32, module: &Module) -> Option<Datum> {
+    if word.starts_with('@') {
+        let at_start = global_named(module, word).map(|id| (id, "0"));
+        let with_offset =
+            || word.rfind(['+', '-']).and_then(|at| Some((global_named(module, &word[..at])?, &word[at..])));
+        let (id, offset) = at_start.or_else(with_offset)?;
+        return Some(Datum::Pointer(Pointer::new(Object::Global(id), offset.parse().ok()?)));
+    }
     let Some(place) = word.strip_prefix('&') else {
         let address = if word == "null" { 0 } else { integer(word, bits)?.to_u64()? };
         return Some(Scalar::Pointer(bits).with_bits(address.into()));

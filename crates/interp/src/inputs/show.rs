@@ -22,6 +22,16 @@ impl Inputs {
                 .enumerate()
                 .map(|(index, buffer)| format!("&{index} = {}", buffer.show(module))),
         );
+        let name = |id: &GlobalId| global_name(module, *id);
+        lines.extend(
+            self.variables.iter().map(|(id, buffer)| format!("{} = {}", name(id), buffer.show(module))),
+        );
+        lines.extend(
+            self.results
+                .iter()
+                .map(|(id, results)| format!("{} = [{}]", name(id), show_all(results, module))),
+        );
+        lines.extend(self.last_call.map(|number| format!("last-call = {number}")));
         lines.join("\n")
     }
 
@@ -30,7 +40,7 @@ impl Inputs {
         let mut unnamed = 0..;
         let name = |(position, &argument): (usize, &ArgId)| match module.name_bytes(argument.into()) {
             b"" => unnamed.next().unwrap_or(0).to_string(),
-            b"vscale" | b"seed" | b"stand-ins" | [b'0'..=b'9', ..] => format!("#{position}"),
+            b"vscale" | b"seed" | b"stand-ins" | b"last-call" | [b'0'..=b'9', ..] => format!("#{position}"),
             name if name.iter().all(|&byte| irpad_ir::text::is_name_byte(byte)) => {
                 String::from_utf8_lossy(name).into()
             }

@@ -6,6 +6,7 @@ use irpad_ir::arith::Float;
 use irpad_ir::{ArgId, AttrKind, Constant, GlobalId, InstId, Module, Op, TypeId, Use, Value, VpOp};
 use rustc_hash::FxHashSet;
 
+use crate::program::{Program, reachable};
 use crate::shape::{Shape, Shapes};
 use crate::stop::{Result, past_limit};
 use crate::{Datum, Scalar, limits};
@@ -18,6 +19,12 @@ pub struct Survey {
     pub constants: Vec<Datum>,
     /// Whether two pointers may lead to one buffer without breaking a `noalias`.
     pub may_alias: bool,
+    /// The variables that other modules may have changed.
+    pub variables: Vec<(GlobalId, BufferPlan)>,
+    /// The declared functions that have a result.
+    pub results: Vec<(GlobalId, Parameter)>,
+    /// Whether it may call any declared function.
+    pub calls_out: bool,
 }
 
 pub struct Parameter {
@@ -46,6 +53,8 @@ pub struct BufferPlan {
 
 /// How many values are followed from one argument, and how many constants are kept.
 const REACH: usize = 64;
+/// A larger variable keeps its initializer.
+const MOST_VARIABLE_BYTES: u64 = 256;
 
 impl Survey {
     pub fn of(module: &Module, id: GlobalId, vscale: u32) -> Result<Self> {
@@ -59,6 +68,9 @@ impl Survey {
             buffers: Vec::new(),
             constants: constants(module, id),
             may_alias: true,
+            variables: Vec::new(),
+            results: Vec::new(),
+            calls_out: false,
         };
         let mut weight = 0;
         for &argument in &module.function(id).arguments {
@@ -71,6 +83,43 @@ impl Survey {
             survey.buffers.push(BufferPlan { element: Scalar::Int(32), len });
         }
         Ok(survey)
+    }
+
+    /// Adds the variables and functions that the function reaches, and that `is_shared` with another module.
+    pub fn add_surroundings(
+        &mut self,
+        program: &Program,
+        vscale: u32,
+        is_shared: impl Fn(GlobalId) -> bool,
+    ) -> Result<()> {
+        let (module, entry) = (program.module, program.routines[0].function);
+        let mut shapes = Shapes::new(module, vscale)?;
+        let mut needs_buffer = false;
+        for id in reachable(module, std::iter::once(entry)) {
+            let ty = module[id].value_type;
+            // `main` starts with the initializers.
+            let may_change =
+                !module[id].linkage.is_local() && is_shared(id) && module.name_bytes(entry.into()) != b"main";
+            if module[id].as_variable().is_some_and(|variable| !variable.constant && may_change) {
+                let size = shapes.in_memory(ty).map_or(0, |shape| shape.size);
+                let element = shapes.scalar(ty).ok().filter(|it| it.fills_bytes()).unwrap_or(Scalar::Int(8));
+                if (1..=MOST_VARIABLE_BYTES).contains(&size) {
+                    needs_buffer |= matches!(element, Scalar::Pointer(_));
+                    self.variables.push((id, BufferPlan { element, len: (size / element.size()) as usize }));
+                }
+            } else if program.is_missing(id) && module.function(id).intrinsic.is_none() {
+                self.calls_out = true;
+                let ty = module.types.signature(ty).ret;
+                let Some(shape) = shapes.of_value(ty).ok().filter(|_| ty != TypeId::VOID) else { continue };
+                needs_buffer |= module.types.contains(ty, |part| module.types.is_pointer_or_vector(part));
+                self.results.push((
+                    id,
+                    Parameter { shape, role: Role::Pointer(self.buffers.len()), may_be_poison: true },
+                ));
+            }
+        }
+        self.buffers.extend(needs_buffer.then_some(BufferPlan { element: Scalar::Int(32), len: 16 }));
+        Ok(())
     }
 
     /// Gives the lanes that it and its buffer have.

@@ -1,6 +1,7 @@
 //! Enough of the C library for a classroom. Where C leaves room, it does as glibc does.
 
 mod decimal;
+mod known;
 mod math;
 mod printf;
 mod scanf;
@@ -10,6 +11,7 @@ mod stdlib;
 mod string;
 
 use irpad_ir::{Int, Module};
+pub use known::is_known_to_llvm;
 pub use search::Search;
 pub use stdio::stream_named;
 

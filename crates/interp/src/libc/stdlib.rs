@@ -12,9 +12,9 @@ use crate::{Datum, Object, Pointer, Scalar, Stop};
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
         "malloc" => |call| pointer(allocate(call, call.size(0)?, 16, state::UNDEF)?),
-        "_Znwm" | "_Znam" => {
-            |call| pointer(call.size(0).and_then(|size| allocate_surely(call, size, 16, state::UNDEF))?)
-        }
+        "_Znwm" | "_Znam" => |call| {
+            pointer(call.size(0).and_then(|size| call.world.allocate(Object::Heap, size, 16, state::UNDEF))?)
+        },
         "calloc" => |call| match call.size(0)?.checked_mul(call.size(1)?) {
             Some(size) => pointer(allocate(call, size, 16, state::DEFINED)?),
             None => pointer(None),
@@ -78,12 +78,7 @@ pub fn allocate(call: &mut Call, size: u64, align: u64, state: u8) -> Result<Opt
     if choices.allocation_fails() || size >> 47 != 0 && !choices.leave_open() {
         return Ok(None);
     }
-    allocate_surely(call, size, align, state).map(Some)
-}
-
-fn allocate_surely(call: &mut Call, size: u64, align: u64, state: u8) -> Result<Pointer> {
-    let start = call.world.memory.allocate(Object::Heap, size, align, state)?;
-    call.world.burn_bytes(size).and(Ok(start))
+    call.world.allocate(Object::Heap, size, align, state).map(Some)
 }
 
 fn allocate_zeroed(call: &mut Call, size: u64) -> Result<Pointer> {

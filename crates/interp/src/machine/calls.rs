@@ -53,7 +53,8 @@ impl<'p> Machine<'p> {
             }
             Callee::Missing(name) => {
                 let arguments = self.registers.split_off(base);
-                self.call_stand_in(name, instruction.inst, arguments)
+                let result = self.call_stand_in(name, instruction.inst, site, arguments)?;
+                self.deliver(result)
             }
         }
     }

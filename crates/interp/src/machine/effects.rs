@@ -94,6 +94,7 @@ impl World<'_> {
                 None => return undefined(format!("the condition of llvm.assume is {}", args[0].flaw())),
             },
             Effect::LoadRelative => return self.load_relative(pointer(0)?, args[1]),
+            Effect::Volatile(name) => self.note_volatile(name, args[0])?,
             Effect::Guess => {
                 return Ok(if self.choices.leave_open() { Datum::Poison } else { args[0].clone() });
             }
@@ -102,8 +103,7 @@ impl World<'_> {
     }
 
     pub(super) fn push_stack(&mut self, size: u64, align: u64, state: u8) -> Result<Pointer> {
-        let start = self.memory.allocate(Object::Stack, size, align, state)?;
-        self.burn_bytes(size)?;
+        let start = self.allocate(Object::Stack, size, align, state)?;
         self.stack.push(start);
         Ok(start)
     }

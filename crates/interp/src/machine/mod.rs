@@ -13,7 +13,8 @@ use irpad_source::Fuel;
 use smallvec::SmallVec;
 
 use self::shortcut::Shortcut;
-pub use self::stand_ins::show_call;
+pub use self::stand_ins::OutsideCall;
+use self::stand_ins::StandIns;
 use crate::choice::Choices;
 use crate::libc::{Library, Search};
 use crate::memory::Memory;
@@ -21,7 +22,7 @@ use crate::memory::Memory;
 use crate::program::Program;
 use crate::program::code::{Action, Edge, Instruction, Operand, Routine, Switch};
 use crate::stop::{Result, undefined};
-use crate::{Datum, Inputs, MemoryAccess, Pointer, Stop, Trace};
+use crate::{Datum, Inputs, MemoryAccess, Object, Pointer, Stop, Trace};
 
 pub struct Machine<'p> {
     program: &'p Program<'p>,
@@ -32,7 +33,6 @@ pub struct Machine<'p> {
     weight: u64,
     /// For the values of `phi`s, which change all at once.
     in_transit: Vec<Datum>,
-    has_stand_ins: bool,
     pub world: World<'p>,
     /// The start of each of the inputs' buffers.
     pub buffers: Vec<Pointer>,
@@ -45,8 +45,9 @@ pub struct World<'p> {
     pub fuel: Fuel,
     pub library: Library<'p>,
     pub trace: Option<Trace>,
-    /// The calls of functions that have stand-ins, each with its arguments.
-    pub outside_calls: Vec<(&'p str, Datum)>,
+    pub outside_calls: Vec<OutsideCall<'p>>,
+    /// Absent if a declaration stops the run.
+    stand_ins: Option<StandIns>,
     /// The objects of all frames, the newest last.
     stack: Vec<Pointer>,
 }
@@ -80,29 +81,21 @@ impl<'p> Machine<'p> {
             library,
             trace: None,
             outside_calls: Vec::new(),
+            stand_ins: None,
             stack: Vec::new(),
         };
         let frame = Frame::new(&program.routines[0], 0, 0);
         let (registers, callers, in_transit, buffers) = Default::default();
-        Self {
-            program,
-            registers,
-            frame,
-            callers,
-            weight: 0,
-            in_transit,
-            has_stand_ins: false,
-            world,
-            buffers,
-        }
+        Self { program, registers, frame, callers, weight: 0, in_transit, world, buffers }
     }
 
     pub fn run(&mut self, inputs: &Inputs) -> Result<Datum> {
         let arguments = self.bind(inputs)?;
         self.protect_read_only(inputs);
         if inputs.stand_ins {
-            self.provide_stand_ins();
+            self.provide_stand_ins(inputs);
         }
+        self.set_variables(inputs)?;
         for &constructor in &self.program.constructors {
             self.run_routine(&self.program.routines[constructor as usize], Vec::new())?;
         }
@@ -282,6 +275,14 @@ impl World<'_> {
         let pointer = pointer(address)?;
         Memory::check_align(pointer, align, &mut self.choices)?;
         Ok(pointer)
+    }
+
+    /// Pays first, so that a run that is short of fuel does not take the memory. A size past the limit is named so.
+    pub fn allocate(&mut self, object: Object, size: u64, align: u64, state: u8) -> Result<Pointer> {
+        if size <= crate::limits::MEMORY_BYTES {
+            self.burn_bytes(size)?;
+        }
+        self.memory.allocate(object, size, align, state)
     }
 
     /// Pays for work on this many bytes.

@@ -133,7 +133,7 @@ impl Registers<'_> {
             (Shortcut::Address, &[base, ref indices @ ..]) => {
                 let Action::Pure(Pure::Address(address)) = &instruction.action else { return None };
                 let mut pointer = self.pointer(base)?;
-                for (term, &index) in address.terms.iter().zip(indices) {
+                for (term, &index) in address.indices.iter().zip(indices) {
                     let Datum::Int(index) = self.get(index) else { return None };
                     pointer.offset = address.step(
                         pointer,

@@ -12,7 +12,7 @@ use crate::stop::{Result, past_limit, undefined, unsupported};
 use crate::{Object, Pointer, limits};
 
 /// What is known of a byte beside its bits. These are flags, so that a run of bytes is summed up with `|`.
-pub(crate) mod state {
+pub mod state {
     pub const DEFINED: u8 = 0;
     /// A byte of the address of an object.
     pub const ADDRESS: u8 = 1;
@@ -23,7 +23,7 @@ pub(crate) mod state {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
+pub enum Status {
     Writable,
     Constant,
     /// Outside its `llvm.lifetime` markers. It reads as poison.
@@ -35,7 +35,7 @@ pub(crate) enum Status {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Allocation {
+pub struct Allocation {
     pub start: Pointer,
     pub status: Status,
     pub bytes: Vec<u8>,
@@ -49,7 +49,7 @@ pub(crate) struct Allocation {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Memory {
+pub struct Memory {
     pub big_endian: bool,
     pub pointer_bits: u32,
     /// Set when [`Self::read`] gives bytes that could as well be others.

@@ -9,14 +9,14 @@ use crate::{Datum, Object, Pointer, Scalar};
 
 pub struct Address {
     /// One for each index.
-    pub terms: Box<[Term]>,
+    pub indices: Box<[Index]>,
     pub flags: Flags,
     pub index_bits: u32,
     pub lanes: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Term {
+pub enum Index {
     /// The index counts elements of this size.
     Element(u64),
     /// The index names the field at this offset.
@@ -46,7 +46,7 @@ impl Address {
             Datum::Undef => (Pointer::NULL, choices.leave_open()),
             _ => return Datum::Poison,
         };
-        for (&term, index) in self.terms.iter().zip(indices) {
+        for (&term, index) in self.indices.iter().zip(indices) {
             let index = match index {
                 Datum::Int(int) if self.flags.is_empty() => int.resize(64, true).to_i64(),
                 Datum::Int(int) => int.to_i64(),
@@ -71,11 +71,11 @@ impl Address {
 
     /// The offset after one more index. Absent if a flag's promise is broken.
     #[inline(always)]
-    pub fn step(&self, from: Pointer, term: Term, index: i64, memory: &Memory) -> Option<i64> {
+    pub fn step(&self, from: Pointer, term: Index, index: i64, memory: &Memory) -> Option<i64> {
         let bits = self.index_bits;
         let (index, size) = match term {
-            Term::Element(size) => (index, size),
-            Term::Field(offset) => (1, offset),
+            Index::Element(size) => (index, size),
+            Index::Field(offset) => (1, offset),
         };
         let exact = i128::from(index) * i128::from(size);
         let offset = narrow::signed(bits, exact as u64);

@@ -33,9 +33,9 @@ pub enum FloatOp {
     Significand,
     Exponent,
     PowerInt,
-    /// Computed in `double`, and not correctly rounded.
-    Math(fn(f64) -> f64),
-    Math2(fn(f64, f64) -> f64),
+    /// With its name. It is computed in `double`, and not correctly rounded.
+    Math(&'static str, fn(f64) -> f64),
+    Math2(&'static str, fn(f64, f64) -> f64),
 }
 
 /// What a minimum or a maximum makes of one NaN.
@@ -97,8 +97,8 @@ impl FloatOp {
                 return Ok(Datum::Int(Int::from_signed(result.bits(), a.split_exponent().1.into())));
             }
             Self::PowerInt => power(a, int()?.to_i64().unwrap_or(i64::MAX)),
-            Self::Math(function) => Float::from(function(double(a)?)).convert(a.kind),
-            Self::Math2(function) => Float::from(function(double(a)?, double(float(1)?)?)).convert(a.kind),
+            Self::Math(_, function) => Float::from(function(double(a)?)).convert(a.kind),
+            Self::Math2(_, function) => Float::from(function(double(a)?, double(float(1)?)?)).convert(a.kind),
         }))
     }
 
@@ -108,7 +108,13 @@ impl FloatOp {
         let signaling =
             |arg: &&Datum| matches!(arg, Datum::Float(float) if float.class() == FloatClass::SignalingNan);
         match self {
-            Self::Math(_) | Self::Math2(_) | Self::PowerInt | Self::MulAdd => true,
+            Self::Math(..) | Self::Math2(..) | Self::PowerInt => true,
+            Self::MulAdd => match *args {
+                [&Datum::Float(a), &Datum::Float(b), &Datum::Float(c), ..] => {
+                    a.fma(b, c) != a.binary(BinaryOp::FMul, b).binary(BinaryOp::FAdd, c)
+                }
+                _ => true,
+            },
             Self::CopySign => nan(1),
             Self::Canonicalize => matches!(args[0], Datum::Float(float) if float.kind == FloatKind::PpcFp128),
             Self::IsClass => nan(0) && matches!(args[1].count().unwrap_or(0) & 3, 1 | 2),

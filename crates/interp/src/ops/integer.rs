@@ -22,6 +22,15 @@ pub enum IntOp {
     FunnelRight,
     Saturating(BinaryOp, bool),
     Overflows(BinaryOp, bool),
+    /// A shift by a count of any width and size, which may shift all bits out.
+    WideShift(BinaryOp),
+    /// Unsigned, and rounded up.
+    Average,
+    /// The first operand times -1, 0 or 1, by the sign of the second.
+    TimesSign,
+    HighProduct(bool),
+    /// The nearest number of the result's width to a signed operand, with whether the result is signed.
+    Narrow(bool),
 }
 
 impl IntOp {
@@ -69,6 +78,24 @@ impl IntOp {
                     false if op == BinaryOp::Sub => count(0),
                     false => Int::all_ones(bits),
                 })
+            }
+            Self::WideShift(op) => match int(1)?.to_u64().filter(|&by| by < bits.into()) {
+                Some(by) => a.wrapping(op, &count(by as u32)),
+                None if op == BinaryOp::AShr => a.wrapping(op, &count(bits - 1)),
+                None => count(0),
+            },
+            Self::Average => Int::from_big(bits, &((a.unsigned() + int(1)?.unsigned() + 1) >> 1)),
+            Self::TimesSign => {
+                Int::from_big(bits, &(a.signed() * int(1)?.signed().clamp((-1).into(), 1.into())))
+            }
+            Self::HighProduct(true) => Int::from_big(bits, &((a.signed() * int(1)?.signed()) >> bits)),
+            Self::HighProduct(false) => Int::from_big(bits, &((a.unsigned() * int(1)?.unsigned()) >> bits)),
+            Self::Narrow(true) => Int::from_big(
+                bits,
+                &a.signed().clamp(Int::signed_min(bits).signed(), Int::signed_max(bits).signed()),
+            ),
+            Self::Narrow(false) => {
+                Int::from_big(bits, &a.signed().clamp(0.into(), Int::all_ones(bits).unsigned()))
             }
             Self::Overflows(op, signed) => {
                 Int::new(1, a.binary(op, no_wrap(signed), int(1)?).is_err().into())

@@ -139,8 +139,17 @@ impl Lanewise {
         // A comparison is exact whatever its flags, and the sign of a zero does not change it.
         let rewrites = self.flags.intersects(Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN);
         let open = rewrites || self.flags.contains(Flags::NSZ) && floats().any(Float::is_zero);
-        if !open || matches!(self.op, LaneOp::FCmp(_)) || !choices.leave_open() {
+        if !open || matches!(self.op, LaneOp::FCmp(_)) {
             result
+        } else if !choices.leave_open() {
+            match result {
+                Datum::Float(zero)
+                    if zero.is_zero() && self.flags.contains(Flags::NSZ) && choices.decide() =>
+                {
+                    Datum::Float(-zero)
+                }
+                _ => result,
+            }
         } else if rewrites && self.flags.intersects(Flags::NNAN | Flags::NINF) {
             // Another order of evaluation may overflow.
             Datum::Poison

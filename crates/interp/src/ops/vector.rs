@@ -42,6 +42,12 @@ pub enum VectorOp {
     CountTrailingZeros(u32),
     Compress,
     LastActive,
+    /// Shifts each lane by the low 64 bits of the second operand.
+    ShiftAll(Lanewise),
+    /// The second operand picks bytes of the first from the same 16, or with its sign bit zero.
+    ShuffleBytes,
+    /// Makes one lane of as many neighbours as the operation takes, from 128 bits of each operand in turn.
+    Pack(Lanewise),
 }
 
 impl VectorOp {
@@ -112,6 +118,35 @@ impl VectorOp {
                 let kept = lanes.iter().zip(args[1].lanes()).filter(|(_, bit)| bit.count() == Some(1));
                 overwrite(args[2].lanes(), 0, &kept.map(|(lane, _)| lane.clone()).collect::<Vec<_>>())
             }
+            Self::ShiftAll(ref op) => {
+                let count = super::bitcast::regroup(
+                    args[1].lanes(),
+                    op.result.bits(),
+                    Scalar::Int(64),
+                    1,
+                    false,
+                    choices,
+                );
+                op.apply(&[args[0], &count[0]], choices)?
+            }
+            Self::ShuffleBytes => {
+                Datum::list(args[1].lanes().iter().enumerate().map(|(at, index)| match index.count() {
+                    Some(0x80..) => Datum::int(8, 0),
+                    Some(index) => lanes[at / 16 * 16 + index as usize % 16].clone(),
+                    None if index.is_undef() && !choices.leave_open() => Datum::int(8, 0),
+                    None => Datum::Poison,
+                }))
+            }
+            Self::Pack(ref op) => {
+                let size = 128 / op.operands[0].bits() as usize;
+                let parts = lanes.chunks(size).zip(args[1].lanes().chunks(size)).flat_map(|(a, b)| [a, b]);
+                let groups = parts.flat_map(|part| part.chunks(op.operands.len()));
+                Datum::List(
+                    groups
+                        .map(|group| op.scalar(&group.iter().collect::<Vec<_>>(), choices))
+                        .collect::<Result<_>>()?,
+                )
+            }
             Self::LastActive => lanes
                 .iter()
                 .zip(args[1].lanes())
@@ -148,6 +183,7 @@ fn active_lanes(base: &Datum, end: &Datum, count: usize) -> Datum {
 fn vector_length(count: &Datum, most: u64, choices: &mut Choices) -> Datum {
     match count.count() {
         Some(count) if count <= most || most == 0 => Datum::int(32, count.min(most)),
+        Some(count) if count.div_ceil(count.div_ceil(most)) == most => Datum::int(32, most),
         Some(count) => match choices.any(Scalar::Int(1)).count() {
             Some(0) => Datum::int(32, most),
             Some(_) => Datum::int(32, count.div_ceil(count.div_ceil(most))),

@@ -151,6 +151,8 @@ pub enum Effect {
     LoadRelative,
     /// Gives its operand, though a compiler may give another value.
     Guess,
+    /// Notes that a volatile access follows, by this name, at its operand.
+    Volatile(&'static str),
 }
 
 /// A VP or masked intrinsic. Its operands are the call's arguments.
@@ -204,6 +206,9 @@ pub enum Pattern {
 impl Instruction {
     /// Whether it stands for an attribute or metadata, not for its IR instruction.
     pub fn is_implied(&self) -> bool {
-        matches!(self.action, Action::Check(_) | Action::Effect(Effect::CopyArgument { .. }))
+        matches!(
+            self.action,
+            Action::Check(_) | Action::Effect(Effect::CopyArgument { .. } | Effect::Volatile(_))
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Constants, as values and as the first contents of memory.
 
-use irpad_ir::{BlockId, Constant, GlobalId, GlobalKind, Value};
+use irpad_ir::{BlockId, Constant, GlobalId, GlobalKind, TypeId, Value};
 
 use super::Loader;
 use super::code::Operand;
@@ -20,16 +20,17 @@ impl Loader<'_> {
             return Ok(operand);
         }
         let datum = self.evaluate(value, 0)?;
-        let operand = self.pool(datum)?;
+        let operand = self.pool(datum, self.program.module.type_of(value))?;
         self.pooled.insert(value, operand);
         Ok(operand)
     }
 
-    pub fn pool(&mut self, datum: Datum) -> Result<Operand> {
+    pub fn pool(&mut self, datum: Datum, ty: TypeId) -> Result<Operand> {
         self.pool_weight += datum.leaves().len() as u64;
         if self.pool_weight > limits::LIVE_LANES {
             return past_limit(limits::LIVE_LANES, "lanes in constants");
         }
+        self.program.constant_shapes.push(self.shapes.of_value(ty)?);
         self.program.constants.push(datum);
         Ok(Operand::Constant(self.program.constants.len() as u32 - 1))
     }

@@ -233,6 +233,12 @@ impl Decoder<'_, '_> {
             }
             Op::Switch => Some((self.control(inst, block)?, self.operands(&values[..1])?)),
             op if op.is_terminator() => Some((self.control(inst, block)?, self.operands(values)?)),
+            op @ (Op::Load { .. } | Op::Store { .. }) if data.flags.contains(Flags::VOLATILE) => {
+                let name = if matches!(op, Op::Load { .. }) { "volatile.load" } else { "volatile.store" };
+                let address = self.operands(&values[values.len() - 1..])?;
+                self.emit(inst, Action::Effect(Effect::Volatile(name)), address, None);
+                Some((self.action(inst)?, self.operands(values)?))
+            }
             _ => Some((self.action(inst)?, self.operands(values)?)),
         };
         let result = self.numbers.get(&inst.into()).copied();

@@ -72,26 +72,24 @@ pub fn float_op(name: &str) -> Option<FloatOp> {
         "is.fpclass" => FloatOp::IsClass,
         "ldexp" => FloatOp::Scale,
         "powi" => FloatOp::PowerInt,
-        "pow" => FloatOp::Math2(libm::pow),
-        "atan2" => FloatOp::Math2(libm::atan2),
-        _ => FloatOp::Math(match name {
-            "sin" => libm::sin,
-            "cos" => libm::cos,
-            "tan" => libm::tan,
-            "asin" => libm::asin,
-            "acos" => libm::acos,
-            "atan" => libm::atan,
-            "sinh" => libm::sinh,
-            "cosh" => libm::cosh,
-            "tanh" => libm::tanh,
-            "exp" => libm::exp,
-            "exp2" => libm::exp2,
-            "exp10" => libm::exp10,
-            "log" => libm::log,
-            "log2" => libm::log2,
-            "log10" => libm::log10,
-            _ => return None,
-        }),
+        "pow" => FloatOp::Math2("pow", libm::pow),
+        "atan2" => FloatOp::Math2("atan2", libm::atan2),
+        "sin" => FloatOp::Math("sin", libm::sin),
+        "cos" => FloatOp::Math("cos", libm::cos),
+        "tan" => FloatOp::Math("tan", libm::tan),
+        "asin" => FloatOp::Math("asin", libm::asin),
+        "acos" => FloatOp::Math("acos", libm::acos),
+        "atan" => FloatOp::Math("atan", libm::atan),
+        "sinh" => FloatOp::Math("sinh", libm::sinh),
+        "cosh" => FloatOp::Math("cosh", libm::cosh),
+        "tanh" => FloatOp::Math("tanh", libm::tanh),
+        "exp" => FloatOp::Math("exp", libm::exp),
+        "exp2" => FloatOp::Math("exp2", libm::exp2),
+        "exp10" => FloatOp::Math("exp10", libm::exp10),
+        "log" => FloatOp::Math("log", libm::log),
+        "log2" => FloatOp::Math("log2", libm::log2),
+        "log10" => FloatOp::Math("log10", libm::log10),
+        _ => return None,
     })
 }
 
@@ -100,7 +98,7 @@ pub fn pair_ops(name: &str) -> Option<[LaneOp; 2]> {
     let floats = match name {
         "frexp" => [FloatOp::Significand, FloatOp::Exponent],
         "modf" => [FloatOp::Fraction, FloatOp::Integral(Round::TowardZero)],
-        "sincos" => [FloatOp::Math(libm::sin), FloatOp::Math(libm::cos)],
+        "sincos" => [FloatOp::Math("sin", libm::sin), FloatOp::Math("cos", libm::cos)],
         _ => {
             let (op, signed) = signed_op(name.strip_suffix(".with.overflow")?)?;
             return Some([LaneOp::Binary(op), LaneOp::Int(IntOp::Overflows(op, signed))]);
@@ -148,10 +146,12 @@ impl Loader<'_> {
             return Ok(Action::Pure(Pure::Pair(Box::new([half(0)?, half(1)?]))));
         } else if let Some(predicated) = self.predicated(inst, name)? {
             return Ok(Action::Predicated(Box::new(predicated)));
+        } else if let Some(op) = self.x86(inst, name)? {
+            return Ok(Action::Pure(op));
         } else if let Some(op) = self.vector_op(inst, name)? {
             return Ok(Action::Pure(Pure::Vector(op)));
         } else if let Some((action, datum)) = self.known_value(inst, name)? {
-            *operands = [self.pool(datum)?].into_iter().collect();
+            *operands = [self.pool(datum, data.ty)?].into_iter().collect();
             return Ok(action);
         }
         let align = |index| argument_align(module, inst, index).unwrap_or(1);

@@ -7,6 +7,7 @@ pub mod intrinsics;
 mod predicated;
 pub mod promise;
 mod pure;
+mod x86;
 
 use std::rc::Rc;
 
@@ -31,6 +32,7 @@ pub struct Program<'m> {
     /// An index into `callees` for each function.
     pub callee_of: FxHashMap<GlobalId, u32>,
     pub constants: Vec<Datum>,
+    pub constant_shapes: Vec<Rc<Shape>>,
     /// As it is before the first instruction.
     pub memory: Memory,
     pub addresses: FxHashMap<GlobalId, Pointer>,
@@ -101,6 +103,7 @@ impl<'m> Loader<'m> {
             callees: Vec::new(),
             callee_of: FxHashMap::default(),
             constants: Vec::new(),
+            constant_shapes: Vec::new(),
             memory: Memory::new(shapes.layout.big_endian, shapes.layout.pointer_bits(0).min(64)),
             addresses: FxHashMap::default(),
             externals: Vec::new(),
@@ -180,8 +183,12 @@ impl<'m> Loader<'m> {
 
 /// The roots and every global that they lead to, the first root first.
 pub fn reachable(module: &Module, roots: impl Iterator<Item = GlobalId>) -> Vec<GlobalId> {
+    reachable_from(module, roots.map(Value::Global).collect())
+}
+
+pub fn reachable_from(module: &Module, mut values: Vec<Value>) -> Vec<GlobalId> {
     let mut seen = FxHashSet::default();
-    let mut values: Vec<_> = roots.map(Value::Global).filter(|&root| seen.insert(root)).collect();
+    values.retain(|&root| seen.insert(root));
     let mut next = 0;
     while let Some(&value) = values.get(next) {
         let mut add =

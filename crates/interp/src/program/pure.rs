@@ -4,7 +4,7 @@ use irpad_ir::{CastOp, Flags, Op, TypeId, Value};
 
 use super::Loader;
 use crate::ops::Pure;
-use crate::ops::address::{Address, Term};
+use crate::ops::address::{Address, Index};
 use crate::ops::float::FloatOp;
 use crate::ops::lane::{LaneOp, Lanewise};
 use crate::ops::vector::VectorOp;
@@ -69,19 +69,19 @@ impl Loader<'_> {
     ) -> Result<Address> {
         let module = self.program.module;
         let mut shape = self.shapes.in_memory(source)?;
-        let mut terms = vec![Term::Element(shape.stride())];
+        let mut terms = vec![Index::Element(shape.stride())];
         for &index in operands.iter().skip(2) {
             let (term, inner) = match &shape.form {
-                Form::Array(element, _) => (Term::Element(element.stride()), element.clone()),
+                Form::Array(element, _) => (Index::Element(element.stride()), element.clone()),
                 Form::Struct(fields) => {
                     let lane = module
                         .constant(index)
                         .and_then(|splat| splat.operands().first())
                         .map_or(index, |&lane| lane);
                     let (offset, field) = &fields[module.as_u64(lane).unwrap_or(0) as usize];
-                    (Term::Field(*offset), field.clone())
+                    (Index::Field(*offset), field.clone())
                 }
-                Form::Vector(lane, _) | Form::Scalar(lane) => (Term::Element(lane.size()), shape.clone()),
+                Form::Vector(lane, _) | Form::Scalar(lane) => (Index::Element(lane.size()), shape.clone()),
             };
             terms.push(term);
             shape = inner;
@@ -89,6 +89,6 @@ impl Loader<'_> {
         let lanes = self.shapes.of_value(ty)?.lanes();
         let index_bits =
             self.shapes.layout.index_bits(module.types.address_space(module.types.scalar(ty)).unwrap_or(0));
-        Ok(Address { terms: terms.into(), flags, index_bits, lanes })
+        Ok(Address { indices: terms.into(), flags, index_bits, lanes })
     }
 }

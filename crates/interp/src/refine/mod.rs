@@ -4,8 +4,9 @@
 
 mod aliasing;
 mod compare;
-mod coverage;
+pub mod coverage;
 mod pair;
+mod replay;
 mod search;
 mod shrink;
 mod undef;
@@ -15,6 +16,8 @@ use std::fmt;
 use irpad_ir::{GlobalId, Linkage, Module};
 use rustc_hash::FxHashSet;
 
+pub use self::pair::Pair;
+pub use self::replay::Replay;
 use crate::program::reachable;
 use crate::{Inputs, Outcome};
 
@@ -104,6 +107,15 @@ pub fn counterparts(before: &Module, after: &Module) -> Vec<(GlobalId, Option<Gl
         (!skipped).then_some((id, namesake))
     };
     before.functions().filter_map(pair).collect()
+}
+
+/// Each `@src` of a module with its `@tgt`, as Alive2's users write them. The two may have any one suffix.
+pub fn sources_and_targets(module: &Module) -> Vec<(GlobalId, Option<GlobalId>)> {
+    let pair = |source: GlobalId| {
+        let name = [b"tgt", module.name_bytes(source.into()).strip_prefix(b"src")?].concat();
+        Some((source, module.definitions().find(|&target| module.name_bytes(target.into()) == name)))
+    };
+    module.definitions().filter_map(pair).collect()
 }
 
 /// One line, such as "no counterexample in 1873 inputs".

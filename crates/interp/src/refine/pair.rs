@@ -1,24 +1,27 @@
 //! Both functions, ready to run at one `vscale`, and what one input says about them.
 
-use irpad_ir::{GlobalId, InstId, MdKind};
-use irpad_source::Fuel;
+use std::borrow::Cow;
 
-use super::compare::{Run, difference};
-use super::coverage::{self, Gap, GapKind};
-use super::{Side, aliasing};
+use irpad_ir::{AttrKind, GlobalId, InstId, MdKind};
+use irpad_source::Fuel;
+use rustc_hash::FxHashSet;
+
+use super::compare::{Run, difference, difference_so_far};
+use super::coverage::{self, Gap, GapKind, Subject};
+use super::{Counterexample, Side, aliasing};
 use crate::choice::Choices;
 use crate::inputs::survey::Survey;
 use crate::libc::Library;
 use crate::machine::Machine;
 use crate::outcome::run_program;
 use crate::program::{Program, constructors, reachable};
-use crate::{Inputs, RunOptions, Stop};
+use crate::{Datum, Inputs, Object, RunOptions, Stop};
 
 pub struct Pair<'m> {
     pub vscale: u32,
     pub before: Program<'m>,
     pub after: Program<'m>,
-    pub survey: Survey,
+    pub(crate) survey: Survey,
     /// The variables that both modules have, and either function can reach.
     variables: Vec<(GlobalId, GlobalId)>,
     /// What is not modelled in Before, and in After.
@@ -33,7 +36,8 @@ pub enum Judgement {
     Agrees {
         certain: bool,
     },
-    Open,
+    /// They differ in this way, but Before has choices that may allow it.
+    Open(String),
     /// Before has this undefined behaviour.
     Undefined(Stop),
     /// The run passed this limit.
@@ -80,7 +84,8 @@ impl<'m> Pair<'m> {
         let load = |side: Side<'m>, extra| {
             Program::load(side.module, side.function, vscale, extra).map_err(|stop| stop.to_string())
         };
-        let survey = Survey::of(before.module, before.function, vscale).map_err(|stop| stop.to_string())?;
+        let mut survey =
+            Survey::of(before.module, before.function, vscale).map_err(|stop| stop.to_string())?;
         let (before, after) = (load(before, &in_before)?, load(after, &in_after)?);
         let shapes =
             |program: &Program| [&program.parameters[..], std::slice::from_ref(&program.result)].concat();
@@ -91,8 +96,41 @@ impl<'m> Pair<'m> {
         if !same_interface {
             return Err("the two functions take or return values in different ways".into());
         }
+        let is_shared = |id| in_before.contains(&id);
+        survey.add_surroundings(&before, vscale, is_shared).map_err(|stop| stop.to_string())?;
         let gaps = [&before, &after].map(coverage::gaps);
         Ok(Self { vscale, before, after, survey, variables, gaps })
+    }
+
+    pub fn sides(&self) -> [Side<'m>; 2] {
+        [&self.before, &self.after]
+            .map(|program| Side { module: program.module, function: program.routines[0].function })
+    }
+
+    fn for_after<'i>(&self, inputs: &'i Inputs) -> Option<Cow<'i, Inputs>> {
+        let namesake =
+            |id: GlobalId| self.after.module.global_named(self.before.module.name_bytes(id.into()));
+        inputs.translated(|id| namesake(id).filter(|id| self.after.addresses.contains_key(id)))
+    }
+
+    pub(super) fn counterexample(
+        &self,
+        inputs: Inputs,
+        mut reason: String,
+        allowance: &Allowance,
+    ) -> Box<Counterexample> {
+        if inputs.values().any(|value| value.any_leaf(Datum::is_poison)) {
+            reason += " (an input is poison)";
+        } else if inputs.values().any(|value| value.any_leaf(Datum::is_undef)) {
+            reason += " (an input is undef)";
+        }
+        let run =
+            |program, inputs: &Inputs| run_program(program, inputs, RunOptions::new(allowance.for_after()));
+        let (before, after) = (
+            run(&self.before, &inputs),
+            run(&self.after, self.for_after(&inputs).as_deref().unwrap_or(&inputs)),
+        );
+        Box::new(Counterexample { inputs, reason, before, after })
     }
 
     /// What keeps the check from any verdict.
@@ -103,20 +141,31 @@ impl<'m> Pair<'m> {
 
     /// A promise of After's that may be a fault, as Before makes none like it.
     pub fn new_promise(&self) -> Option<String> {
-        let [before, after] = [&self.before, &self.after]
-            .map(|program| Side { module: program.module, function: program.routines[0].function });
+        let [before, after] = self.sides();
         let is_new = |gap: &&Gap| {
             matches!(gap.kind, GapKind::Promise | GapKind::Aliasing)
                 && !self.gaps[0].contains(gap)
-                && !gap.own_attribute.is_some_and(|kind| coverage::same_attributes(before, after, kind))
+                && !matches!(gap.subject, Subject::OwnAttribute(kind) if coverage::same_attributes(before, after, kind))
         };
         self.gaps[1].iter().find(is_new).map(|gap| format!("not modelled: {}, which After adds", gap.name))
     }
 
-    pub fn judge(&self, inputs: &Inputs, allowance: &mut Allowance) -> Judgement {
+    pub(super) fn judge(&self, inputs: &Inputs, allowance: &mut Allowance) -> Judgement {
         let judgement = self.compare(inputs, allowance);
         let gap = |kind| self.gaps[0].iter().find(|gap| gap.kind == kind);
         match judgement {
+            // A variable that only this module can reach may never hold these values.
+            Judgement::Differs(_) | Judgement::Open(_) if self.reaches_into_module(inputs) => {
+                Judgement::Undefined(Stop::BadInput("the inputs reach an internal variable".into()))
+            }
+            Judgement::Differs(_) | Judgement::Open(_)
+                if (inputs.last_call.is_some() || !inputs.results.is_empty())
+                    && !self.has_like_stand_ins() =>
+            {
+                Judgement::Unknown(
+                    "not modelled: a 'memory' attribute on only some calls of a declared function".into(),
+                )
+            }
             Judgement::Differs(_) if let Some(gap) = gap(GapKind::Promise) => Judgement::Unknown(format!(
                 "not modelled: {}, which may allow a difference that was found",
                 gap.name
@@ -130,8 +179,45 @@ impl<'m> Pair<'m> {
         }
     }
 
+    /// Whether the two agree on which declared functions have a `memory` attribute, as their stand-ins go by that.
+    fn has_like_stand_ins(&self) -> bool {
+        let movable = |program: &Program<'m>| {
+            let module = program.module;
+            let calls = program.routines.iter().flat_map(|routine| module.function_insts(routine.function));
+            let missing = calls.filter_map(|call| {
+                Some((call, module.called_function(call).filter(|&id| program.is_missing(id))?))
+            });
+            let has_memory =
+                |list: &irpad_ir::AttrList| module.attributes.has(list.function, AttrKind::Memory);
+            let is_movable = |call: InstId, id| {
+                module[call].op.as_call().is_some_and(|it| has_memory(&it.attributes))
+                    || has_memory(&module.function(id).attributes)
+            };
+            missing.map(|(call, id)| (module.name_bytes(id.into()), is_movable(call, id))).collect::<Vec<_>>()
+        };
+        let all: FxHashSet<_> = [movable(&self.before), movable(&self.after)].concat().into_iter().collect();
+        all.iter().all(|&(name, is_movable)| !all.contains(&(name, !is_movable)))
+    }
+
+    fn reaches_into_module(&self, inputs: &Inputs) -> bool {
+        let set = inputs.variables.iter().map(|(id, _)| *id);
+        set.chain(inputs.globals()).any(|id| self.before.module[id].linkage.is_local())
+    }
+
     fn keeps_aliasing(&self, inputs: &Inputs, allowance: &mut Allowance) -> bool {
         let module = self.before.module;
+        let parameters = &module.function(self.before.routines[0].function).arguments;
+        let is_shared = |object| {
+            matches!(object, Object::Global(_))
+                || object != Object::None && inputs.pointers().filter(|it| it.object == object).count() > 1
+        };
+        let breaks_noalias = |(&parameter, argument): (_, &Datum)| {
+            module.argument_has(parameter, AttrKind::NoAlias)
+                && matches!(argument, Datum::Pointer(pointer) if is_shared(pointer.object))
+        };
+        if parameters.iter().zip(&inputs.arguments).any(breaks_noalias) {
+            return false;
+        }
         let is_marked = |inst: InstId| {
             [MdKind::TBAA, MdKind::NOALIAS, MdKind::INVARIANT_LOAD]
                 .iter()
@@ -165,8 +251,19 @@ impl<'m> Pair<'m> {
             }
             Ok(_) | Err(Stop::Exit(_) | Stop::Abort) => {}
         }
-        let after = allowance.run(&self.after, inputs, Choices::sample(inputs.seed), allowance.for_after());
+        let Some(own_inputs) = self.for_after(inputs) else {
+            return Judgement::Undefined(Stop::BadInput("the inputs name a global that After lacks".into()));
+        };
+        let after =
+            allowance.run(&self.after, &own_inputs, Choices::sample(inputs.seed), allowance.for_after());
         match &after.end {
+            // A run that is cut short has still made its calls.
+            Err(Stop::OutOfFuel)
+                if !before.machine.world.choices.made
+                    && let Some(reason) = difference_so_far(&before, &after) =>
+            {
+                return Judgement::Differs(reason);
+            }
             Err(Stop::OutOfFuel) if before.steps > after.steps / 256 => {
                 return Judgement::Unfinished(Stop::OutOfFuel);
             }
@@ -181,7 +278,9 @@ impl<'m> Pair<'m> {
         match difference(&before, &after, &self.variables) {
             None => agreement(&before, &after),
             Some(reason) if !before.machine.world.choices.made => Judgement::Differs(reason),
-            Some(_) => self.judge_by_other_choices(inputs, &after, allowance),
+            Some(reason) => {
+                self.judge_by_other_choices(inputs, &after, allowance).unwrap_or(Judgement::Open(reason))
+            }
         }
     }
 
@@ -191,15 +290,15 @@ impl<'m> Pair<'m> {
         inputs: &Inputs,
         after: &Run<'p>,
         allowance: &mut Allowance,
-    ) -> Judgement {
+    ) -> Option<Judgement> {
         let mut before_with = |choices| allowance.run(&self.before, inputs, choices, allowance.per_run);
         for other in
             [0, 1].into_iter().filter(|&seed| seed != inputs.seed).map(Choices::sample).map(&mut before_with)
         {
             if let Err(stop @ Stop::Undefined(_)) = other.end {
-                return Judgement::Undefined(stop);
+                return Some(Judgement::Undefined(stop));
             } else if other.finished() && difference(&other, after, &self.variables).is_none() {
-                return agreement(&other, after);
+                return Some(agreement(&other, after));
             }
         }
         let (mut path, mut first_reason) = (Vec::new(), None);
@@ -215,14 +314,14 @@ impl<'m> Pair<'m> {
             }
             match choices.next_path() {
                 Some(next) => path = next,
-                None => return first_reason.map_or(Judgement::Open, Judgement::Differs),
+                None => return first_reason.map(Judgement::Differs),
             }
         }
-        Judgement::Open
+        None
     }
 
     /// The same inputs, with each buffer cut where Before's accesses to it end.
-    pub fn tighten(&self, inputs: &Inputs, allowance: &mut Allowance) -> Option<Inputs> {
+    pub(super) fn tighten(&self, inputs: &Inputs, allowance: &mut Allowance) -> Option<Inputs> {
         let most = Some(allowance.per_run).filter(|_| !inputs.buffers.is_empty())?;
         let before = Some(allowance.run(&self.before, inputs, Choices::sample(inputs.seed), most))
             .filter(Run::finished)?;

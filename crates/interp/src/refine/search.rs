@@ -10,10 +10,9 @@ use super::pair::{Allowance, Judgement, Pair};
 use super::shrink::shrink;
 use super::{Budget, Counterexample, Side, Tally, Verdict, undef};
 use crate::inputs::generate::{Enumeration, Generator};
-use crate::outcome::run_program;
 use crate::program::code::Callee;
 use crate::program::vscale_range;
-use crate::{Datum, Inputs, RunOptions, Stop};
+use crate::{Inputs, Stop};
 
 /// Two `i8`s, with poison, are within this.
 const MOST_ENUMERATED: u64 = 70_000;
@@ -44,8 +43,10 @@ pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, Stri
     first.obstacle().map_or(Ok(()), Err)?;
     let all = Enumeration::new(&first.survey, MOST_ENUMERATED);
     // With few inputs, drawing more only varies the choices.
+    let has_surroundings = first.survey.calls_out || !first.survey.variables.is_empty();
     let draws = all
         .as_ref()
+        .filter(|_| !has_surroundings)
         .map_or(budget.inputs, |all| budget.inputs.min((6 * all.count).saturating_pow(pairs.len() as u32)));
     let per_run = budget.steps / if first.survey.parameters.is_empty() { 2 } else { 200 };
     let allowance = Allowance { left: budget.steps, per_run };
@@ -59,15 +60,33 @@ pub fn search(before: Side, after: Side, budget: Budget) -> Result<Verdict, Stri
         obstacle: None,
     };
     let (mut found, mut complete) = (search.draw(draws), false);
-    if let Some(all) = all.filter(|_| pairs.len() == 1 && found.is_none() && search.unknown.is_none()) {
+    if let Some(all) =
+        all.filter(|_| pairs.len() == 1 && !has_surroundings && found.is_none() && search.unknown.is_none())
+    {
         (found, complete) = search.enumerate(&all);
     }
     match found {
-        Some(found) => Ok(search.refute(found, budget)),
+        Some((inputs, reason)) => Ok(Verdict::Refuted(refute(
+            &pairs,
+            inputs,
+            reason,
+            Allowance { left: budget.steps / 4, per_run },
+        ))),
         None if let Some(promise) = first.new_promise() => Err(promise),
         None => search
             .conclude(complete && is_closed(first) && undef::follows_from_definite_inputs(before, after)),
     }
+}
+
+/// Shrinks inputs that are a counterexample.
+pub(super) fn refute(
+    pairs: &[Pair],
+    inputs: Inputs,
+    reason: String,
+    mut allowance: Allowance,
+) -> Box<Counterexample> {
+    let (pair, inputs, reason) = shrink(pairs, inputs, reason, &mut allowance);
+    pair.counterexample(inputs, reason, &allowance)
 }
 
 fn load<'m>(before: Side<'m>, after: Side<'m>) -> Result<Vec<Pair<'m>>, String> {
@@ -147,7 +166,8 @@ impl Search<'_, '_> {
 
     fn count_once(&mut self, inputs: Inputs, judgement: Judgement) -> Option<Found> {
         let mut hasher = DefaultHasher::new();
-        (inputs.vscale, &inputs.arguments, &inputs.buffers).hash(&mut hasher);
+        (inputs.vscale, &inputs.arguments, &inputs.buffers, &inputs.variables, &inputs.results)
+            .hash(&mut hasher);
         let earlier = self.tally;
         let reason = self.count(judgement);
         // Another seed may show agreement where the first did not.
@@ -180,7 +200,7 @@ impl Search<'_, '_> {
         match judgement {
             Judgement::Differs(reason) => return Some(reason),
             Judgement::Agrees { .. } => self.tally.agreed += 1,
-            Judgement::Open => self.tally.open += 1,
+            Judgement::Open(_) => self.tally.open += 1,
             Judgement::Undefined(stop) => {
                 self.tally.undefined += 1;
                 self.obstacle.get_or_insert(stop);
@@ -192,18 +212,6 @@ impl Search<'_, '_> {
             Judgement::Unknown(reason) => self.unknown.get_or_insert((reason, 0)).1 += 1,
         }
         None
-    }
-
-    fn refute(&self, (inputs, reason): Found, budget: Budget) -> Verdict {
-        let mut allowance = Allowance { left: budget.steps / 4, per_run: self.allowance.per_run };
-        let (pair, inputs, mut reason) = shrink(self.pairs, inputs, reason, &mut allowance);
-        let stored = inputs.buffers.iter().flat_map(|buffer| &buffer.values);
-        if inputs.arguments.iter().chain(stored).any(|value| value.any_leaf(Datum::is_poison)) {
-            reason += " (an input is poison)";
-        }
-        let [before, after] = [&pair.before, &pair.after]
-            .map(|program| run_program(program, &inputs, RunOptions::new(allowance.for_after())));
-        Verdict::Refuted(Box::new(Counterexample { inputs, reason, before, after }))
     }
 
     fn conclude(self, complete: bool) -> Result<Verdict, String> {

@@ -76,6 +76,14 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
     fn simplify(&mut self) {
         self.attempt(|inputs| inputs.seed = 0);
         self.attempt(|inputs| inputs.stand_ins = false);
+        self.attempt(|inputs| inputs.last_call = None);
+        for index in (0..self.inputs.variables.len()).rev() {
+            self.attempt(|inputs| _ = inputs.variables.remove(index));
+        }
+        for index in (0..self.inputs.results.len()).rev() {
+            _ = self.attempt(|inputs| _ = inputs.results.remove(index))
+                || self.attempt(|inputs| inputs.results[index].1.truncate(1));
+        }
         // Single numbers, such as an EVL, decide how much of the rest matters.
         let mut arguments: Vec<_> = (0..self.inputs.arguments.len()).collect();
         arguments.sort_by_key(|&index| self.inputs.arguments[index].lanes().len());

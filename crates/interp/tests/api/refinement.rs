@@ -63,10 +63,10 @@ fn a_counterexample_runs_again_from_its_text() {
 
 #[test]
 fn what_could_not_be_checked_is_never_a_pass() {
-    let function = |body: &str| format!("declare i32 @g()\ndefine i32 @f(i32 %a) {{\n  {body}\n}}");
+    let function = |body: &str| format!("declare i32 @fork()\ndefine i32 @f(i32 %a) {{\n  {body}\n}}");
     let (plain, endless) = ("ret i32 %a", "br label %again\nagain:\n  br label %again");
     let cases = [
-        ("call i32 @g()\n  ret i32 %a", plain, "not supported: g"),
+        ("call i32 @fork()\n  ret i32 %a", plain, "not supported: fork"),
         (plain, endless, "After runs far longer than Before, perhaps for ever"),
         (endless, plain, "Before finishes on no input tried; past the limit on steps"),
         (
@@ -89,6 +89,6 @@ fn what_could_not_be_checked_is_never_a_pass() {
 fn nothing_is_proved_with_a_variable_or_a_choice() {
     for body in ["load i8, ptr @x", "freeze i8 poison", "add i8 undef, 1"] {
         let text = format!("@x = global i8 0\ndefine i8 @f() {{\n  %r = {body}\n  ret i8 %r\n}}");
-        assert_eq!(verdict(&text, &text).to_string(), "no counterexample in 1 input");
+        assert!(matches!(verdict(&text, &text), Verdict::NoCounterexample(_)), "{body}");
     }
 }

@@ -1,10 +1,12 @@
 //! Which attributes are modelled. One that a run does not check is no gap where the body plainly keeps it.
 
+use std::collections::BTreeSet;
+
 use irpad_ir::attributes::{Captures, MemoryAccess, MemoryEffects};
 use irpad_ir::{AttrKind, AttrList, AttrSet, Attribute, Call, GlobalId, InstId, Module, Op, Value};
 
 use super::pointers::{self, Root};
-use super::{Finder, Gap, GapKind, is_volatile};
+use super::{Finder, Gap, GapKind, Subject, is_volatile};
 use crate::program::code::Callee;
 use crate::program::reachable;
 use crate::refine::Side;
@@ -126,7 +128,7 @@ fn string_class(attribute: &Attribute) -> Class {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Place {
     Function,
     Result,
@@ -172,6 +174,57 @@ pub fn same_attributes(before: Side, after: Side, kind: AttrKind) -> bool {
         all.filter(|(_, attribute)| attribute.kind() == Some(kind)).collect::<Vec<_>>()
     });
     old == new
+}
+
+/// The attributes of a call, then those of its callee if that is known.
+fn lists(module: &Module, call: InstId) -> impl Iterator<Item = &AttrList> {
+    let callees = module.called_function(call).map(|callee| &module.function(callee).attributes);
+    module[call].op.as_call().map(|call| &call.attributes).into_iter().chain(callees)
+}
+
+/// How a call passes values, and what is promised of it beyond its values. Two modules can compare both.
+pub fn describe_call(module: &Module, call: InstId) -> (String, Vec<String>) {
+    use AttrKind::*;
+    let texts = |is_wanted: &dyn Fn(&Attribute) -> bool| {
+        let wanted = lists(module, call)
+            .flat_map(|list| placed(module, list))
+            .filter(|(_, attribute)| is_wanted(attribute));
+        let texts =
+            wanted.map(|(place, attribute)| format!("{place:?} {}", module.attribute_text(attribute)));
+        Vec::from_iter(texts.collect::<BTreeSet<_>>())
+    };
+    let types: Vec<_> =
+        module.call_args(call).iter().map(|&argument| module.type_text(module.type_of(argument))).collect();
+    let kind = module[call].op.as_call().map(|call| (call.convention, module.type_text(call.signature)));
+    let passing = texts(&|attribute| class(attribute) == Class::Passing);
+    let is_promise = |it: &Attribute| {
+        class(it) == Class::Promise || matches!(it.kind(), Some(MustProgress | NoCallback | DeadOnUnwind))
+    };
+    (format!("{kind:?} {types:?} {passing:?}"), texts(&is_promise))
+}
+
+/// Whether a call's attributes, or its callee's, say something of the functions that the callee calls in turn.
+pub fn limits_callees(module: &Module, call: InstId) -> bool {
+    use AttrKind::*;
+    let kinds = [NoUnwind, WillReturn, MustProgress, NoFree, NoSync, NoRecurse, NoCallback];
+    lists(module, call).any(|list| kinds.iter().any(|&kind| module.attributes.has(list.function, kind)))
+}
+
+/// The position of the argument that a call promises to return.
+pub fn returned_argument(module: &Module, call: InstId) -> Option<usize> {
+    let is_marked =
+        |index| lists(module, call).any(|list| module.attributes.has(list.param(index), AttrKind::Returned));
+    let mut arguments = module.call_args(call).iter().enumerate();
+    arguments.position(|(index, &argument)| is_marked(index) && module.type_of(argument) == module[call].ty)
+}
+
+/// Whether anything but a call names the function.
+pub fn is_address_taken(module: &Module, function: GlobalId) -> bool {
+    let in_constant =
+        |id| module.constant(Value::Const(id)).is_some_and(|it| it.operands().contains(&function.into()));
+    module.uses(function.into()).any(|edge| !module.is_callee(edge))
+        || module.constant_ids().any(in_constant)
+        || module.globals().any(|id| module[id].operands().any(|operand| operand == function.into()))
 }
 
 impl Finder<'_> {
@@ -226,8 +279,11 @@ impl Finder<'_> {
                 (Class::Promise, ..) if !self.plainly_keeps(function, place, attribute) => GapKind::Promise,
                 _ => continue,
             };
-            let own_attribute = attribute.kind().filter(|_| function == self.entry());
-            self.add_once(Gap { kind: gap, name: self.name(attribute), own_attribute });
+            let subject = attribute
+                .kind()
+                .filter(|_| function == self.entry())
+                .map_or(Subject::Other, Subject::OwnAttribute);
+            self.add_once(Gap { kind: gap, name: self.name(attribute), subject });
         }
     }
 
@@ -321,8 +377,8 @@ fn is_atomic(op: &Op) -> bool {
 
 fn may_recurse(module: &Module, function: GlobalId) -> bool {
     let reached = reachable(module, std::iter::once(function));
-    module.uses(function.into()).any(|edge| {
-        !module.is_callee(edge)
-            || module.function_of(edge.user.into()).is_some_and(|user| reached.contains(&user))
-    })
+    is_address_taken(module, function)
+        || module
+            .uses(function.into())
+            .any(|edge| module.function_of(edge.user.into()).is_some_and(|user| reached.contains(&user)))
 }

@@ -12,7 +12,9 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashSet;
 
-pub use self::attributes::{same_attributes, same_interface};
+pub use self::attributes::{
+    describe_call, is_address_taken, limits_callees, returned_argument, same_attributes, same_interface,
+};
 use crate::libc;
 use crate::program::{Program, global_name};
 
@@ -21,8 +23,18 @@ pub struct Gap {
     pub kind: GapKind,
     /// The construct, such as "the attribute 'returned'".
     pub name: String,
-    /// Set if it is an attribute of the function that is checked, or of one of its parameters.
-    pub own_attribute: Option<AttrKind>,
+    pub subject: Subject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// An attribute of the function that is checked, or of one of its parameters.
+    OwnAttribute(AttrKind),
+    /// A function that the interpreter's library has.
+    Library,
+    /// An `inttoptr` in a function's body.
+    IntToPtr,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +53,13 @@ pub enum GapKind {
 /// Each construct of a program that is not modelled in full, once.
 pub fn gaps(program: &Program) -> Vec<Gap> {
     let module = program.module;
-    let mut finder = Finder { program, module, gaps: Vec::new(), seen: FxHashSet::default() };
+    let mut finder = Finder {
+        program,
+        module,
+        gaps: Vec::new(),
+        seen: FxHashSet::default(),
+        seen_types: FxHashSet::default(),
+    };
     let mut globals: Vec<_> = program.addresses.keys().copied().collect();
     globals.sort_unstable();
     globals.into_iter().for_each(|id| finder.global(id));
@@ -58,17 +76,27 @@ struct Finder<'a> {
     gaps: Vec<Gap>,
     /// The constants that have been looked at.
     seen: FxHashSet<Value>,
+    seen_types: FxHashSet<TypeId>,
 }
 
 impl Finder<'_> {
     fn add(&mut self, kind: GapKind, name: impl Into<String>) {
-        self.add_once(Gap { kind, name: name.into(), own_attribute: None });
+        self.add_once(Gap { kind, name: name.into(), subject: Subject::Other });
     }
 
     fn add_once(&mut self, gap: Gap) {
         if !self.gaps.contains(&gap) {
             self.gaps.push(gap);
         }
+    }
+
+    /// Whether nothing is known or promised of a function but its type.
+    fn is_plain_declaration(&self, id: GlobalId) -> bool {
+        let name = String::from_utf8_lossy(self.module.name_bytes(id.into()));
+        self.program.is_missing(id)
+            && !name.starts_with("llvm.")
+            && !libc::is_known_to_llvm(&name)
+            && self.module.function(id).attributes == Default::default()
     }
 
     fn entry(&self) -> GlobalId {
@@ -94,6 +122,10 @@ impl Finder<'_> {
                     self.add(GapKind::Unknown, "'externally_initialized'");
                 }
                 variable.initializer.into_iter().for_each(|value| self.constant(value));
+                self.gaps
+                    .iter_mut()
+                    .filter(|gap| gap.subject == Subject::IntToPtr)
+                    .for_each(|gap| gap.subject = Subject::Other);
             }
             GlobalKind::Function(function) if function.prefix.or(function.prologue).is_some() => {
                 self.add(GapKind::Unknown, "prefix or prologue data");
@@ -101,7 +133,8 @@ impl Finder<'_> {
             GlobalKind::Function(function) if global.is_declaration() && function.intrinsic.is_none() => {
                 self.declaration(id);
                 if let Some(kind) = library_gap(module.name_bytes(id.into())) {
-                    self.add(kind, format!("the library function {}", global_name(module, id)));
+                    let name = format!("the library function {}", global_name(module, id));
+                    self.add_once(Gap { kind, name, subject: Subject::Library });
                 }
             }
             _ => {}
@@ -126,6 +159,13 @@ impl Finder<'_> {
                 (_, Some(Constant::Expr(expr))) if expr.in_range.is_some() => {
                     self.add(GapKind::Promise, "'inrange'");
                 }
+                // The loader works it out once, from where it has put the global.
+                (_, Some(Constant::Expr(expr)))
+                    if matches!(expr.op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr))
+                        && !crate::program::reachable_from(module, vec![value]).is_empty() =>
+                {
+                    self.add(GapKind::Unknown, "the address of a global as a constant number");
+                }
                 (_, Some(Constant::Expr(expr))) => self.operation(&expr.op),
                 (_, Some(Constant::BlockAddress(_))) => self.add(GapKind::Unknown, "'blockaddress'"),
                 (_, Some(Constant::DsoLocalEquivalent(_) | Constant::NoCfi(_))) => {
@@ -139,6 +179,10 @@ impl Finder<'_> {
 
     fn ty(&mut self, ty: TypeId) {
         let types = &self.module.types;
+        let is_elsewhere = |part| types.address_space(types.scalar(part)).is_some_and(|space| space != 0);
+        if types.is_aggregate(ty) && self.seen_types.insert(ty) && types.contains(ty, is_elsewhere) {
+            self.add(GapKind::Surroundings, "another address space");
+        }
         let lane = types.scalar(ty);
         match (types.address_space(lane), types.float_kind(lane)) {
             // Null may be an object's address there.
@@ -154,12 +198,16 @@ impl Finder<'_> {
             Op::Load { atomic: Some(_), .. } | Op::Store { atomic: Some(_), .. } => {
                 return self.add(GapKind::Surroundings, "an atomic access");
             }
-            Op::Cast(CastOp::IntToPtr)
-            | Op::Fence(_)
-            | Op::CmpXchg { .. }
-            | Op::AtomicRmw { .. }
-            | Op::Invoke(_)
-            | Op::VaArg => GapKind::Surroundings,
+            Op::Cast(CastOp::IntToPtr) => {
+                return self.add_once(Gap {
+                    kind: GapKind::Surroundings,
+                    name: "'inttoptr'".into(),
+                    subject: Subject::IntToPtr,
+                });
+            }
+            Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::Invoke(_) | Op::VaArg => {
+                GapKind::Surroundings
+            }
             _ => return,
         };
         self.add(kind, format!("'{}'", op.keyword()));
@@ -192,7 +240,9 @@ impl Finder<'_> {
             self.add(GapKind::Unknown, format!("the operand bundle \"{}\"", module.names.text(bundle.tag)));
         }
         let callee = module.callee(inst).and_then(Value::as_global);
-        if callee.is_some_and(|id| module[id].is_declaration()) && module.called_function(inst).is_none() {
+        if callee.is_some_and(|id| module[id].is_declaration() && !self.is_plain_declaration(id))
+            && module.called_function(inst).is_none()
+        {
             self.add(GapKind::Unknown, "a call whose type is not that of its callee");
         }
         let is_tail = matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail));
