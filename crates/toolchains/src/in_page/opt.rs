@@ -1,6 +1,7 @@
 //! `opt` in two jobs: clang assembles the module, and the linker's ThinLTO back end runs the passes and prints it.
 
 use irpad_protocol::jobs::{Content, Finished, Job};
+use irpad_syntax::lexer::Kind;
 use irpad_target::Triple;
 use irpad_tools::{IrSettings, stand_in};
 
@@ -38,6 +39,10 @@ pub fn run(command: &Job, settings: &IrSettings, finished: Results) -> Attempt<F
         let stderr = refusal::in_words_of_opt(&text(&assembled.stderr), &input, &source, &target, &line)?;
         let refused = Finished { status: Some(1), stderr: Content::Text(stderr), ..Finished::default() };
         return Ok((refused, doubts::of_flags(&line, &target)));
+    }
+    // For such a module clang writes no symbol table, and the linker finds no machine without one.
+    if source.tokens(Kind::Word).any(|word| word == "module") {
+        return cannot("cannot run passes on a module that has 'module asm'");
     }
     let Some(bitcode) = disguised_bitcode(&assembled, &target) else {
         return cannot("could not assemble this module");

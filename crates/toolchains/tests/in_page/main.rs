@@ -105,6 +105,8 @@ fn what_cannot_run_says_why_and_the_next_job_runs() {
         let outcome = node::run(&command(&format!("opt {flags}"), IDENTITY));
         assert!(matches!(&outcome, Outcome::Cannot(reason) if reason.contains(cause)), "{outcome:?}");
     }
+    let outcome = node::run(&command("opt -p gvn", "module asm \"nop\""));
+    assert!(matches!(&outcome, Outcome::Cannot(reason) if reason.contains("module asm")), "{outcome:?}");
     assert_eq!(
         exact("opt -O2 -disable-output", IDENTITY),
         Finished { status: Some(0), ..Finished::default() }
