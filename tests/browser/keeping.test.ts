@@ -96,6 +96,8 @@ for (const [state, owner, method, error] of [
 test("a damaged link says so after a reload too, shows no other test, and offers the draft", async ({ pad, page, site }) => {
   await pad.open("; one");
   await pad.replace("one", "my own");
+  // Chromium drops a navigation within the page if the page sets its own address meanwhile.
+  await expect.poll(() => pad.linked().text).toBe("; my own");
   await page.goto(site + fragment(PASSING).slice(0, -20));
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("cut short");

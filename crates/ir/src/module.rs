@@ -146,6 +146,15 @@ impl Module {
         self.functions().filter(|&id| !self[id].is_declaration())
     }
 
+    /// Each `@src` with its `@tgt`, as Alive2's users write them. The two may have any one suffix.
+    pub fn sources_and_targets(&self) -> Vec<(GlobalId, Option<GlobalId>)> {
+        let pair = |source: GlobalId| {
+            let name = [b"tgt", self.name_bytes(source.into()).strip_prefix(b"src")?].concat();
+            Some((source, self.global_named(name).filter(|&target| self[target].as_function().is_some() && !self[target].is_declaration())))
+        };
+        self.definitions().filter_map(pair).collect()
+    }
+
     pub fn variables(&self) -> impl DoubleEndedIterator<Item = GlobalId> + Clone {
         self.globals().filter(|&id| self[id].as_variable().is_some())
     }

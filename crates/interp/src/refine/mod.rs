@@ -4,8 +4,9 @@
 
 mod aliasing;
 mod compare;
-mod coverage;
+pub mod coverage;
 mod pair;
+mod replay;
 mod search;
 mod shrink;
 mod undef;
@@ -15,6 +16,8 @@ use std::fmt;
 use irpad_ir::{GlobalId, Linkage, Module};
 use rustc_hash::FxHashSet;
 
+pub use self::pair::Pair;
+pub use self::replay::Replay;
 use crate::program::reachable;
 use crate::{Inputs, Outcome};
 
