@@ -89,6 +89,8 @@ fn run(task: Task) -> Result<()> {
 }
 
 fn test() -> Result<()> {
-    command("cargo").args(["test", "--workspace", "--no-fail-fast"]).run()?;
+    // The tests of LLVM in the page run it through Node.
+    site::install_packages()?;
+    command("cargo").args(["test", "--workspace", "--no-fail-fast"]).env("Z3", toolchain::z3()?).run()?;
     browser::run_script("test")
 }
