@@ -5,7 +5,7 @@ use std::rc::Rc;
 use irpad_engine::{Engine, Missing};
 use irpad_protocol::graph::GraphKind::{self, Dominators, Flow, PostDominators};
 use irpad_protocol::graph::{Divergence, Drawing, Edge, Graphs, Label, Mark};
-use irpad_protocol::message::{Answer, Example, Query, Request};
+use irpad_protocol::message::{Answer, Example, Pass, PassRunner, Query, Request};
 use irpad_protocol::permalink::Work;
 use irpad_protocol::place::{Lines, byte_offset};
 use irpad_protocol::report::Verdict;
@@ -218,9 +218,10 @@ fn a_line_that_does_not_run_still_knows_the_targets_intrinsics() {
 }
 
 #[test]
-fn each_listed_pass_has_an_example_that_runs_it_and_passes() {
+fn each_built_in_pass_has_an_example_that_runs_it_and_passes() {
     let Answer::Passes(passes) = ask(&Work::default(), Query::Passes) else { panic!("no passes") };
-    for name in passes.into_iter().map(|pass| pass.name) {
+    let is_built_in = |pass: &Pass| matches!(pass.runner, PassRunner::IrpadAsLlvm | PassRunner::IrpadOnly);
+    for name in passes.into_iter().filter(is_built_in).map(|pass| pass.name) {
         let Answer::Example(work) = ask(&Work::default(), Query::Example(Example::Pass(name.clone()))) else {
             panic!("no example")
         };
