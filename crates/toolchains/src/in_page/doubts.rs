@@ -94,6 +94,8 @@ fn of_target(passes: &[Pass], source: &Source, target: &Target) -> Option<String
         prefix.is_some_and(|prefix| is_among(TARGET_PREFIXES, prefix))
     };
     let may_use_library = || source.tokens(Kind::Word).any(|word| is_among("call declare frem invoke", word));
+    // `insertSinCosCall` chooses the type of its result by the architecture.
+    let may_pair_sinpi = || source.globals().any(|name| name.contains("sinpi"));
     Some(if let Some(pass) = find(Exactness::WithoutTriple) {
         let pass = if pass == "default" { "This pipeline".into() } else { format!("'{pass}'") };
         format!("{pass} asks for the costs of {arch}, and LLVM in the page answers with generic ones.")
@@ -101,7 +103,7 @@ fn of_target(passes: &[Pass], source: &Source, target: &Target) -> Option<String
         format!("Any pass may ask about {arch}, and LLVM in the page lacks that target.")
     } else if let Some(intrinsic) = source.globals().find(is_of_target) {
         format!("Only the {arch} target can simplify {intrinsic}, and LLVM in the page lacks it.")
-    } else if !has_library_of_its_system(triple) && may_use_library() {
+    } else if (!has_library_of_its_system(triple) && may_use_library()) || may_pair_sinpi() {
         format!("LLVM in the page does not know the library functions of {triple}.")
     } else {
         return None;

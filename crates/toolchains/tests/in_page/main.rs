@@ -85,6 +85,7 @@ fn what_may_differ_is_an_estimate_that_names_the_cause() {
         ("-passes=instcombine -mtriple=x86_64 -mattr=+avx", with(""), "-mattr"),
         ("-passes=instcombine -use-constant-int-for-fixed-length-splat", with(""), "-use-constant-int"),
         ("-passes=instcombine -print-changed=diff", with(""), "-print-changed=diff"),
+        ("-p instcombine -mtriple=x86_64-apple-macosx", with("declare float @__sinpif(float)"), "library"),
         ("-passes=tsan", with(""), "'tsan'"),
         ("-loop-reduce", with(""), "legacy"),
     ] {
