@@ -7,6 +7,8 @@
 //!   with which Before would allow it.
 //! - `replay` turns the solver's values into inputs. Only what the interpreter has run is a counterexample.
 
+#![expect(clippy::mutable_key_type, reason = "a term is hashed by its number, which never changes")]
+
 mod encode;
 mod instances;
 pub mod limits;

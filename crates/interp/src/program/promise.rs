@@ -16,6 +16,8 @@ pub struct Promise {
     pub dereferenceable_or_null: u64,
     pub nonnull: bool,
     pub align: Option<u64>,
+    /// It is the address so many bytes lower that is aligned.
+    pub misalignment: u64,
     /// It is in one of these, if there are any.
     pub ranges: Vec<(Int, Int)>,
     pub excluded_classes: u64,
@@ -77,8 +79,9 @@ impl Promise {
             ("ignore" | "cold", _) => return Ok(None),
             ("noundef", [_]) => promise,
             ("nonnull", [_]) => Self { nonnull: true, ..promise },
-            ("align", &[_, Some(bytes)] | &[_, Some(bytes), Some(0)]) if bytes.is_power_of_two() => {
-                Self { align: Some(bytes), ..promise }
+            ("align", &[_, Some(bytes)]) if bytes.is_power_of_two() => Self { align: Some(bytes), ..promise },
+            ("align", &[_, Some(bytes), Some(misalignment)]) if bytes.is_power_of_two() => {
+                Self { align: Some(bytes), misalignment, ..promise }
             }
             ("dereferenceable", &[_, Some(bytes)]) => Self { dereferenceable: bytes, ..promise },
             _ => return unsupported(format!("this \"{tag}\" bundle of llvm.assume")),
@@ -140,7 +143,9 @@ impl Promise {
         match leaf {
             Datum::Pointer(pointer) => {
                 self.nonnull && pointer.is_null()
-                    || self.align.is_some_and(|align| !Memory::is_aligned(*pointer, align, choices))
+                    || self.align.is_some_and(|align| {
+                        !Memory::is_aligned(pointer.plus(self.misalignment.wrapping_neg()), align, choices)
+                    })
             }
             Datum::Int(int) => {
                 let below = |a: &Int, b: &Int| a.compare(IntPredicate::Ult, Flags::empty(), b) == Ok(true);

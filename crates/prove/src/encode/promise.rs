@@ -36,7 +36,10 @@ impl<'t> Encoder<'t> {
         Ok(match lane.scalar {
             Scalar::Pointer(_) => {
                 terms.bool(promise.nonnull) & self.is_null(lane)
-                    | !self.is_aligned(lane, promise.align.unwrap_or(1))
+                    | !self.is_aligned(
+                        lane.plus(self.world.offset(promise.misalignment.wrapping_neg())),
+                        promise.align.unwrap_or(1),
+                    )
             }
             Scalar::Int(_) if !promise.ranges.is_empty() => {
                 !terms.any(promise.ranges.iter().map(|(low, high)| {

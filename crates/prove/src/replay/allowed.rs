@@ -21,12 +21,11 @@ pub fn rules_out(pair: &Pair, found: &Counterexample, solver: &mut dyn Solver, e
         pair.gaps[0].iter().any(|gap| matches!(gap.kind, GapKind::Promise | GapKind::Aliasing));
     let end = match &found.after.end {
         _ if may_be_excused => return Ok(false),
-        // Where Before's result is `undef`, readers of the reference differ on whether it may be poison.
-        Ok(result) if result.leaves().contains(&&Datum::Poison) => return Ok(false),
         Ok(_) | Err(Stop::Undefined(_)) => &found.after.end,
         Err(_) => return Ok(false),
     };
-    Ok(program_allows(&pair.before, &found.inputs, end, solver, effort)? == Some(false))
+    // Readers of the reference differ on where `undef` may be poison, so a poison lane is not held against After.
+    Ok(program_allows(&pair.before, &found.inputs, end, true, solver, effort)? == Some(false))
 }
 
 /// Whether the encoding of a function allows an end that a run came to. Undefined behaviour allows any, and
@@ -40,13 +39,14 @@ pub fn allows(
 ) -> Result<Option<bool>> {
     let program =
         Program::load(side.module, side.function, inputs.vscale, &[]).map_err(|stop| stop.to_string())?;
-    program_allows(&program, inputs, end, solver, effort)
+    program_allows(&program, inputs, end, false, solver, effort)
 }
 
 fn program_allows(
     program: &Program,
     inputs: &Inputs,
     end: &std::result::Result<Datum, Stop>,
+    ignores_poison: bool,
     solver: &mut dyn Solver,
     effort: u64,
 ) -> Result<Option<bool>> {
@@ -61,7 +61,7 @@ fn program_allows(
             |undef: bool| {
                 let lanes = result.reread(&terms).lanes().into_iter().zip(given.leaves());
                 terms.all(lanes.map(|(lane, given)| match (given, lane.scalar) {
-                    (Datum::Poison, _) => lane.poison,
+                    (Datum::Poison, _) => lane.poison | terms.bool(ignores_poison),
                     (_, Scalar::Pointer(_)) => terms.bool(true),
                     _ => lane.poison
                         | lane.bits.equals(bits_of(given, &terms).unwrap_or(lane.bits.number(undef.into()))),

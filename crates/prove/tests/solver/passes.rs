@@ -6,7 +6,7 @@ use irpad_passes::{Context, Pass};
 use crate::{Z3, parse};
 
 /// Each function's name with its verdict.
-fn verdicts(z3: &mut Z3, text: &str, pass: &str) -> Vec<(String, String)> {
+fn verdicts(z3: &mut Z3, text: &str, pass: &str, left_out: &[&[u8]]) -> Vec<(String, String)> {
     let (before, mut after) = (parse(text), parse(text));
     (Pass::named(pass).unwrap().run)(&mut after, &mut Context::default());
     let check = |(function, namesake): (_, Option<_>)| {
@@ -16,7 +16,11 @@ fn verdicts(z3: &mut Z3, text: &str, pass: &str) -> Vec<(String, String)> {
         );
         (before.name_text(function.into()).unwrap(), verdict)
     };
-    counterparts(&before, &after).into_iter().map(check).collect()
+    counterparts(&before, &after)
+        .into_iter()
+        .filter(|pair| !left_out.contains(&before.name_bytes(pair.0.into())))
+        .map(check)
+        .collect()
 }
 
 /// Names, a result and operands. `I` is a vector of integers, `F` one of floats, and so on.
@@ -85,7 +89,7 @@ fn every_intrinsic(lanes: &str) -> String {
 
 fn assert_expands_every_intrinsic(lanes: &str, proved: &str) {
     let Some(mut z3) = Z3::find() else { return };
-    let mut verdicts = verdicts(&mut z3, &every_intrinsic(lanes), "expand-vp");
+    let mut verdicts = verdicts(&mut z3, &every_intrinsic(lanes), "expand-vp", &[]);
     assert_eq!(verdicts.len(), 94);
     verdicts.retain(|(_, verdict)| verdict != proved);
     assert_eq!(verdicts, []);
@@ -105,7 +109,18 @@ fn expand_vp_on_scalable_vectors() {
 fn split_aggregate_select_on_its_own_tests() {
     let Some(mut z3) = Z3::find() else { return };
     let text = include_str!("../../../../tests/passes/aggregate-select.ll");
-    let mut verdicts = verdicts(&mut z3, text, "split-aggregate-select");
+    let mut verdicts = verdicts(&mut z3, text, "split-aggregate-select", &[]);
+    assert!(!verdicts.is_empty());
+    verdicts.retain(|(_, verdict)| !verdict.starts_with("proved"));
+    assert_eq!(verdicts, []);
+}
+
+#[test]
+fn predicate_on_its_own_regions() {
+    let Some(mut z3) = Z3::find() else { return };
+    let text = include_str!("../../../../tests/passes/predicate/regions.ll");
+    // One has a loop without a bound, and the other a volatile access.
+    let mut verdicts = verdicts(&mut z3, text, "predicate", &[b"around_a_loop", b"effects"]);
     assert!(!verdicts.is_empty());
     verdicts.retain(|(_, verdict)| !verdict.starts_with("proved"));
     assert_eq!(verdicts, []);

@@ -364,3 +364,24 @@ define i32 @src_wide_vectors() {
 define i32 @tgt_wide_vectors() {
   ret i32 0
 }
+
+; => counterexample: After returns 3
+define i32 @src_lanes_read(ptr dereferenceable(4) %p) {
+  %both = call { <4 x i8>, i32 } @llvm.vp.load.ff(ptr align 1 %p, <4 x i1> splat (i1 true), i32 2)
+  %r = extractvalue { <4 x i8>, i32 } %both, 1
+  ret i32 %r
+}
+define i32 @tgt_lanes_read(ptr dereferenceable(4) %p) {
+  ret i32 3
+}
+
+; => proved, for all inputs
+define i64 @src_misaligned(ptr %p) {
+  call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 8, i64 3) ]
+  %address = ptrtoint ptr %p to i64
+  %r = and i64 %address, 7
+  ret i64 %r
+}
+define i64 @tgt_misaligned(ptr %p) {
+  ret i64 3
+}

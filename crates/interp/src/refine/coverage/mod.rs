@@ -223,6 +223,10 @@ impl Finder<'_> {
         }
         if is_volatile(module, inst) {
             self.add(GapKind::Surroundings, "a volatile access");
+            // A run counts volatile loads and stores, into which a pass may turn this.
+            if data.op.as_call().is_some() {
+                self.add(GapKind::Promise, "a volatile memory intrinsic");
+            }
         }
         for (kind, _) in data.attachments.iter() {
             if let Some(gap) = metadata_gap(module, inst, kind) {
