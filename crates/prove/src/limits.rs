@@ -1,9 +1,9 @@
 //! How far a proof goes. docs/limits.md lists these.
 
 /// Z3's resource limit for one question, unless the user sets another.
-pub const EFFORT: u64 = 20_000_000;
+pub const EFFORT: u64 = 10_000_000;
 /// Parts of Z3 do not count their work, so it is also stopped after a second for every so many units of the limit.
-pub const EFFORT_PER_SECOND: u64 = 200_000;
+pub const EFFORT_PER_SECOND: u64 = 100_000;
 pub const SOLVER_MEGABYTES: u32 = 2048;
 /// Of a loop whose length depends on the inputs, and of nested calls.
 pub const ITERATIONS: usize = 8;

@@ -112,7 +112,9 @@ impl Prover<'_> {
         let mut question = instances::question(&refinement, false);
         question.for_all = instances::for_all_choices(&refinement, false).filter(|_| thoroughly);
         let reader = replay::Reader::new(&refinement, pair, &mut question);
-        let Answer::Yes(values) = self.ask(&question)? else { return Ok(None) };
+        // A difference is mostly found soon, and to show that there is none is of no use here.
+        let effort = if thoroughly { self.effort } else { self.effort.div_ceil(4) };
+        let Answer::Yes(values) = question.ask(self.solver, effort)? else { return Ok(None) };
         for replay in pair.replay(reader.inputs(&values), self.budget) {
             match replay {
                 Replay::Refutes(found) => return Ok(Some(found)),

@@ -13,7 +13,7 @@ use crate::Solver;
 const WITHOUT_QUANTIFIERS: &str =
     "(check-sat-using (then simplify propagate-values solve-eqs fpa2bv simplify ackermannize_bv qfbv))\n";
 /// Z3 takes about so many times longer for one unit of its resource limit where there is a quantifier.
-const QUANTIFIER_COST: u64 = 25;
+const QUANTIFIER_COST: u64 = 16;
 
 /// Whether some values make a formula true.
 pub struct Question<'t> {
