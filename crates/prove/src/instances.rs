@@ -95,11 +95,11 @@ fn matched<'t>(old: &[Open<'t>], likes: &[(Vec<Term<'t>>, usize)], nth: Option<u
 
 /// `values`, changed so as to make the compared bits equal.
 fn aimed<'t>(mut values: Substitution<'t>, compared: &[(Term<'t>, Term<'t>)]) -> Substitution<'t> {
-    let mut done = FxHashSet::default();
+    let (others, mut done) = (values.clone(), FxHashSet::default());
     for &(old, new) in compared {
         old.aim_at(new, &mut |variable, goal| {
             if let Some(value) = values.get_mut(&variable).filter(|_| done.insert(variable)) {
-                *value = goal;
+                *value = goal.substitute(&others);
             }
         });
     }

@@ -40,13 +40,19 @@ impl<'a, 't> Reader<'a, 't> {
         for &(byte, object, offset) in &bytes {
             probes.extend([byte.data, byte.poison, byte.undef, byte.object, object, offset]);
         }
-        for object in
-            world.objects.borrow().iter().copied().chain(world.global_objects().map(|(object, _)| object))
-        {
+        let globals = || world.global_objects().map(|(object, _)| object);
+        probes.extend(globals().flat_map(|object| [object, world.size(object), world.address(object)]));
+        for &object in world.objects.borrow().iter() {
             probes.extend([object, world.size(object), world.address(object)]);
-            let is_global = object.at_most(world.object(world.globals.len() as u64));
-            let is_plain = world.size(object).at_most(world.offset(MOST_BYTES)) & world.is_writable(object);
-            limits.push(is_global | is_plain & world.starts_alive(object) & !world.is_on_heap(object));
+            let shared = world.global_objects().filter(|(_, global)| is_shared_variable(pair, &global.name));
+            let is_variable = shared
+                .map(|(it, global)| object.equals(it) & world.size(it).equals(world.offset(global.size)));
+            let is_buffer = world.object(world.globals.len() as u64).below(object)
+                & world.size(object).at_most(world.offset(MOST_BYTES))
+                & world.is_writable(object)
+                & world.starts_alive(object)
+                & !world.is_on_heap(object);
+            limits.push(object.is_zero() | terms.any(is_variable) | is_buffer);
         }
         let calls = &refinement.before.calls;
         for outside in world.arguments.iter().chain(calls.iter().filter_map(|call| call.result.as_ref())) {
@@ -93,6 +99,15 @@ impl<'a, 't> Reader<'a, 't> {
         }
         inputs
     }
+}
+
+/// Whether a pointer among the inputs can lead to this global in both runs.
+fn is_shared_variable(pair: &Pair, name: &Name) -> bool {
+    [&pair.before, &pair.after].iter().all(|program| {
+        let module = program.module;
+        let is_public = |id: GlobalId| module[id].as_variable().is_some() && !module[id].linkage.is_local();
+        program.addresses.keys().any(|&id| is_public(id) && Name::of(module, id) == *name)
+    })
 }
 
 struct Model<'a, 't> {
