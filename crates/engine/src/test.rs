@@ -4,8 +4,8 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use irpad_lit::{CommandResult, LineResult, Recorded, Recording, Script, run_in_memory, run_with_toolchain};
-use irpad_protocol::meaning::defines_pair;
 use irpad_protocol::jobs::Job;
+use irpad_protocol::meaning::defines_pair;
 use irpad_protocol::permalink::Work;
 use irpad_protocol::report::Verdict;
 use irpad_protocol::toolchain::{Toolchain, Tooling};
@@ -95,8 +95,10 @@ impl Results {
     fn of(work: &Work, settings: &IrSettings, run: Run) -> Result<Self, Missing> {
         let text = work.text.as_str();
         let mut script = Script::parse(text);
-        let usual_pass = || if defines_pair(text) { irpad_passes::SRC_TO_TGT } else { irpad_passes::DEFAULT_PASS };
-        let implied_passes = script.runs.is_empty().then(|| work.passes.clone().unwrap_or_else(|| usual_pass().into()));
+        let usual_pass =
+            || if defines_pair(text) { irpad_passes::SRC_TO_TGT } else { irpad_passes::DEFAULT_PASS };
+        let implied_passes =
+            script.runs.is_empty().then(|| work.passes.clone().unwrap_or_else(|| usual_pass().into()));
         if let Some(passes) = &implied_passes {
             script.runs = Script::parse(&Script::new_run_line(passes)).runs;
         }

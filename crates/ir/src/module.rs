@@ -150,7 +150,11 @@ impl Module {
     pub fn sources_and_targets(&self) -> Vec<(GlobalId, Option<GlobalId>)> {
         let pair = |source: GlobalId| {
             let name = [b"tgt", self.name_bytes(source.into()).strip_prefix(b"src")?].concat();
-            Some((source, self.global_named(name).filter(|&target| self[target].as_function().is_some() && !self[target].is_declaration())))
+            Some((
+                source,
+                self.global_named(name)
+                    .filter(|&target| self[target].as_function().is_some() && !self[target].is_declaration()),
+            ))
         };
         self.definitions().filter_map(pair).collect()
     }

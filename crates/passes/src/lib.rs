@@ -32,7 +32,9 @@ pub use context::{Context, Options, Remark, Remedy, Watcher};
 pub use pipeline::{Pipeline, PipelineError, Stage};
 pub use pre_isel::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 pub use predicate::{Mask, masks};
-pub use registry::{CORE_PASSES, DEFAULT_PASS, LISTED_PASSES, Level, PASSES, PRE_ISEL_LOWERING, SRC_TO_TGT, Pass};
+pub use registry::{
+    CORE_PASSES, DEFAULT_PASS, LISTED_PASSES, Level, PASSES, PRE_ISEL_LOWERING, Pass, SRC_TO_TGT,
+};
 pub use src_to_tgt::replace_sources;
 pub use ssa::SsaUpdater;
 pub use target::with_target;

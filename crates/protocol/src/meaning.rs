@@ -132,7 +132,9 @@ impl Refinement {
 /// Whether a text, which may not parse, has a rewrite as Alive2's users write one.
 pub fn defines_pair(text: &str) -> bool {
     let defines = |name: &str| {
-        text.match_indices(name).any(|(at, _)| text[..at].rsplit('\n').next().is_some_and(|start| start.trim_start().starts_with("define ")))
+        text.match_indices(name).any(|(at, _)| {
+            text[..at].rsplit('\n').next().is_some_and(|start| start.trim_start().starts_with("define "))
+        })
     };
     defines(" @tgt") && defines(" @src")
 }

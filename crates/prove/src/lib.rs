@@ -55,7 +55,14 @@ pub fn check(before: Side, after: Side, budget: Budget, effort: u64, solver: &mu
 }
 
 /// [`check`], for a caller that has run the search.
-pub fn complete(searched: refine::Verdict, before: Side, after: Side, budget: Budget, effort: u64, solver: &mut dyn Solver) -> Verdict {
+pub fn complete(
+    searched: refine::Verdict,
+    before: Side,
+    after: Side,
+    budget: Budget,
+    effort: u64,
+    solver: &mut dyn Solver,
+) -> Verdict {
     match searched {
         verdict @ (refine::Verdict::Proved { .. } | refine::Verdict::Refuted(_)) => Verdict::Searched { verdict, note: None },
         verdict => prove(before, after, budget, effort, solver).unwrap_or_else(|reason| {

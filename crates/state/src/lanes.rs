@@ -36,7 +36,9 @@ impl State {
     /// Whether there are two different modules to compare.
     pub fn has_rewrite(&self) -> bool {
         let output = self.results.report.view.output.as_ref();
-        self.made.after.is_some() || output.is_some_and(|output| output.is_ir && output.differs) || (output.is_none_or(|output| !output.is_ir) && defines_pair(&self.made.text))
+        self.made.after.is_some()
+            || output.is_some_and(|output| output.is_ir && output.differs)
+            || (output.is_none_or(|output| !output.is_ir) && defines_pair(&self.made.text))
     }
 
     /// The editor and the line of the step that a side's run is stopped at.

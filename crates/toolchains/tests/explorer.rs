@@ -131,7 +131,7 @@ fn lost_text_or_order_makes_an_estimate() {
 
 fn checked(checks: &str, input: &str, strict_whitespace: bool) -> Checked {
     let checks = Checks::parse("", checks.into(), Options { strict_whitespace, ..Options::default() });
-    Checked { path: String::new(), checks, input: input.into(), gave_up: false }
+    Checked { path: String::new(), checks, input: input.into(), gave_up: false, report: None }
 }
 
 fn doubt(line: &str, checked: Checked) -> Option<String> {

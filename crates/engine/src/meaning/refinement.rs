@@ -108,7 +108,8 @@ impl Solver for JobSolver<'_> {
         let job = Job { argv: vec!["z3".into()], stdin: Content::Text(script.into()), ..Job::default() };
         let result = self.jobs.result(Task::Solve(job));
         self.is_waiting |= result.is_none();
-        let finished = result.ok_or("Z3 has yet to answer")?.map_err(|cause| format!("Z3 stopped: {cause}"))?;
+        let finished =
+            result.ok_or("Z3 has yet to answer")?.map_err(|cause| format!("Z3 stopped: {cause}"))?;
         Ok(String::from_utf8_lossy(&finished.stdout.to_bytes().unwrap_or_default()).into_owned())
     }
 }

@@ -84,10 +84,12 @@ impl Sides {
             },
             (None, None) => match read {
                 [_, rewritten] => Side::read(test, &rewritten.bytes, layout, "After", None),
-                _ if defines_pair(test.text) => Side::read(test, input, layout, "After", None).map(|mut side| {
-                    irpad_passes::replace_sources(Rc::make_mut(&mut side.module));
-                    side
-                }),
+                _ if defines_pair(test.text) => {
+                    Side::read(test, input, layout, "After", None).map(|mut side| {
+                        irpad_passes::replace_sources(Rc::make_mut(&mut side.module));
+                        side
+                    })
+                }
                 _ => Err("This line's output is not IR.".into()),
             },
         };
@@ -112,7 +114,14 @@ impl Sides {
         };
         let read_back = after.as_ref().ok().filter(|_| work.after.is_none()).map(|after| &after.module);
         let targeted = read_back.or(made).cloned();
-        Ok(Self { before, after, is_before_read: known.is_some(), searched: OnceCell::new(), reread_after: OnceCell::new(), targeted })
+        Ok(Self {
+            before,
+            after,
+            is_before_read: known.is_some(),
+            searched: OnceCell::new(),
+            reread_after: OnceCell::new(),
+            targeted,
+        })
     }
 
     /// Before as the passes find it, for `-mtriple`, `-mcpu` and `-mattr` hold for the input too.

@@ -1,6 +1,5 @@
 //! Rewrites that each turn on one rule, and the verdict that the solver alone must lead to.
 
-
 use crate::{Side, Z3, parse};
 
 #[test]

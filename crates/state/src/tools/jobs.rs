@@ -152,7 +152,9 @@ impl State {
                 .find(|wanted| worker_of(&wanted.task) == worker && !jobs.has(&wanted.key));
             if let Some(Wanted { key, task }) = next.cloned() {
                 let query = match task {
-                    Task::InPage(job) | Task::Served(job) | Task::Explorer(job) | Task::Solve(job) => Query::Job(job),
+                    Task::InPage(job) | Task::Served(job) | Task::Explorer(job) | Task::Solve(job) => {
+                        Query::Job(job)
+                    }
                     Task::ReadFile(path) => Query::ReadFile(path),
                 };
                 self.start_job(worker, key, query);

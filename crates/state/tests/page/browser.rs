@@ -63,7 +63,8 @@ impl Browser {
     }
 
     pub fn load_with(&self, address: Address, setup: Setup) -> Page {
-        let [is_llvm_kept, is_solver_kept] = [Worker::Llvm, Worker::Solver].map(|worker| self.0.borrow().downloads.contains(&worker));
+        let [is_llvm_kept, is_solver_kept] =
+            [Worker::Llvm, Worker::Solver].map(|worker| self.0.borrow().downloads.contains(&worker));
         let mut page = Page {
             state: State::new(Setup { tab: self.tick(), is_llvm_kept, is_solver_kept, ..setup }),
             browser: self.clone(),

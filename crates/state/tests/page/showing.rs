@@ -21,7 +21,12 @@ fn each_example_has_the_verdict_that_it_is_meant_to() {
     let mut page = open("");
     for (index, example) in EXAMPLES.iter().enumerate() {
         page.act(Event::OpenExample(index));
-        let meant = if example.title.contains("fails") { Verdict::Fail } else { Verdict::Pass };
+        // The engine's own tests run those that need LLVM.
+        let meant = match example.title {
+            "InstCombine" | "C through -O2" => Verdict::Unavailable,
+            title if title.contains("fails") => Verdict::Fail,
+            _ => Verdict::Pass,
+        };
         assert_eq!(page.state.verdict().0, Some(meant), "{}", example.title);
     }
 }

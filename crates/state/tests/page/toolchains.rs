@@ -86,7 +86,8 @@ const PAIR: &str = "define i32 @src(i32 %x) {\n  %r = mul i32 %x, 2\n  ret i32 %
 #[test]
 fn the_search_answers_first_and_z3_is_asked_only_once_it_is_loaded() {
     let finding = |page: &Page| page.state.meaning.refinement.as_ref().unwrap().finding;
-    let printing = |text: &str| Answer::Job(Ok(Finished { stdout: Content::Text(text.into()), ..Finished::default() }));
+    let printing =
+        |text: &str| Answer::Job(Ok(Finished { stdout: Content::Text(text.into()), ..Finished::default() }));
     let mut first = open(PAIR);
     assert_eq!((finding(&first), first.asked(Worker::Solver)), (Finding::NoCounterexample, None));
     first.act(Event::Tools(ToolsEvent::LoadSolver));

@@ -12,13 +12,11 @@ mod opt;
 mod passes;
 mod refusal;
 pub(crate) mod source;
-mod steps;
 mod target;
 
 use irpad_protocol::jobs::{Content, Finished, Job, JobResult};
 use irpad_tools::IrSettings;
 pub use passes::{Exactness, Pass, passes};
-pub use steps::{Step, Steps};
 
 /// Who made an output.
 pub const MAKER: &str = "LLVM 22 in the page";
@@ -67,11 +65,6 @@ fn run_program(command: &Job, settings: &IrSettings, finished: Results) -> Attem
 fn joined(result: Finished) -> Finished {
     let both = [bytes(&result.stderr), bytes(&result.stdout)].concat();
     Finished { stdout: Content::new(&both), stderr: Content::default(), ..result }
-}
-
-/// Each run of a pass that changed the module, for a command that [`run`] takes.
-pub fn steps(command: &Job, settings: &IrSettings, finished: Results) -> Outcome<Steps> {
-    outcome(steps::list(command, settings, finished))
 }
 
 /// An [`Outcome`] that is not `Done`, for the use of `?`.

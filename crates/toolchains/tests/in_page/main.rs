@@ -174,16 +174,6 @@ fn dumps_are_kept_apart_from_the_output() {
 }
 
 #[test]
-fn steps_are_the_passes_that_changed_something() {
-    let job = command("opt -S -passes=dce,instcombine,print<domtree>,gvn", ADD_ZERO);
-    let outcome = in_page::steps(&job, &IrSettings::default(), &mut |job| Some(node::run_job(&job)));
-    let module = format!("{HEADER}\n{IDENTITY}");
-    let steps = vec![in_page::Step { pass: "InstCombinePass".into(), unit: "f".into(), module }];
-    let finished = in_page::Steps { start: format!("{HEADER}\n{ADD_ZERO}"), steps };
-    assert_eq!(outcome, Outcome::Done { finished, estimate: None });
-}
-
-#[test]
 fn clang_is_exact_where_its_passes_need_no_other_target() {
     let source = "int twice(int x) { return x + x; }";
     for (line, expected) in [

@@ -19,7 +19,8 @@ pub struct Checked {
     /// Empty if the checks are malformed: FileCheck then never reads it.
     pub input: Vec<u8>,
     pub gave_up: bool,
-    report: Option<Rc<Report>>,
+    /// If the host asked for full records.
+    pub report: Option<Rc<Report>>,
 }
 
 impl Checked {

@@ -1,8 +1,8 @@
 //! What this browser remembers apart from drafts: how the visitor likes the page, and which lessons they have solved.
 //! Without storage, a choice lasts until the page is closed.
 
-use irpad_state::Worker;
 use gloo::utils::{document_element, window};
+use irpad_state::Worker;
 
 use super::storage::local;
 use crate::store;

@@ -133,16 +133,21 @@ pub fn llvm_offer(state: &State) -> Html {
 /// Beside the badge, where a proof would say more than the search has.
 pub fn solver_offer(state: &State) -> Html {
     let refinement = state.meaning.refinement.as_deref();
-    let is_open = refinement.is_some_and(|found| matches!(found.finding, Finding::NoCounterexample | Finding::Unknown));
+    let is_open =
+        refinement.is_some_and(|found| matches!(found.finding, Finding::NoCounterexample | Finding::Unknown));
     let load = |label: &str, title: String| html! { <button class="quiet prove" {title} onclick={on(Event::Tools(ToolsEvent::LoadSolver))}>{ label }</button> };
     match &state.tools.solver {
-        Solver::Loading(percent) => action("quiet prove", &format!("Loading Z3, {percent}%. Cancel"), ToolsEvent::CancelSolver),
+        Solver::Loading(percent) => {
+            action("quiet prove", &format!("Loading Z3, {percent}%. Cancel"), ToolsEvent::CancelSolver)
+        }
         Solver::Absent if is_open => load(
             &format!("Prove ({} MB)", megabytes(scripts::solver_download_bytes())),
             "Loads Z3, which then answers for all inputs, in this page.".into(),
         ),
         Solver::NotLoaded(cause) => load("Z3 did not load. Try again", format!("The cause: {cause}.")),
-        Solver::Kept if refinement.is_some_and(|found| !found.wanted.is_empty()) => html! { <span class="hint prove">{ "proving…" }</span> },
+        Solver::Kept if refinement.is_some_and(|found| !found.wanted.is_empty()) => {
+            html! { <span class="hint prove">{ "proving…" }</span> }
+        }
         _ => Html::default(),
     }
 }

@@ -101,9 +101,8 @@ impl Sides {
         let (before, after, file) = (&self.before.module, &self.after.module, &self.before.file.name);
         let chosen = only.map(|name| find_function(before, name)).transpose()?;
         let (pairs, lack) = if Rc::ptr_eq(&self.before, &self.after) {
-            let pairs = before.sources_and_targets()
-                .into_iter()
-                .filter(|pair| chosen.is_none_or(|id| id == pair.0));
+            let pairs =
+                before.sources_and_targets().into_iter().filter(|pair| chosen.is_none_or(|id| id == pair.0));
             (pairs.collect(), "no @src to check against a @tgt; give a second file, or -passes=")
         } else if let Some((function, name)) = chosen.zip(only) {
             return Ok(vec![(function, find_function(after, name).ok())]);
