@@ -3,9 +3,9 @@
 import { launch } from "puppeteer-core";
 import { findProgram } from "./programs";
 import { expect, fragment, test } from "./fixtures";
-import { INSTCOMBINE, PASSING } from "./texts";
+import { INSTCOMBINE, PAIR, PASSING } from "./texts";
 
-test("in Firefox, an edit changes the verdict, is kept, and reaches the full engine and LLVM", async ({ site }) => {
+test("in Firefox, an edit changes the verdict, is kept, and reaches the full engine, LLVM and Z3", async ({ site }) => {
   const firefox = await launch({ browser: "firefox", executablePath: findProgram("IRPAD_FIREFOX", ["firefox", "firefox-esr"]) });
   try {
     const page = await firefox.newPage();
@@ -30,6 +30,10 @@ test("in Firefox, an edit changes the verdict, is kept, and reaches the full eng
     await page.goto(site + fragment(INSTCOMBINE));
     await page.locator("button::-p-text(Load LLVM)").click();
     await page.waitForSelector("[data-verdict=pass]", { timeout: 90_000 });
+
+    await page.goto(site + fragment(PAIR));
+    await page.locator("button::-p-text(Prove)").click();
+    await expect.poll(() => text(".refinement"), { timeout: 90_000 }).toContain("proved");
     expect(errors).toEqual([]);
   } finally {
     await firefox.close();

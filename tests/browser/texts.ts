@@ -41,12 +41,13 @@ define i64 @f(i64 %x) {
 }
 `;
 
-export const PAIR = `define i32 @src(i32 %x) {
-  %r = mul i32 %x, 2
+export const PAIR = `define i32 @src(i32 noundef %x) {
+  %r = mul i32 %x, 3
   ret i32 %r
 }
-define i32 @tgt(i32 %x) {
-  %r = shl i32 %x, 1
+define i32 @tgt(i32 noundef %x) {
+  %d = shl i32 %x, 1
+  %r = add i32 %d, %x
   ret i32 %r
 }
 `;

@@ -466,7 +466,11 @@ summary: string,
 /**
  * A line for each function, the worst first.
  */
-details: Array<string>, counterexample: LaneInputs | null, };
+details: Array<string>, counterexample: LaneInputs | null, 
+/**
+ * The questions whose answers may improve on this.
+ */
+wanted: Array<Wanted>, };
 
 export type Remark = { line: number | null, 
 /**
@@ -649,7 +653,11 @@ export type Successor = { command: string, old: string, new: string, };
 
 export type Tag = "Paragraph" | "Bullets" | { "Numbered": number } | "Item" | "Emphasis" | "Strong" | "Code" | "CodeBlock" | "Line" | "AddedLine" | "RemovedLine";
 
-export type Task = { "InPage": Job } | { "Served": Job } | { "Explorer": Job } | { "ReadFile": string };
+export type Task = { text: Array<Prose>, hint: Array<Prose> | null, solution: Array<Prose>, 
+/**
+ * The test as the student finds it, and with the solution applied.
+ */
+start: string, solved: string, };
 
 export type Toolchain = "BuiltIn" | "BuiltInThenLlvm" | "Llvm" | { "Served": Tools } | { "Explorer": Array<ExplorerTool> };
 
@@ -658,6 +666,10 @@ export type Tooling = { toolchain: Toolchain,
  * The one that it is compared with.
  */
 other: Toolchain | null, 
+/**
+ * Whether Z3 may be asked.
+ */
+has_solver: boolean, 
 /**
  * By the keys that they were wanted under.
  */

@@ -81,7 +81,7 @@ fn compiler_explorer_hears_only_of_the_text_that_it_was_picked_for_and_only_at_a
     assert_eq!((page.asked(Worker::Explorer), page.state.verdict().0), (None, Some(Verdict::Unavailable)));
 }
 
-const PAIR: &str = "define i32 @src(i32 %x) {\n  %r = mul i32 %x, 2\n  ret i32 %r\n}\ndefine i32 @tgt(i32 %x) {\n  %r = shl i32 %x, 1\n  ret i32 %r\n}\n";
+const PAIR: &str = "define i32 @src(i32 noundef %x) {\n  %r = mul i32 %x, 3\n  ret i32 %r\n}\ndefine i32 @tgt(i32 noundef %x) {\n  %d = shl i32 %x, 1\n  %r = add i32 %d, %x\n  ret i32 %r\n}\n";
 
 #[test]
 fn the_search_answers_first_and_z3_is_asked_only_once_it_is_loaded() {
