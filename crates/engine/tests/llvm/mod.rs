@@ -55,7 +55,7 @@ fn result(task: &Task) -> JobResult {
         Task::Served(job) => Ok(run_installed(job)),
         Task::InPage(job) => node::run_job(job),
         Task::ReadFile(_) => Ok(Finished { status: Some(1), ..Finished::default() }),
-        Task::Explorer(_) => Err("there is no connection".into()),
+        Task::Explorer(_) | Task::Solve(_) => Err("there is no connection".into()),
     }
 }
 
