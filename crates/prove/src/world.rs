@@ -37,6 +37,8 @@ pub struct World<'t> {
     pub big_endian: bool,
     pub arguments: Vec<Outside<'t>>,
     pub globals: Vec<Global>,
+    /// The globals that Before reaches and After does not.
+    pub dropped: Vec<Name>,
     /// The terms for the caller's objects that have come up.
     pub objects: RefCell<Vec<Term<'t>>>,
     /// Whether it matters that objects do not overlap.
@@ -109,7 +111,13 @@ pub fn reading(usual: Term, side: Side) -> Term {
 
 impl<'t> World<'t> {
     pub fn new(terms: &'t Terms, before: &Program, after: &Program, scope: Scope) -> Result<Self> {
+        let names = |program: &Program| {
+            program.addresses.keys().map(|&id| Name::of(program.module, id)).collect::<Vec<_>>()
+        };
+        let (mut dropped, kept) = (names(before), names(after));
+        dropped.retain(|name| !kept.contains(name));
         let mut world = Self {
+            dropped,
             terms,
             scope,
             pointer_bits: before.memory.pointer_bits,

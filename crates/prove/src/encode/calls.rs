@@ -6,8 +6,8 @@
 use irpad_interp::Scalar;
 use irpad_interp::decoded::{CallSite, Callee, Routine};
 use irpad_interp::refine::coverage;
-use irpad_ir::attributes::{Captures, MemoryAccess, MemoryLocation};
-use irpad_ir::{AttrKind, InstId};
+use irpad_ir::attributes::{Captures, MemoryAccess, MemoryEffects, MemoryLocation};
+use irpad_ir::{AttrKind, InstId, MdKind};
 
 use super::memory::{Moment, same_object};
 use super::objects::{Kind, Lifetime, candidates};
@@ -80,6 +80,9 @@ impl<'t> Encoder<'t> {
             }
             &Callee::Routine(index) => self.run_in_place(inst, &program.routines[index as usize], site, args),
             _ if let Some(result) = self.library_call(inst, site, args)? => Ok(result),
+            _ if self.is_idle(inst) && self.world.dropped.contains(&Name::of(module, function)) => {
+                Ok(Value::build(&site.result, &mut |scalar| Lane::poison(self.terms, scalar)))
+            }
             _ => {
                 let null = Lane::new(Scalar::Pointer(self.world.pointer_bits), self.world.offset(0));
                 self.unknown_call(
@@ -136,6 +139,20 @@ impl<'t> Encoder<'t> {
         lists
             .chain(functions.map(|id| &module.function(id).attributes))
             .any(|list| module.attributes.has(list.function, kind))
+    }
+
+    /// Whether a call writes nothing and returns, and its result goes unused.
+    fn is_idle(&self, inst: InstId) -> bool {
+        let module = self.program.module;
+        let only_reads = module.call_effects(inst).0 & MemoryEffects::everywhere(MemoryAccess::Write).0 == 0;
+        let returns =
+            [AttrKind::WillReturn, AttrKind::NoUnwind].into_iter().all(|kind| self.is_promised(inst, kind));
+        // A promise about the result would be checked, and so would use it.
+        let lists = module[inst].op.as_call().map(|call| &call.attributes).into_iter();
+        let mut lists = lists.chain(module.called_function(inst).map(|id| &module.function(id).attributes));
+        let is_checked = lists.any(|list| !list.ret.is_empty())
+            || module[inst].attachments.iter().any(|(kind, _)| kind != MdKind::DBG);
+        only_reads && returns && !is_checked && !module.is_used(inst.into())
     }
 
     pub fn escaped(&self) -> Vec<Term<'t>> {

@@ -8,7 +8,7 @@ use super::Encoder;
 use super::integer::overflows;
 use super::objects::Kind;
 use crate::Result;
-use crate::term::{Choice, Term};
+use crate::term::{Choice, Side, Term};
 use crate::value::{Lane, Value};
 
 /// What `malloc` gives at the least, in bytes.
@@ -40,6 +40,12 @@ impl<'t> Encoder<'t> {
         let lane = match (name, &types[..], result) {
             ("malloc", [Int(size)], Some(Pointer(_))) if is_size(size) => {
                 let size = self.byte_count(lanes[0]);
+                self.heap_object(inst, Kind::Heap, size, self.terms.bool(false))
+            }
+            ("realloc", [Pointer(_), Int(size)], Some(Pointer(_)))
+                if is_size(size) && module.is_zero(module.call_args(inst)[0]) =>
+            {
+                let size = self.byte_count(lanes[1]);
                 self.heap_object(inst, Kind::Heap, size, self.terms.bool(false))
             }
             ("calloc", [Int(count), Int(size)], Some(Pointer(_))) if is_size(count) && is_size(size) => {
@@ -148,6 +154,11 @@ impl<'t> Encoder<'t> {
             }
             _ => return Ok(None),
         };
+        // Zero is one thing that Before may give. Whatever else it may do only allows After more.
+        let may_pick = self.side == Side::Before && !self.is_alone();
+        if may_pick && strings == 2 && args[0].usual() == args[1].usual() {
+            return Ok(Some(Lane::int(terms.int(32, 0))));
+        }
         let Some(bound) = self.bound(&args[..strings], length) else { return Ok(None) };
         let length = length.map_or(self.world.offset(0).all_ones(), |length| self.byte_count(length));
         let starts: Vec<_> =

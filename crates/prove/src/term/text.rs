@@ -10,10 +10,11 @@ use super::{Op, Sort, Term};
 use crate::Solver;
 
 /// Turns floats and unknown functions into bits first, which Z3 does not do by itself, and is many times faster.
-const WITHOUT_QUANTIFIERS: &str =
+const BITS_FIRST: &str =
     "(check-sat-using (then simplify propagate-values solve-eqs fpa2bv simplify ackermannize_bv qfbv))\n";
+const DEFAULT_METHOD: &str = "(check-sat)\n";
 /// Z3 takes about so many times longer for one unit of its resource limit where there is a quantifier.
-const QUANTIFIER_COST: u64 = 16;
+const QUANTIFIER_COST: u64 = 8;
 
 /// Whether some values make a formula true.
 pub struct Question<'t> {
@@ -92,18 +93,27 @@ impl<'t> Question<'t> {
     }
 
     pub fn ask(&self, solver: &mut dyn Solver, effort: u64) -> Result<Answer<'t>, String> {
+        let mut attempt = |method, effort| self.read_answer(&solver.answer(&self.script(method, effort))?);
         if self.formula.is_false() {
-            Ok(Answer::No)
-        } else {
-            self.read_answer(&solver.answer(&self.script(effort))?)
+            return Ok(Answer::No);
+        } else if self.for_all.is_some() {
+            return attempt(DEFAULT_METHOD, effort.div_ceil(QUANTIFIER_COST));
+        }
+        let is_float = |term: &Term| matches!(term.sort(), Sort::Float(..));
+        let has_floats = || self.formula.terms.within(&[self.formula], |_| true).iter().any(is_float);
+        match attempt(BITS_FIRST, effort)? {
+            // On integers each of the two methods settles some that the other does not.
+            Answer::OutOfBudget if self.probes.is_empty() && !has_floats() => {
+                attempt(DEFAULT_METHOD, effort.div_ceil(2))
+            }
+            answer => Ok(answer),
         }
     }
 
     /// A whole script. `effort` is Z3's resource limit, which does not depend on the speed of the computer.
-    fn script(&self, effort: u64) -> String {
+    fn script(&self, method: &str, effort: u64) -> String {
         let terms = self.formula.terms;
         let (bound, body) = self.for_all.clone().unwrap_or((Vec::new(), terms.bool(true)));
-        let effort = if bound.is_empty() { effort } else { effort.div_ceil(QUANTIFIER_COST) };
         let mut text = format!("(set-option :rlimit {effort})\n");
         let mut declared = FxHashSet::default();
         for term in terms.within(&[&[self.formula, body], &self.probes[..]].concat(), |_| true) {
@@ -125,7 +135,7 @@ impl<'t> Question<'t> {
         } else if !body.is_true() {
             _ = writeln!(text, "(assert {})", with_definitions(&[body], body));
         }
-        text += if bound.is_empty() { WITHOUT_QUANTIFIERS } else { "(check-sat)\n" };
+        text += method;
         // One value, with the bits of all the probes, is the least to write and to read.
         let probes: Vec<_> = self.probes.iter().map(|&probe| bits_of(probe)).collect();
         if !probes.is_empty() {

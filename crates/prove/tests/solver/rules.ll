@@ -385,3 +385,26 @@ define i64 @src_misaligned(ptr %p) {
 define i64 @tgt_misaligned(ptr %p) {
   ret i64 3
 }
+
+declare i32 @look() memory(read) nounwind willreturn
+declare i32 @spin() memory(read) nounwind
+declare i32 @strcmp(ptr, ptr)
+
+; => proved, for all inputs
+define i32 @src_idle(ptr %p) {
+  %unused = call i32 @look()
+  %r = call i32 @strcmp(ptr %p, ptr %p)
+  ret i32 %r
+}
+define i32 @tgt_idle(ptr %p) {
+  ret i32 0
+}
+
+; => no proof
+define void @src_endless() {
+  %unused = call i32 @spin()
+  ret void
+}
+define void @tgt_endless() {
+  ret void
+}
