@@ -20,7 +20,7 @@ const test = base.extend<{ explorer: ExplorerStandIn }>({
 test.skip(!hasLlvm, "the stand-in runs LLVM 22");
 
 async function pick(pad: Pad, list: string): Promise<void> {
-  await pad.button(/^Tools/).click();
+  await pad.button(/^Tools ./).click();
   await expect(pad.page.getByRole("dialog")).toContainText("the test leaves the page");
   await pad.button("Ask godbolt.org").click();
   await pad.page.getByLabel(list).selectOption("Compiler Explorer, 22.1.0");
@@ -53,6 +53,6 @@ test("a refusal is told, and is no verdict", async ({ pad, explorer }) => {
   await pad.expectVerdict("pass");
   explorer.refusal = 429;
   await pad.replace("%x, 8", "%x, 4");
-  await pad.expectVerdict("unavailable");
+  await pad.expectVerdict("gave-up");
   await expect(pad.after).toContainText("Compiler Explorer");
 });

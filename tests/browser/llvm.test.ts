@@ -56,9 +56,9 @@ test("a download can be cancelled, and a broken one says why and can be tried ag
 test("a pass that asks another target gives an estimate, and a crash ends only its own job", async ({ pad }) => {
   await loadLlvm(pad, INSTCOMBINE.replace("-passes=instcombine", "-mtriple=x86_64 -passes=instcombine,slp-vectorizer"));
   await pad.expectVerdict("estimate");
-  await expect(pad.after).toContainText("WebAssembly");
+  await expect(pad.after).toContainText("asks for the costs of x86_64");
   await pad.replace("-mtriple=x86_64 -passes=instcombine,slp-vectorizer", "-passes=trigger-crash-module");
-  await expect(pad.status).toHaveAttribute("data-verdict", /unavailable|fail|error/);
+  await pad.expectVerdict("gave-up");
   await pad.replace("trigger-crash-module", "instcombine");
   await pad.expectVerdict("pass");
 });

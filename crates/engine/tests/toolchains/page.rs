@@ -108,6 +108,7 @@ fn result(task: &Task) -> JobResult {
             files: vec![("out".into(), Content::Text("f:\n ret\n".into()))],
             ..ended(0, b"", String::new())?
         }),
+        Task::Solve(_) => Err("there is no solver".into()),
         Task::InPage(job) => deliver(job, FUNCTION.as_bytes()),
     }
 }
