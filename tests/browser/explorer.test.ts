@@ -43,6 +43,8 @@ test("nothing leaves the page until the user picks a version, and no link picks 
 
 test("two toolchains stand side by side, with the directives that differ", async ({ pad, page }) => {
   await pad.open(LLC);
+  await pad.paste(page.getByLabel("Recorded output"), "mul a0, a0, a1");
+  await pad.expectVerdict("fail");
   await pick(pad, "Compare it with");
   await expect(page.getByLabel("Results of both toolchains").getByRole("row", { name: /slli/ })).toBeVisible();
 });

@@ -72,7 +72,7 @@ test("when both sides have changed, neither is lost", async ({ pad, page, served
   await pad.button("Save mine").click();
   await expect.poll(() => served.text).toContain("i32 7");
   await pad.button("Drafts").click();
-  await expect(page.locator(".drafts li")).toHaveCount(2);
+  await expect(page.locator(".drop-down .row strong")).toHaveCount(2);
 });
 
 test("a link has no secret, and its text runs only once the user agrees", async ({ pad, page, site, served }) => {

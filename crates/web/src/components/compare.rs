@@ -53,7 +53,7 @@ fn results(Comparison { verdicts, directives, .. }: &Comparison, [chosen, other]
                 { one_node(directives.iter().take(MAX_LISTED).map(directive)) }
             </table>
             { match directives.len() {
-                0 => hint("Every directive has the same result under both."),
+                0 => hint("No directive differs in the lines that both can run."),
                 count if count > MAX_LISTED => hint(&format!("and {} more", count - MAX_LISTED)),
                 _ => Html::default(),
             } }

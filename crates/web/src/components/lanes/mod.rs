@@ -39,6 +39,7 @@ pub fn lanes(state: &State) -> Html {
                 { execution::legend() }
                 if let Some(finding) = finding {
                     { hint(finding) }
+                    { super::tools::solver_offer(state) }
                 }
             </section>
             { memo(lanes.clone(), state.shown.view.stops.map(|stop| stop.unwrap_or(u32::MAX)), runs) }
