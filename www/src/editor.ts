@@ -227,7 +227,8 @@ export class Editor {
       history(),
       textCommands,
       keymap.of(historyKeymap),
-      drawSelection(),
+      // Each key restarts the blinking, which costs a third frame.
+      drawSelection({ cursorBlinkRate: 0 }),
       // The page opens a dropped file, so the editor must not insert it too.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       highlightActiveLineGutter(),
