@@ -259,6 +259,7 @@ const EXAMPLES: &[(&str, &str)] = examples![
     "scalarize-masked-mem-intrin",
     "skip-uniform-regions",
     "split-aggregate-select",
+    "src-to-tgt",
     "uniformity",
     "verify",
 ];

@@ -44,3 +44,17 @@ fn the_named_solver_proves() {
     let Ok(z3) = std::env::var("Z3") else { return eprintln!("skipped: Z3 does not name the solver") };
     assert_eq!(validate(&["--solver", &z3]), (Some(0), "@src: proved, for all inputs\n".into()));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_foreign_opt_makes_after_and_its_first_wrong_pass_is_named() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let opt = folder.path().join("opt");
+    let script = "#!/bin/sh\ncase $2 in *wrong*) /bin/sed 's/%a, 8/%a, 9/' ;; *) /bin/cat ;; esac\n";
+    std::fs::write(&opt, script).unwrap();
+    std::fs::set_permissions(&opt, PermissionsExt::from_mode(0o755)).unwrap();
+    let (status, text) = validate(&["-passes=first,wrong,last", "--opt", opt.to_str().unwrap()]);
+    assert!(status == Some(1) && text.contains("changes the meaning is wrong."), "{text}");
+}

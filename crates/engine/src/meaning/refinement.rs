@@ -76,7 +76,7 @@ pub fn refinement(sides: &Sides, solver: Option<&Jobs>) -> Result<Refinement, St
 fn budget_for(functions: usize) -> Result<Budget, String> {
     match functions {
         0 => Err("There is no function with a body to compare.".into()),
-        ..=MAX_FUNCTIONS => Ok(Budget {
+        1..=MAX_FUNCTIONS => Ok(Budget {
             inputs: Budget::default().inputs.min(TOTAL.inputs / functions as u64),
             steps: TOTAL.steps / functions as u64,
         }),

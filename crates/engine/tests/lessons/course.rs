@@ -179,7 +179,7 @@ fn a_title_alone_gives_no_place_in_the_course() {
     let original = text("01-ssa");
     let lesson = Lesson::new(&original);
     let first =
-        InCourse { number: 1, count: 22, previous: None, next: Some("From stack slots to SSA".into()) };
+        InCourse { number: 1, count: 23, previous: None, next: Some("From stack slots to SSA".into()) };
     for text in [original.replace('\n', " \r\n"), lesson.attempt(&lesson.solved)] {
         assert_eq!(read(&text).in_course.as_ref(), Some(&first));
     }
