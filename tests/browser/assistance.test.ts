@@ -215,3 +215,22 @@ for (const colorScheme of ["light", "dark"] as const) {
     await check(".cm-completionInfo");
   });
 }
+
+test("a completion replaces the whole name, and Tab after a whole argument moves on", async ({ pad, page }) => {
+  await pad.open("declare void @g(i8, i8)\ndefine void @f(i8 %a, i8 %also, i8 %value) {\n  %s = add i8 %vX, 1\n  HERE\n  ret void\n}");
+  const list = page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+  await pad.replace("X", "old");
+  for (let letter = 0; letter < 3; letter++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("a");
+  await expect(list).toContainText("%value");
+  await page.keyboard.press("Tab");
+  await pad.replace("HERE", "call @");
+  await page.keyboard.type("g");
+  await expect(list).toContainText("@g");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("%a");
+  await expect(list).toContainText("%also");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("7");
+  await expect.poll(() => pad.text()).toContain("%s = add i8 %value, 1\n  call void @g(i8 %a, i8 7)");
+});

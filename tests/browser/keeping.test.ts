@@ -97,8 +97,10 @@ test("a damaged link says so after a reload too, shows no other test, and offers
   await pad.open("; one");
   await pad.replace("one", "my own");
   // Chromium drops a navigation within the page if the page sets its own address meanwhile.
-  await expect.poll(() => pad.linked().text).toBe("; my own");
-  await page.goto(site + fragment(PASSING).slice(0, -20));
+  await expect(async () => {
+    await page.goto(site + fragment(PASSING).slice(0, -20));
+    await expect(page.getByRole("alert")).toBeVisible({ timeout: 2000 });
+  }).toPass();
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("cut short");
   await pad.expectVerdict("error", "No test");

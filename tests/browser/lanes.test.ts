@@ -92,3 +92,12 @@ test("a hand-written After is compared, and travels in the link", async ({ pad, 
   await expect(stranger.page.getByLabel("Your own rewrite")).toContainText("shl nsw");
   await expect(view(stranger).badge).toHaveText("Same meaning? counterexample");
 });
+
+test("a long number shows whole, and a counterexample that a line prints opens with a click", async ({ pad, page }) => {
+  const side = (name: string, value: string) => `define <2 x i64> @${name}(i8 %a) {\n  ret <2 x i64> splat (i64 ${value})\n}\n`;
+  await pad.open(`; RUN: not irpad validate %s\n${side("src", "-9000000000000000000")}${side("tgt", "1")}`);
+  await pad.button("Open it in Lanes").click();
+  const cell = page.getByLabel("Run of the input").locator("tfoot .cell").first();
+  await expect(cell).toHaveText("-9000000000000000000");
+  expect(await cell.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+});

@@ -166,8 +166,10 @@ test("without a lesson, a presentation steps through the directives", async ({ p
   await expect(selected).toContainText("@f(");
   await page.keyboard.press("ArrowRight");
   await expect(selected).toContainText("ret i8 2");
-  await pad.button("Examples").click();
+  await page.keyboard.press("ControlOrMeta+k");
+  await expect(page.getByRole("dialog")).toBeVisible();
   await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
   await page.keyboard.press("ArrowLeft");
   await expect(selected).toContainText("@f(");
   await pad.button("Leave").click();
@@ -198,4 +200,12 @@ test("on a phone, the lesson is the first tab", async ({ pad, page }) => {
   await pad.replace("ret i8 1", "ret i8 2");
   await page.getByRole("tab", { name: "Lesson" }).click();
   await expect(state(page)).toContainText("Solved.");
+});
+
+test("whoever shares a solved lesson is told so", async ({ pad, page }) => {
+  await openLesson(pad, course("04-first-directive"));
+  await pad.button("Solution").click();
+  await expect(pane(page)).toContainText("Solved.");
+  await pad.button("Share").click();
+  await expect(page.getByRole("dialog")).toContainText("This lesson is solved");
 });

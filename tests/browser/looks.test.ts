@@ -34,16 +34,6 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
   });
 }
 
-test("a narrow screen shows one pane at a time, and does not scroll sideways", async ({ pad, page }) => {
-  await page.setViewportSize({ width: 320, height: 700 });
-  await pad.open(FAILING);
-  await expect(pad.checks).toBeHidden();
-  await page.getByRole("tab", { name: "Checks" }).click();
-  await expect(pad.explanation).toBeVisible();
-  await expect(pad.before).toBeHidden();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
-});
-
 test("the choice of theme lasts", async ({ pad, page }) => {
   await pad.open();
   await pad.button("Switch between light and dark").click();

@@ -89,14 +89,13 @@ test("a renumbered line is not tinted", async ({ pad }) => {
   await expect(line(pad.after, "%4 = sdiv")).toHaveClass(/line-changed/);
 });
 
-test("output without origins has a diff and no links", async ({ pad }) => {
+test("output without origins has a diff, and links by its structure", async ({ pad }) => {
   await pad.open(DIVIDE.replace("< %s", "< %s | opt -S -passes=instnamer"));
   await pad.button("Diff").click();
   await expect(pad.after.locator(".line-removed", { hasText: "vp.sdiv" })).toBeVisible();
-  await expect(pad.button("Scroll together")).toBeDisabled();
-  await expect(pad.button("Scroll together")).toHaveAttribute("title", /not linked/);
-  await line(pad.before, "vp.sdiv").hover();
-  await expect(pad.page.locator(".line-linked")).toHaveCount(0);
+  await expect(pad.button("Scroll together")).toBeEnabled();
+  await line(pad.before, "  ret ").hover();
+  await expect(pad.after.locator(".line-linked")).toContainText("ret ");
 });
 
 test("the panes scroll together, from either side, until that is switched off", async ({ pad, page }) => {

@@ -35,6 +35,11 @@ export function drawStep(editor: Editor, step: string, isAnotherStep: boolean): 
   reading((module) => module.drawStep(editor, JSON.parse(step), isAnotherStep));
 }
 
+/** Takes a `Reading`, or null. */
+export function drawHidden(editor: Editor, hidden: string): void {
+  reading((module) => module.drawHidden(editor, JSON.parse(hidden)));
+}
+
 /** Takes a `Divergence`, or null. */
 export function markDivergence(editor: Editor, marks: string): void {
   divergence(({ mark }) => mark(editor, JSON.parse(marks)));

@@ -6,7 +6,7 @@ export type After = { reading: Reading,
  */
 links: Links | null, };
 
-export type Answer = { "Report": Report } | { "Fingerprints": Array<Successor> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Variables": Array<Variable> } | { "Comparison": Comparison } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Job": { Ok : Finished } | { Err : string } } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Wants": Array<Wanted> } | { "Failed": string };
+export type Answer = { "Report": Report } | { "Fingerprints": Array<Successor> } | { "Rewrite": { Ok : Rewritten } | { Err : string } } | { "Help": Help } | { "After": After | null } | { "Hidden": [Reading, Reading] } | { "Outline": Array<Definition> } | { "Recognised": Recognised } | { "Extract": { Ok : Work } | { Err : string } } | { "Reduce": { Ok : Reduction } | { Err : string } } | { "Divergence": [Divergence | null, Divergence | null] | null } | { "Variables": Array<Variable> } | { "Comparison": Comparison } | { "Steps": { Ok : Steps } | { Err : string } } | { "Graphs": { Ok : Graphs } | { Err : string } } | { "Layouts": [Layout | null, Layout | null] } | { "Job": { Ok : Finished } | { Err : string } } | { "Lanes": { Ok : Lanes } | { Err : string } } | { "SetCell": { Ok : LaneInputs } | { Err : string } } | { "Refinement": Refinement } | { "Lesson": LessonReport } | { "Session": { Ok : Session } | { Err : string } } | { "ReadFile": { Ok : Content | null } | { Err : string } } | { "WriteFile": { Ok : Written } | { Err : string } } | { "ExplorerTools": { Ok : Array<ExplorerTool> } | { Err : string } } | { "Course": Array<Chapter> } | { "Passes": Array<Pass> } | { "Example": Work } | { "Link": { Ok : string } | { Err : string } } | { "Sharing": Sharing } | { "Wants": Array<Wanted> } | { "Failed": string };
 
 export type Binding = { name: string, value: string, 
 /**
@@ -75,6 +75,24 @@ is_command: boolean, };
 export type Content = { "Text": string } | { "Base64": string };
 
 export type Control = "Text" | "Bits" | { "Slider": { min: number, max: number, } };
+
+export type Definition = { 
+/**
+ * With its `@`.
+ */
+name: string, demangled: string | null, 
+/**
+ * Its first line in Before and in After.
+ */
+lines: [number | null, number | null], 
+/**
+ * The worst result of its directives, in any `RUN:` line.
+ */
+status: Status | null, 
+/**
+ * Whether the selected line's passes changed it.
+ */
+is_changed: boolean, };
 
 export type Directive = { line: number, status: Status, 
 /**
@@ -158,6 +176,20 @@ version: string,
  */
 id: string, };
 
+export type Failure = { 
+/**
+ * The steps of the build that report it.
+ */
+steps: Array<string>, test: string | null, command: string | null, cause: string, 
+/**
+ * What the command printed.
+ */
+messages: string, input: InputDump | null, 
+/**
+ * For a crash: the first lines of a test that runs the command.
+ */
+run_line: string | null, };
+
 export type Finding = "Proved" | "NoCounterexample" | "Unknown" | "Refuted";
 
 export type Finished = { 
@@ -230,6 +262,18 @@ export type Input = { name: string, label: string, control: Control, cells: Arra
  */
 is_list: boolean, };
 
+export type InputDump = { text: string, is_whole: boolean, };
+
+export type Interpretation = { 
+/**
+ * What was done, in one line.
+ */
+note: string, 
+/**
+ * Absent if the note is all that irpad has to offer.
+ */
+work: Work | null, };
+
 export type Item = { label: string, detail: string, text: string | null, 
 /**
  * What is inserted, unless that is the label. Every second piece is a tab stop.
@@ -298,7 +342,7 @@ parts: Array<Part>,
 /**
  * The bottom panel's tab, as a link names it.
  */
-tab: string | null, task: Task | null, 
+tab: string | null, task: LessonTask | null, 
 /**
  * Present if it is one of the course's: if it has that one's title, and its task has the same start and solution.
  */
@@ -321,6 +365,12 @@ is_untouched: boolean,
  * For the lesson's author.
  */
 mistakes: Array<Remark>, };
+
+export type LessonTask = { text: Array<Prose>, hint: Array<Prose> | null, solution: Array<Prose>, 
+/**
+ * The test as the student finds it, and with the solution applied.
+ */
+start: string, solved: string, };
 
 export type Lines = { first: number, last: number, };
 
@@ -404,11 +454,21 @@ export type Piece = { text: string, differs: boolean, };
 
 export type Place = { range: Range, line: number, column: number, };
 
+export type Printout = { 
+/**
+ * "Log: 2 tests failed".
+ */
+summary: string, 
+/**
+ * Those of a log. A dump has steps instead.
+ */
+failures: Array<Failure> | null, };
+
 export type Problem = { severity: Severity, place: Place | null, message: string, notes: Array<[Place | null, string]>, fix: Edit | null, };
 
 export type Prose = { "Text": string } | { "Element": [Tag, Array<Prose>] };
 
-export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | "Divergence" | "Variables" | "Comparison" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | { "Job": Job } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
+export type Query = "Report" | { "Fingerprints": Work } | { "Rewrite": Rewrite } | { "Help": { consultation: Consultation, text: string | null, } } | { "After": Style } | { "Hidden": { bytes: number, } } | "Outline" | { "Recognised": Content | null } | { "Extract": string } | { "Reduce": Reduction | null } | "Divergence" | "Variables" | "Comparison" | { "Steps": { index: number, terse: boolean, } } | { "Graphs": { kind: GraphKind, function: string | null, } } | { "Layouts": [Drawing | null, Drawing | null] } | { "Job": Job } | "Lanes" | { "SetCell": CellEdit } | "Refinement" | { "Lesson": { is_review: boolean, start: string | null, } } | { "Session": { known: number | null, } } | { "ReadFile": string } | { "WriteFile": Replacement } | "ExplorerTools" | "Course" | "Passes" | { "Example": Example } | "Link" | { "Sharing": { only: string | null, } };
 
 export type Question = { "Hover": { at: number, } } | { "Complete": { at: number, is_explicit: boolean, } } | { "Occurrences": { at: number, } } | { "Folds": Record<string, never> } | { "Renamable": { at: number, } } | { "Rename": { at: number, name: string, } } | { "Renumber": Record<string, never> } | { "Format": Record<string, never> };
 
@@ -431,6 +491,8 @@ removed: Array<[number, Array<string>]>, differences: Array<number>, hidden: Arr
  * The first and last line of each run that is hidden whole.
  */
 folded: Array<number>, };
+
+export type Recognised = "Nothing" | { "As": Interpretation } | "Bitcode";
 
 export type Recording = { 
 /**
@@ -457,6 +519,20 @@ estimate?: string | null, };
 export type RecordingState = "Missing" | { "Current": number } | { "OutOfDate": number };
 
 export type Rectangle = { x: number, y: number, width: number, height: number, };
+
+export type Reduction = { symptom: Symptom, 
+/**
+ * The smallest test so far: its `RUN:` lines and directives, each with whether it must stay, and its IR.
+ */
+head: Array<[string, boolean]>, ir: string, 
+/**
+ * The next attempt makes this stage's changes at so many sites, from `start` on. A new stage has no `count` yet.
+ */
+stage: number, start: number, count: number | null, 
+/**
+ * Whether the test has shrunk since the stages last began.
+ */
+has_shrunk: boolean, attempts: number, first_lines: number, is_done: boolean, };
 
 export type Refinement = { finding: Finding, 
 /**
@@ -524,7 +600,11 @@ wanted: Array<Wanted>,
 /**
  * The keys of the results that it rests on.
  */
-used: Array<string>, };
+used: Array<string>, 
+/**
+ * For a log or a dump, whose report has nothing else.
+ */
+printout: Printout | null, };
 
 export type Reproduction = { 
 /**
@@ -567,7 +647,11 @@ export type Run = {
 /**
  * `None` for the implied run.
  */
-line: number | null, command: string, 
+line: number | null, 
+/**
+ * With its continuations. 0 for the implied run.
+ */
+last_line: number, command: string, 
 /**
  * A word or two that tell it from the others: its prefixes, or its tool.
  */
@@ -631,7 +715,11 @@ export type StepRow = { title: string,
 /**
  * What a rule works on, or what a pass did.
  */
-detail: string, why: string, };
+detail: string, why: string, 
+/**
+ * A pass of a dump that changed nothing.
+ */
+is_folded: boolean, };
 
 export type Steps = { 
 /**
@@ -639,7 +727,7 @@ export type Steps = {
  */
 index: number, 
 /**
- * The step of each pass's result, after a 0 for the input.
+ * The step of each pass's result, after a 0 for the input. Of folded ones, only the very last step is here.
  */
 results: Array<number>, 
 /**
@@ -651,13 +739,27 @@ export type Style = { diff: boolean, terse: boolean, };
 
 export type Successor = { command: string, old: string, new: string, };
 
+export type Symptom = { 
+/**
+ * The text of the `RUN:` line.
+ */
+command: string, 
+/**
+ * For the user, as a clause.
+ */
+summary: string, 
+/**
+ * The line of output or the message that goes with it, without the numbers that any change would shift.
+ */
+evidence: string, 
+/**
+ * The function whose meaning the line's passes change, where the line itself does not fail.
+ */
+miscompiled: string | null, };
+
 export type Tag = "Paragraph" | "Bullets" | { "Numbered": number } | "Item" | "Emphasis" | "Strong" | "Code" | "CodeBlock" | "Line" | "AddedLine" | "RemovedLine";
 
-export type Task = { text: Array<Prose>, hint: Array<Prose> | null, solution: Array<Prose>, 
-/**
- * The test as the student finds it, and with the solution applied.
- */
-start: string, solved: string, };
+export type Task = { "InPage": Job } | { "Served": Job } | { "Explorer": Job } | { "Solve": Job } | { "ReadFile": string };
 
 export type Toolchain = "BuiltIn" | "BuiltInThenLlvm" | "Llvm" | { "Served": Tools } | { "Explorer": Array<ExplorerTool> };
 
@@ -715,6 +817,10 @@ passes: string | null,
  */
 not_in_llvm: Array<string> | null, 
 /**
+ * The first that the line's `irpad validate` printed.
+ */
+counterexample: LaneInputs | null, 
+/**
  * What a terminal would show.
  */
 log: string, };
@@ -742,11 +848,11 @@ check: number | null,
  */
 diff: boolean, 
 /**
- * After hides metadata and attributes.
+ * Both panes hide debug records, metadata and attributes.
  */
 terse: boolean, 
 /**
- * The selected entry of the Steps view, from 0.
+ * The selected entry of the Steps view, or failure of a log, from 0.
  */
 step: number | null, 
 /**
@@ -784,6 +890,10 @@ lanes?: LaneInputs | null,
 /**
  * IR that the user wrote, to be run and compared in the place of the output.
  */
-after?: string | null, view?: Viewpoint, };
+after?: string | null, 
+/**
+ * Whether the text is read as a log or a dump, and not as a test.
+ */
+is_printout?: boolean, view?: Viewpoint, };
 
 export type Written = { "Done": string } | { "Conflict": OpenFile };

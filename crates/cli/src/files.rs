@@ -11,6 +11,11 @@ pub fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
     read_all(&file, file.metadata().map_err(plain)?.len())
 }
 
+/// A file, or standard input for `-`.
+pub fn input(path: &Path) -> io::Result<Vec<u8>> {
+    if path == Path::new("-") { stdin() } else { read(path) }
+}
+
 pub fn stdin() -> io::Result<Vec<u8>> {
     read_all(io::stdin().lock(), 0)
 }

@@ -1,12 +1,14 @@
 //! The `irpad` command: the edge between the tools and the process, its files and other programs.
 
 mod child;
+mod explain;
 mod features;
 mod files;
 mod lit;
 mod machine;
 mod process;
 mod programs;
+mod reduce;
 mod runtime;
 mod serve;
 mod share;
@@ -29,6 +31,10 @@ enum Cli {
     Lit(lit::Lit),
     /// Rewrite the checks of tests, as LLVM's update_test_checks.py does
     UpdateChecks(update_checks::UpdateChecks),
+    /// Shrink a test while it fails in the same way, and print the result
+    Reduce(reduce::Reduce),
+    /// Say what failed in a log, or which passes of a dump changed something
+    Explain(explain::Explain),
     /// Print a link that opens a test in the playground
     Share(share::Share),
     /// Serve the playground on this computer, with your own tools behind it if you like
@@ -55,6 +61,8 @@ fn run() -> u8 {
     let result = match Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit()) {
         Cli::Lit(lit) => lit.run(),
         Cli::UpdateChecks(update) => update.run(),
+        Cli::Reduce(reduce) => reduce.run(),
+        Cli::Explain(explain) => explain.run(),
         Cli::Share(share) => share.run(),
         Cli::Serve(serve) => serve.run(),
         Cli::Completions { shell } => Ok(print_completions(shell)),

@@ -88,6 +88,10 @@ pub fn fail(message: impl Display) -> u8 {
     1
 }
 
+pub fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "irpad: {message}");
+}
+
 pub fn warn(message: impl Display) {
     _ = writeln!(io::stderr(), "irpad: warning: {message}");
 }

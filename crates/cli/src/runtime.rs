@@ -29,12 +29,18 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> T {
 
 /// Does work that must be dropped before an interrupted irpad ends, as it holds a process group or a temporary folder.
 pub async fn tidily<T>(work: impl Future<Output = T>) -> T {
+    with_last_words(work, || {}).await
+}
+
+/// As [`tidily`], and an interrupted irpad calls `last_words` before it ends.
+pub async fn with_last_words<T>(work: impl Future<Output = T>, last_words: impl FnOnce()) -> T {
     let mut is_interrupted = IS_INTERRUPTED.subscribe();
     tokio::select! {
         biased;
         _ = is_interrupted.wait_for(|&is_interrupted| is_interrupted) => {}
         result = work => return result,
     }
+    last_words();
     drop(is_interrupted);
     pending().await
 }

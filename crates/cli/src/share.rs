@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use irpad_lit::{CommandResult, Memory, Paths, Ran, Runner, Script, Slot, run_in_memory};
+use irpad_protocol::pasted::Interpretation;
 use irpad_protocol::permalink::{Recording, Work};
+use irpad_readers::log::Log;
 use irpad_tools::IrSettings;
 
 use crate::files::{self, plain};
 use crate::machine::{self, Machine};
 use crate::programs::Programs;
-use crate::{process, serve};
+use crate::{process, serve, subprocess};
 
 #[derive(clap::Args)]
 pub struct Share {
-    /// The test, or - for standard input
+    /// The test, log or dump, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Where the playground is served
@@ -25,15 +27,26 @@ pub struct Share {
     /// Record the programs in this folder, in place of the built-in tools too
     #[arg(long, value_name = "DIR", requires = "record")]
     tools: Option<PathBuf>,
+    /// Share the text as it is, even if it is a log, a dump or IR with parts missing
+    #[arg(long)]
+    as_is: bool,
+    /// For a log: share this test, with its output from the log as a recording
+    #[arg(long, value_name = "TEST", conflicts_with_all = ["record", "as_is"])]
+    test: Option<PathBuf>,
 }
 
 impl Share {
     pub fn run(self) -> Result<u8, String> {
         let in_file = |cause: String| format!("{}: {cause}", self.file.display());
         let is_stdin = self.file == Path::new("-");
-        let bytes = if is_stdin { files::stdin() } else { files::read(&self.file) };
-        let bytes = bytes.map_err(|error| in_file(error.to_string()))?;
-        let mut work = Work::new(files::exact_text(&bytes).map_err(in_file)?.replace("\r\n", "\n"));
+        let bytes = files::input(&self.file).map_err(|error| in_file(error.to_string()))?;
+        let mut work = match &self.test {
+            Some(test) => with_test(bytes, test),
+            // The tools would read the file, and not what a reader makes of it.
+            None if self.as_is || self.record => as_written(&bytes),
+            None => recognised(bytes),
+        }
+        .map_err(in_file)?;
         if self.record && is_stdin {
             return Err("--record needs a file, for the tools to read".into());
         } else if self.record {
@@ -46,6 +59,55 @@ impl Share {
         let base = self.base.split('#').next().unwrap_or_default();
         Ok(process::print(format!("{base}{fragment}\n").as_bytes()))
     }
+}
+
+fn as_written(bytes: &[u8]) -> Result<Work, String> {
+    Ok(Work::new(files::exact_text(bytes)?.replace("\r\n", "\n")))
+}
+
+/// A log may have bytes that are not UTF-8, and loses nothing by them.
+fn lossy(bytes: Vec<u8>) -> Result<String, String> {
+    let decoded = (IrSettings::for_command_line().decode)(bytes).map_err(|error| error.to_string())?;
+    Ok(irpad_source::lossy_text(&decoded).into())
+}
+
+fn recognised(bytes: Vec<u8>) -> Result<Work, String> {
+    if irpad_readers::is_bitcode(&bytes) {
+        return disassembled(&bytes);
+    }
+    let written = as_written(&bytes);
+    match irpad_readers::read(&lossy(bytes)?, &IrSettings::for_command_line().catalog) {
+        Some(Interpretation { note, work: Some(work) }) if work.is_printout || written.is_ok() => {
+            process::note(format_args!("{note} To share it unread, add --as-is."));
+            Ok(work)
+        }
+        Some(Interpretation { note, work: None }) => Err(format!("{note} To share it anyway, add --as-is")),
+        _ => written,
+    }
+}
+
+fn disassembled(bitcode: &[u8]) -> Result<Work, String> {
+    let mut runs = [["llvm-dis", "-"], ["opt", "-S"]]
+        .into_iter()
+        .map(|argv| (argv[0], subprocess::run(&argv.map(String::from), bitcode)));
+    let (program, output) = runs
+        .find_map(|(program, output)| Some((program, output.ok()?)))
+        .ok_or("it is bitcode, and there is no llvm-dis or opt on PATH to read it")?;
+    if output.status != 0 {
+        return Err(format!(
+            "it is bitcode that {program} cannot read: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        ));
+    }
+    process::note(format_args!("Turned the bitcode into text, with {program}."));
+    as_written(&output.stdout)
+}
+
+fn with_test(log: Vec<u8>, test: &Path) -> Result<Work, String> {
+    let test = files::read(test).map_err(|error| format!("--test {}: {error}", test.display()))?;
+    let log =
+        Log::read(&irpad_readers::clean(&lossy(log)?)).ok_or("--test needs a log of lit or FileCheck")?;
+    log.with_test(None, &as_written(&test)?.text)
 }
 
 /// Runs the test once as the page will and once for real, and fills the first run's slots from the second.

@@ -6,23 +6,39 @@ use irpad_protocol::MAX_TEXT_BYTES;
 use irpad_protocol::editing::Consultation;
 use irpad_protocol::meaning::Refinement;
 use irpad_protocol::message::{Answer, Query, Request};
+use irpad_protocol::reading::Style;
 use irpad_protocol::toolchain::Toolchain;
 use irpad_tools::IrSettings;
 
 use crate::jobs::Jobs;
 use crate::memory::Memory;
 use crate::{
-    Missing, comparison, example, graph, help, lesson, meaning, opt, origins, recordings, rewrite, sharing,
-    view,
+    Missing, comparison, example, graph, help, lesson, meaning, opt, origins, outline, printout, recognition,
+    recordings, reduction, rewrite, sharing, view,
 };
 
-pub fn answer(
-    Request { work, query, tooling }: &Request,
-    memory: &mut Memory,
-    settings: &IrSettings,
-) -> Result<Answer, Missing> {
+pub fn answer(request: &Request, memory: &mut Memory, settings: &IrSettings) -> Result<Answer, Missing> {
+    let Request { work, query, tooling } = request;
+    if work.is_printout
+        && let Some(answer) = printout::answer(request, memory, settings)?
+    {
+        return Ok(answer);
+    }
     let jobs = || Jobs::new(&tooling.toolchain, &tooling.results, settings);
     Ok(match query {
+        Query::Report => Answer::Report(memory.report(work)?),
+        Query::Recognised(None) => Answer::Recognised(recognition::of_text(&work.text, settings)),
+        Query::Recognised(Some(file)) => recognition::of_file(file, &jobs(), settings),
+        Query::Extract(_) => Answer::Extract(Err("This text is no longer a log or a dump.".into())),
+        Query::Reduce(None) => reduction::start(&memory.test(work)?, work, &jobs())?,
+        Query::Reduce(Some(so_far)) => reduction::go_on(so_far, &jobs(), settings)?,
+        Query::Outline => Answer::Outline(outline::definitions(memory, work)?.into()),
+        &Query::Hidden { bytes } => {
+            let texts = [work.text.get(..bytes), work.after.as_deref()].map(Option::unwrap_or_default);
+            Answer::Hidden(Rc::new(
+                texts.map(|text| origins::plain(text, Style { diff: false, terse: true })),
+            ))
+        }
         Query::Rewrite(wanted) => {
             let (test, jobs) = (memory.test(work)?, jobs());
             let rewritten = rewrite::rewrite(&test, wanted, &jobs);
@@ -73,9 +89,9 @@ pub fn answer(
             let refinement = sides.and_then(|sides| meaning::refinement(sides, solver.as_deref()));
             Answer::Refinement(Rc::new(refinement.unwrap_or_else(Refinement::unknown)))
         }
-        Query::Lesson { is_review } => {
+        Query::Lesson { is_review, start } => {
             let jobs = jobs();
-            let report = lesson::report(work, *is_review, settings, &jobs)?;
+            let report = lesson::report(work, *is_review, start.as_deref(), settings, &jobs)?;
             let wants = if jobs.is_waiting() { jobs.wants(&memory.test(work)?) } else { None };
             wants.unwrap_or_else(|| Answer::Lesson(Rc::new(report)))
         }
@@ -88,7 +104,9 @@ pub fn answer(
             example::work(wanted).map_or_else(Answer::Failed, |work| Answer::Example(Box::new(work)))
         }
         Query::Link => {
-            let has_results = tooling.toolchain != Toolchain::BuiltIn && work.text.len() <= MAX_TEXT_BYTES;
+            let has_results = tooling.toolchain != Toolchain::BuiltIn
+                && !work.is_printout
+                && work.text.len() <= MAX_TEXT_BYTES;
             let recorded =
                 has_results.then(|| Ok(recordings::with_results(work, &memory.test(work)?))).transpose()?;
             Answer::Link(recorded.as_ref().unwrap_or(work).to_fragment().map_err(|error| error.to_string()))
@@ -98,6 +116,6 @@ pub fn answer(
             let sharing = sharing::sharing(&test, work, only.as_deref(), &jobs)?;
             jobs.wants(&test).unwrap_or_else(|| Answer::Sharing(Rc::new(sharing)))
         }
-        Query::Report | Query::Fingerprints(_) => unreachable!("every engine answers these"),
+        Query::Fingerprints(_) => unreachable!("every engine answers this"),
     })
 }

@@ -20,10 +20,15 @@ mod meaning;
 mod memory;
 mod opt;
 mod origins;
+mod outline;
+mod pipeline;
 mod places;
+mod printout;
 mod problems;
 mod reading;
+mod recognition;
 mod recordings;
+mod reduction;
 mod report;
 mod rewrite;
 mod sharing;
@@ -42,7 +47,7 @@ use crate::test::Results;
 pub struct Engine {
     settings: IrSettings,
     memory: Memory,
-    /// Answers every query but `Report` and `Fingerprints`.
+    /// Answers every query but `Fingerprints` and a test's `Report`.
     extras: Extras,
 }
 
@@ -86,7 +91,7 @@ impl Engine {
             _ if is_too_long && *query != Query::Link => {
                 Answer::Failed(format!("a test or a recording may hold at most {} MiB", MAX_TEXT_BYTES >> 20))
             }
-            Query::Report => Answer::Report(self.memory.report(work)?),
+            Query::Report if !work.is_printout => Answer::Report(self.memory.report(work)?),
             Query::Fingerprints(stored) => Answer::Fingerprints(recordings::fingerprints(stored)),
             _ => (self.extras)(request, &mut self.memory, &self.settings)?,
         })

@@ -2,20 +2,22 @@
 
 use irpad_filecheck::{lint, run_lines};
 use irpad_lit as lit;
+use irpad_passes::Remedy;
 use irpad_protocol::report::{Problem, Severity, Verdict};
 use irpad_source::{self as source, ColdSort, Diagnostic, Span};
-use irpad_tools::Record;
+use irpad_tools::{Optimized, Record};
 
 use crate::line::Line;
 use crate::places::Excerpt;
 use crate::test::Test;
-use crate::{Missing, opt, unread};
+use crate::{Missing, opt, rewrite, unread};
 
 /// The worst come first, and then the earliest.
 pub fn problems(test: &Test, untransformed: Option<&str>) -> Result<Vec<Problem>, Missing> {
     let mut problems = Vec::new();
     for (line, &verdict) in test.lines.iter().zip(&test.verdicts) {
-        let own = of_tools(test, line);
+        let mut own = of_tools(test, line);
+        own.extend(missing_text_flag(test, line).filter(|_| verdict != Verdict::Pass));
         if verdict == Verdict::Error && !own.iter().any(|problem| problem.severity == Severity::Error) {
             problems.extend(of_line(test, line));
         }
@@ -37,13 +39,24 @@ pub fn problems(test: &Test, untransformed: Option<&str>) -> Result<Vec<Problem>
 fn of_tools(test: &Test, line: &Line) -> Vec<Problem> {
     let mut problems = Vec::new();
     for command in line.result.commands.iter().filter(|command| !command.negated) {
-        let diagnostics = opt::record(command).map_or(&[][..], |record| &record.diagnostics);
+        let Some(Optimized { diagnostics, remarks, .. }) = opt::record(command) else { continue };
         let input = command.input().filter(|_| !diagnostics.is_empty());
         let excerpt = input.and_then(|input| Excerpt::find(&input.bytes, test.text));
-        problems.extend(diagnostics.iter().map(|diagnostic| problem(test, diagnostic, excerpt)));
+        let flags = remarks.iter().find_map(|remark| match &remark.remedy {
+            Some(Remedy::Flags(_, flags)) => Some(flags),
+            _ => None,
+        });
+        problems.extend(diagnostics.iter().map(|diagnostic| match flags {
+            // An error without a place is about the command line, which these flags mend.
+            Some(flags) if diagnostic.span == Span::default() => Problem {
+                fix: rewrite::add_flags(test, line, flags).map(|fix| test.places.edit(&fix)),
+                ..on_run_line(test, line, diagnostic.clone())
+            },
+            _ => problem(test, diagnostic, excerpt),
+        }));
     }
     for run in line.filechecks.iter().filter(|run| !line.command(run).negated && !run.awaits_directives()) {
-        problems.extend(run.report.problems.iter().map(|diagnostic| {
+        problems.extend(run.report.problems.iter().chain(&run.report.lints).map(|diagnostic| {
             match diagnostic.span == Span::default() {
                 true => on_run_line(test, line, diagnostic.clone()),
                 false => problem(test, diagnostic, run.excerpt),
@@ -51,6 +64,13 @@ fn of_tools(test: &Test, line: &Line) -> Vec<Problem> {
         }));
     }
     problems
+}
+
+fn missing_text_flag(test: &Test, line: &Line) -> Option<Problem> {
+    let fix = line.run.missing_text_flag()?;
+    let error =
+        Diagnostic::error(Span::default(), "without -S, opt writes bitcode, in which FileCheck finds no IR");
+    Some(on_run_line(test, line, error.with_fix(fix.span, fix.replacement)))
 }
 
 /// An error that has no better place than the `RUN:` line: a bad flag, a missing file, an open quote.

@@ -24,6 +24,7 @@ pub fn report(test: &Test) -> Result<Report, Missing> {
         implied_passes: test.implied_passes.clone(),
         wanted: test.ledger.wanted.clone(),
         used: test.ledger.used.iter().map(|(key, _)| key.clone()).collect(),
+        printout: None,
     })
 }
 
@@ -33,6 +34,7 @@ fn summary(test: &Test, index: usize) -> Run {
     let is_implied = test.implied_passes.is_some();
     Run {
         line: (!is_implied).then_some(line.run.line),
+        last_line: if is_implied { 0 } else { test.places.lines(line.run.span).last },
         command: line.run.text.split_whitespace().collect::<Vec<_>>().join(" "),
         label: if is_implied { "No RUN line".into() } else { line.label() },
         verdict,

@@ -5,18 +5,19 @@ use std::rc::Rc;
 use irpad_filecheck::Kind;
 use irpad_lit::{self as lit, Matched, Memory, Script};
 use irpad_protocol::message::{Rewrite, Rewritten};
+use irpad_protocol::toolchain::Toolchain;
 use irpad_source::{Fix, Span};
 
-use crate::diff;
 use crate::jobs::Jobs;
-use crate::line::FileCheckRun;
+use crate::line::{FileCheckRun, Line};
 use crate::places::Places;
 use crate::test::Test;
+use crate::{diff, pipeline};
 
 pub fn rewrite(test: &Test, wanted: &Rewrite, jobs: &Rc<Jobs>) -> Result<Rewritten, String> {
     let fixes = match wanted {
-        Rewrite::SetPasses(passes) => vec![set_passes(test, passes.trim())?],
-        Rewrite::AddFlags(flags) => vec![add_flags(test, flags)?],
+        Rewrite::SetPasses(passes) => set_passes(test, passes, jobs)?,
+        Rewrite::AddFlags(flags) => vec![add_flags(test, test.selected_line(), flags).ok_or(NO_OPT)?],
         Rewrite::RemoveOptnone => remove_optnone(test.text)?,
         Rewrite::AddCheck { output_line } => Vec::from_iter(add_check(test, *output_line)?),
         Rewrite::UpdateChecks => {
@@ -40,13 +41,15 @@ fn update_checks(test: &Test, jobs: &Rc<Jobs>) -> Result<Rewritten, String> {
     if let Some(Some(lit::Obstacle::GaveUp(cause))) = obstacles.max() {
         return Err(format!("{cause}."));
     }
-    let runnable = test.implied_passes.as_deref().map(Script::new_run_line).unwrap_or_default() + test.text;
-    let mut memory = Memory::new(&runnable, test.settings);
+    let mut memory = Memory::new(test.text, test.settings);
     // Where irpad and the recordings were enough for the report, they are for this.
     if !test.ledger.used.is_empty() {
         memory = memory.with(jobs.clone());
     }
-    let updated = lit::update_checks(&runnable, Memory::paths(), &mut memory, &test.recordings)?;
+    let updated = match &test.implied_passes {
+        Some(passes) => lit::add_run_line_and_checks(test.text, passes, &mut memory, &test.recordings),
+        None => lit::update_checks(test.text, Memory::paths(), &mut memory, &test.recordings),
+    }?;
     if let Some(reason) = &jobs.ledger().estimate {
         return Err(refusal(reason));
     } else if jobs.is_waiting() {
@@ -56,23 +59,24 @@ fn update_checks(test: &Test, jobs: &Rc<Jobs>) -> Result<Rewritten, String> {
     Ok(Rewritten { edits, warnings: updated.warnings })
 }
 
-fn set_passes(test: &Test, passes: &str) -> Result<Fix, String> {
+const NO_OPT: &str = "The selected RUN line does not run opt.";
+
+fn set_passes(test: &Test, typed: &str, jobs: &Jobs) -> Result<Vec<Fix>, String> {
+    let passes =
+        pipeline::tidied(typed, !matches!(jobs.toolchain, Toolchain::Served(_) | Toolchain::Explorer(_)))?;
     match test.implied_passes {
-        Some(_) => Ok(Fix { span: Span::at(0), replacement: Script::new_run_line(passes) }),
-        None => test
-            .selected_line()
-            .run
-            .set_passes(passes)
-            .ok_or("The selected RUN line does not run opt.".into()),
+        Some(_) => Ok(vec![Fix { span: Span::at(0), replacement: Script::new_run_line(&passes) }]),
+        None => test.selected_line().run.set_passes(&passes, &pipeline::is_pass).ok_or(NO_OPT.into()),
     }
 }
 
-/// Writes the flags after `-passes=`, which is a place that is known to be among `opt`'s arguments.
-fn add_flags(test: &Test, flags: &[String]) -> Result<Fix, String> {
-    let mut fix = set_passes(test, &test.selected_line().run.passes().unwrap_or_default())?;
-    let end = fix.replacement.find(" < %s").unwrap_or(fix.replacement.len());
-    fix.replacement.insert_str(end, &format!(" {}", flags.join(" ")));
-    Ok(fix)
+/// A text without `RUN:` lines gets the one that it was shown through.
+pub fn add_flags(test: &Test, line: &Line, flags: &[String]) -> Option<Fix> {
+    let fix = line.run.add_flags(flags)?;
+    let Some(passes) = &test.implied_passes else { return Some(fix) };
+    let mut replacement = Script::new_run_line(passes);
+    replacement.insert_str(fix.span.start as usize, &fix.replacement);
+    Some(Fix { span: Span::at(0), replacement })
 }
 
 /// Each goes with the space before it. Comments, strings and names that say `optnone` stay.

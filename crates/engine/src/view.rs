@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use irpad_lit::{self as lit, CommandResult, Memory, Obstacle, Ran};
+use irpad_protocol::permalink::LaneInputs;
 use irpad_protocol::report::{Foreign, Notice, Output, RecordingState, Severity, Variable, Verdict, View};
 use irpad_source::lossy_text;
 
@@ -25,6 +26,7 @@ pub fn view(test: &Test, untransformed: Option<&str>) -> View {
         foreign: foreign(test),
         passes: line.run.passes(),
         not_in_llvm: opt::not_in_llvm(line),
+        counterexample: line.result.commands.iter().find_map(counterexample),
         log: log(test),
         ..View::default()
     };
@@ -44,6 +46,13 @@ pub fn variables(test: &Test) -> Vec<Variable> {
     let Some(run) = test.selected_line().focus() else { return Vec::new() };
     let output = Places::new(test.output().unwrap_or_default());
     Checked { report: &run.report, test: &test.places, excerpt: run.excerpt, output: &output }.variables()
+}
+
+fn counterexample(command: &CommandResult) -> Option<LaneInputs> {
+    let report = str::from_utf8(&command.stdout).ok().filter(|_| command.program() == "irpad")?;
+    let (before, after) = report.split_once("\n  inputs: ")?;
+    let (function, _) = before.lines().next_back()?.strip_prefix('@')?.split_once(": counterexample")?;
+    Some(LaneInputs { function: function.into(), inputs: after.lines().next()?.replace("; ", "\n") })
 }
 
 fn compared(bytes: &[u8], untransformed: Option<&str>) -> Output {

@@ -11,6 +11,8 @@ pub struct Report {
     pub status: Status,
     /// What is wrong with the checks or the flags. One about a flag has the empty span at 0.
     pub problems: Vec<Diagnostic>,
+    /// What only this run shows to be suspicious.
+    pub lints: Vec<Diagnostic>,
     /// Any `--implicit-check-not` patterns, then the file's directives in order.
     pub directives: Vec<DirectiveReport>,
     /// Each value that a variable took, in the order of the run.

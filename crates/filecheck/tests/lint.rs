@@ -65,3 +65,24 @@ fn checks_that_need_no_transformation_are_noticed() {
     assert!(checks.lint_untransformed(b"call @llvm.vp.sdiv").is_some());
     assert!(checks.lint_untransformed(b"call @llvm.vp.udiv").is_none());
 }
+
+#[test]
+fn a_cpp_attribute_is_no_variable() {
+    let lints = |text: &str| irpad_filecheck::lint(text.as_bytes(), &[""; 0]);
+    let [lint] = &lints("CHECK: [[gnu::cold]] void f()")[..] else { panic!("not one lint") };
+    let fix = lint.fix.as_ref().unwrap();
+    assert_eq!((fix.span.range(), &*fix.replacement), (7..9, r"{{\[\[}}"));
+    assert_eq!(lints("CHECK: [[REG::[a-z]+]] [[x:.*]] [[NS::a]]"), []);
+}
+
+#[test]
+fn a_not_after_dags_is_told_what_it_does_not_see() {
+    let lints = |not: &str| {
+        let text = format!("CHECK-DAG: gamma\nCHECK-DAG: alpha\nCHECK-NOT: {not}\nCHECK: ret\n");
+        irpad_filecheck::Checks::parse("checks", text.into(), Default::default())
+            .report(b"first\nalpha\nbeta\ngamma\nret\n")
+            .lints
+    };
+    assert!(lints("beta")[0].message.contains("line 3 of the input"));
+    assert!(lints("first").is_empty() && lints("amm").is_empty());
+}

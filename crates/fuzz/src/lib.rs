@@ -6,6 +6,7 @@ mod checks;
 mod ir;
 mod link;
 mod mutate;
+mod pasted;
 mod regex;
 mod run_lines;
 
@@ -13,12 +14,13 @@ pub use mutate::{mutate, splice};
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 5] = [
+pub const TARGETS: [(&str, Target); 6] = [
     ("ir", ir::fuzz),
     ("checks", checks::fuzz),
     ("regex", regex::fuzz),
     ("run-lines", run_lines::fuzz),
     ("link", link::fuzz),
+    ("pasted", pasted::fuzz),
 ];
 
 /// What comes before and after the first `separator`.

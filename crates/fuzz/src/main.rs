@@ -1,4 +1,4 @@
-//! libFuzzer around the target that `IRPAD_FUZZ_TARGET` names. One program for all five saves four links.
+//! libFuzzer around the target that `IRPAD_FUZZ_TARGET` names. One program for all saves a link for each.
 
 #![no_main]
 

@@ -10,7 +10,12 @@ pub fn fuzz(bytes: &[u8]) {
     script.should_fail(&Memory::has_feature);
     for line in &script.runs {
         line.passes();
-        if let Some(fix) = line.set_passes("print<loops>,dce") {
+        for fix in line
+            .set_passes("print<loops>,dce", &|_| false)
+            .into_iter()
+            .flatten()
+            .chain(line.missing_text_flag())
+        {
             assert!(text.get(fix.span.range()).is_some(), "an edit splits a character");
         }
     }

@@ -57,7 +57,7 @@ pub use post_dominators::PostDominators;
 pub use types::*;
 pub use uses::Use;
 pub use value::*;
-pub use verify::{reverify, verify};
+pub use verify::{reverify, strip_debug_info, verify};
 pub use vp::*;
 
 type FxIndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

@@ -1,4 +1,4 @@
-//! Reading and rewriting the `-passes=` of a `RUN:` line, for the page's pass picker.
+//! Reading and rewriting the flags of a `RUN:` line's `opt`, for the page's pass picker and fixes.
 
 use std::ops::Range;
 
@@ -6,67 +6,140 @@ use irpad_source::{Fix, Span};
 use irpad_tools::flags::undashed;
 use irpad_tools::pass_of_flag;
 
-use crate::shell::{self, quote};
+use crate::shell::{self, Redirect, Word, quote};
 use crate::{RunLine, Script};
 
 /// What follows a pipeline that ends in a printer, whose text goes to standard error.
 const SHOW_PRINTED: &str = " -disable-output 2>&1";
 
-/// Where a line names its passes, or would.
-struct Place {
-    passes: Option<String>,
+/// The line's first `opt`.
+struct Opt {
+    /// From the program's name on.
+    words: Vec<Word>,
     range: Range<usize>,
+    has_redirects: bool,
+    feeds_filecheck: bool,
+}
+
+/// Says whether a name is that of a pass which irpad lacks.
+pub type IsPass<'a> = &'a dyn Fn(&str) -> bool;
+
+impl Opt {
+    fn has(&self, flag: &str) -> bool {
+        self.words
+            .iter()
+            .any(|word| word.text.starts_with('-') && undashed(&word.text).split('=').next() == Some(flag))
+    }
+
+    /// Each flag that names passes: those passes, and where it is.
+    fn named_passes(&self, is_pass: IsPass) -> Vec<(String, Range<usize>)> {
+        let named = |(at, word): (usize, &Word)| {
+            let flag = undashed(&word.text);
+            let (passes, last) = match flag.split_once('=') {
+                Some(("passes" | "p", passes)) => (passes.into(), word),
+                None if flag == "passes" || flag == "p" => {
+                    self.words.get(at + 1).map(|next| (next.text.clone(), next))?
+                }
+                None if ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&flag) => {
+                    (format!("default<{flag}>"), word)
+                }
+                _ => (pass_of_flag(&word.text).or(Some(flag).filter(|flag| is_pass(flag)))?.into(), word),
+            };
+            Some((passes, word.range.start..last.range.end))
+        };
+        self.words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| word.text.starts_with('-'))
+            .filter_map(named)
+            .collect()
+    }
 }
 
 impl RunLine {
     /// The pipeline of the line's first `opt`.
     pub fn passes(&self) -> Option<String> {
-        self.place_of_passes()?.passes
+        let named = self.opt()?.named_passes(&|_| false);
+        (!named.is_empty()).then(|| Vec::from_iter(named.into_iter().map(|(passes, _)| passes)).join(","))
     }
 
-    /// The edit that makes the line's first `opt` run `passes`; none if the line does not spell out an `opt`.
-    pub fn set_passes(&self, passes: &str) -> Option<Fix> {
-        let Place { mut range, .. } = self.place_of_passes()?;
-        if self.text[range.end..].starts_with(SHOW_PRINTED) && !range.is_empty() {
-            range.end += SHOW_PRINTED.len();
+    /// The edits that make the line's first `opt` run `passes` alone, and print what they make or say. None if the
+    /// line does not spell out an `opt`.
+    pub fn set_passes(&self, passes: &str, is_pass: IsPass) -> Option<Vec<Fix>> {
+        let opt = self.opt()?;
+        let mut named = opt.named_passes(is_pass).into_iter().map(|(_, range)| range);
+        let after_name = opt.words[0].range.end;
+        let place = named.next().unwrap_or(after_name..after_name);
+        let mut removed = Vec::from_iter(named);
+        let silencer = opt
+            .words
+            .iter()
+            .find(|word| word.text.starts_with('-') && undashed(&word.text) == "disable-output");
+        let joiner = self.text[opt.range.clone()]
+            .find("2>&1")
+            .map(|at| opt.range.start + at)
+            .filter(|_| silencer.is_some());
+        removed
+            .extend(silencer.map(|word| word.range.clone()).into_iter().chain(joiner.map(|at| at..at + 4)));
+
+        let needs_text = !prints(passes) && !opt.has("S") && (opt.feeds_filecheck || silencer.is_some());
+        let is_joined = joiner.is_none() && self.text[opt.range].contains("2>&1");
+        let flags = [
+            if place.is_empty() { " " } else { "" },
+            if needs_text { "-S " } else { "" },
+            &passes_flag(passes, is_joined),
+        ];
+        let mut fixes = vec![self.edit(place, flags.concat())];
+        for range in removed {
+            // The space before it may be on the line above.
+            let has_space = self.offset_in_test(range.start - 1) + 1 == self.offset_in_test(range.start);
+            fixes.push(self.edit(range.start - usize::from(has_space)..range.end, String::new()));
         }
-        let is_redirected = self.text[range.end..].contains("2>&1");
-        let end = self.offset_in_test(range.end - 1) + 1;
-        let (start, space) =
-            if range.is_empty() { (end, " ") } else { (self.offset_in_test(range.start), "") };
-        Some(Fix {
-            span: Span::new(start, end),
-            replacement: format!("{space}{}", passes_flag(passes, is_redirected)),
-        })
+        fixes.sort_by_key(|fix| fix.span);
+        Some(fixes)
     }
 
-    fn place_of_passes(&self) -> Option<Place> {
-        let mut commands = shell::parse(&self.text).ok()?.into_iter().flat_map(|pipeline| pipeline.commands);
-        let words = commands.find_map(|mut command| {
-            let program = command.words.iter().position(|word| word.text == "opt")?;
-            Some(command.words.split_off(program))
-        })?;
-        let named =
-            words.iter().enumerate().filter(|(_, word)| word.text.starts_with('-')).find_map(|(at, word)| {
-                let flag = undashed(&word.text);
-                let (passes, last) = match flag.split_once('=') {
-                    Some(("passes" | "p", passes)) => (passes, word),
-                    None if flag == "passes" || flag == "p" => {
-                        words.get(at + 1).map(|next| (&*next.text, next))?
-                    }
-                    _ => {
-                        let names: Vec<_> =
-                            words[at..].iter().map_while(|word| pass_of_flag(&word.text)).collect();
-                        let last = &words[at + names.len().checked_sub(1)?];
-                        return Some(Place {
-                            passes: Some(names.join(",")),
-                            range: word.range.start..last.range.end,
-                        });
-                    }
-                };
-                Some(Place { passes: Some(passes.into()), range: word.range.start..last.range.end })
-            });
-        named.or(Some(Place { passes: None, range: words[0].range.end..words[0].range.end }))
+    /// Puts flags after the line's passes.
+    pub fn add_flags(&self, flags: &[String]) -> Option<Fix> {
+        let opt = self.opt()?;
+        let end = opt.named_passes(&|_| false).last().map_or(opt.words[0].range.end, |(_, range)| range.end);
+        Some(self.edit(end..end, format!(" {}", flags.join(" "))))
+    }
+
+    /// The edit that adds `-S`, if the line's `opt` gives bitcode to FileCheck.
+    pub fn missing_text_flag(&self) -> Option<Fix> {
+        let opt = self.opt().filter(|opt| opt.feeds_filecheck && !opt.has_redirects)?;
+        let end = opt.words[0].range.end;
+        (!["S", "disable-output", "o"].iter().any(|flag| opt.has(flag)))
+            .then(|| self.edit(end..end, " -S".into()))
+    }
+
+    /// `range` is of the joined line, and does not start it.
+    fn edit(&self, range: Range<usize>, replacement: String) -> Fix {
+        let end = self.offset_in_test(range.end - 1) + 1;
+        Fix {
+            span: Span::new(if range.is_empty() { end } else { self.offset_in_test(range.start) }, end),
+            replacement,
+        }
+    }
+
+    fn opt(&self) -> Option<Opt> {
+        shell::parse(&self.text).ok()?.iter().find_map(|pipeline| {
+            let program = |command: &shell::Command| command.words.iter().position(|word| word.text == "opt");
+            let (index, at) =
+                pipeline.commands.iter().enumerate().find_map(|(index, it)| Some((index, program(it)?)))?;
+            let (command, next) = (&pipeline.commands[index], pipeline.commands.get(index + 1));
+            Some(Opt {
+                words: command.words[at..].into(),
+                range: command.range.clone(),
+                has_redirects: command
+                    .redirects
+                    .iter()
+                    .any(|redirect| !matches!(redirect, Redirect::Input(_))),
+                feeds_filecheck: next
+                    .is_some_and(|next| next.words.iter().any(|word| word.text == "FileCheck")),
+            })
+        })
     }
 }
 
@@ -77,10 +150,13 @@ impl Script {
     }
 }
 
+fn prints(passes: &str) -> bool {
+    passes.rsplit([',', '(']).next().is_some_and(|last| last.starts_with("print<"))
+}
+
 /// A pipeline can come from a link, so it stays one word on one line.
-fn passes_flag(passes: &str, is_redirected: bool) -> String {
-    let prints = passes.rsplit([',', '(']).next().is_some_and(|last| last.starts_with("print<"));
-    let rest = if prints && !is_redirected { SHOW_PRINTED } else { "" };
+fn passes_flag(passes: &str, is_joined: bool) -> String {
+    let rest = if prints(passes) && !is_joined { SHOW_PRINTED } else { "" };
     format!("-passes={}{rest}", quote(&passes.replace(['\r', '\n'], " ").replace('%', "%%")))
 }
 
@@ -89,9 +165,9 @@ mod tests {
     use super::*;
 
     fn with_passes(text: &str, passes: &str) -> Option<String> {
-        let fix = Script::parse(text).runs[0].set_passes(passes)?;
+        let fixes = Script::parse(text).runs[0].set_passes(passes, &|name| name == "instcombine")?;
         let mut text = text.to_owned();
-        text.replace_range(fix.span.range(), &fix.replacement);
+        fixes.iter().rev().for_each(|fix| text.replace_range(fix.span.range(), &fix.replacement));
         assert_eq!(Script::parse(&text).runs[0].passes().unwrap(), passes);
         Some(text)
     }
@@ -104,6 +180,7 @@ mod tests {
             "-p a",
             "\"-passes=a\"",
             "--expandvp",
+            "-O2 -instcombine",
             "-verify --structurizecfg",
         ] {
             let text = format!("; RUN: not opt \\\n; RUN:   {flag} -S | x -p b");
@@ -120,6 +197,12 @@ mod tests {
         let printing = with_passes(plain, "print<loops>").unwrap();
         assert_eq!(printing, "; RUN: opt -S -passes='print<loops>' -disable-output 2>&1 < %s | FileCheck %s");
         assert_eq!(with_passes(&printing, "a").unwrap(), plain);
+    }
+
+    #[test]
+    fn a_line_that_printed_no_module_prints_one() {
+        let silent = "; RUN: opt -disable-output -passes=verify %s 2>&1 | FileCheck %s";
+        assert_eq!(with_passes(silent, "a").unwrap(), "; RUN: opt -S -passes=a %s | FileCheck %s");
     }
 
     #[test]

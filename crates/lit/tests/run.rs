@@ -252,7 +252,7 @@ proptest! {
         let text = format!("; RUN: {}", parts.concat());
         let script = Script::parse(&text);
         prop_assert_eq!(run_in_memory(&text, &script, &[], &Default::default()).len(), script.runs.len());
-        for fix in script.runs.iter().filter_map(|line| line.set_passes("a")) {
+        for fix in script.runs.iter().filter_map(|line| line.set_passes("a", &|_| false)).flatten() {
             prop_assert!(text.get(fix.span.range()).is_some());
         }
     }

@@ -50,7 +50,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LessonTask"))]
 pub struct Task {
     pub text: Vec<Prose>,
     pub hint: Option<Vec<Prose>>,

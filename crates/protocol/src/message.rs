@@ -11,9 +11,12 @@ use crate::graph::{Divergence, Drawing, GraphKind, Graphs, Layout};
 use crate::jobs::{Content, Job, JobResult};
 use crate::lesson::{Chapter, LessonReport};
 use crate::meaning::{CellEdit, Lanes, Refinement};
+use crate::outline::Definition;
+use crate::pasted::Recognised;
 use crate::permalink::{LaneInputs, Work};
 use crate::place::Edit;
-use crate::reading::{After, Steps, Style};
+use crate::reading::{After, Reading, Steps, Style};
+use crate::reduction::Reduction;
 use crate::report::{Report, Variable};
 use crate::served::{ExplorerTool, Replacement, Session, Written};
 use crate::sharing::Sharing;
@@ -48,6 +51,17 @@ pub enum Query {
         text: Option<String>,
     },
     After(Style),
+    /// What the switch for metadata hides in the first `bytes` of the test, and in a hand-written After.
+    Hidden {
+        bytes: usize,
+    },
+    Outline,
+    /// What a file is that cannot be a test's text or, without one, what the work's text is.
+    Recognised(Option<Rc<Content>>),
+    /// A test of a dump's selected step, or this test with the output of a log's selected failure.
+    Extract(String),
+    /// Starts a reduction of the test, or takes one further.
+    Reduce(Option<Rc<Reduction>>),
     Divergence,
     /// Of the selected line's directives.
     Variables,
@@ -68,9 +82,11 @@ pub enum Query {
     Lanes,
     SetCell(CellEdit),
     Refinement,
-    /// A review also runs the task's start and its solution, for the lesson's author.
+    /// A review also runs the task's start and its solution, for the lesson's author. An answer is held against
+    /// `start`, if the lesson has no copy of its own.
     Lesson {
         is_review: bool,
+        start: Option<String>,
     },
     /// For the worker of `irpad serve`, as are the next two. With a revision, the answer waits for another one, but
     /// for a minute at most.
@@ -145,6 +161,12 @@ pub enum Answer {
     Help(Help),
     /// Absent if there is no output.
     After(Option<Rc<After>>),
+    Hidden(Rc<[Reading; 2]>),
+    Outline(Rc<[Definition]>),
+    Recognised(Recognised),
+    Extract(Result<Box<Work>, String>),
+    /// The error is a clause.
+    Reduce(Result<Rc<Reduction>, String>),
     /// Of Before and After. Absent if Before cannot be read.
     Divergence(Option<Rc<[Option<Divergence>; 2]>>),
     Variables(Rc<[Variable]>),

@@ -36,6 +36,9 @@ pub struct Work {
     /// IR that the user wrote, to be run and compared in the place of the output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<String>,
+    /// Whether the text is read as a log or a dump, and not as a test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_printout: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub view: Viewpoint,
 }
@@ -61,10 +64,10 @@ pub struct Viewpoint {
     /// After shows the lines that the passes removed as well.
     #[serde(skip_serializing_if = "is_default")]
     pub diff: bool,
-    /// After hides metadata and attributes.
+    /// Both panes hide debug records, metadata and attributes.
     #[serde(skip_serializing_if = "is_default")]
     pub terse: bool,
-    /// The selected entry of the Steps view, from 0.
+    /// The selected entry of the Steps view, or failure of a log, from 0.
     #[serde(skip_serializing_if = "is_default")]
     pub step: Option<u32>,
     /// Which kind of graph the Graph view draws, and of which function, without its `@`.

@@ -58,7 +58,7 @@ pub struct Links {
 pub struct Steps {
     /// The step that was asked for or, if there are too few, the last.
     pub index: usize,
-    /// The step of each pass's result, after a 0 for the input.
+    /// The step of each pass's result, after a 0 for the input. Of folded ones, only the very last step is here.
     pub results: Vec<usize>,
     /// The index of the first row.
     pub first: usize,
@@ -74,6 +74,8 @@ pub struct StepRow {
     /// What a rule works on, or what a pass did.
     pub detail: String,
     pub why: String,
+    /// A pass of a dump that changed nothing.
+    pub is_folded: bool,
 }
 
 impl Steps {

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::message::Rewrite;
+use crate::pasted::Printout;
+use crate::permalink::LaneInputs;
 use crate::place::{Edit, Lines, Place, Range};
 use crate::toolchain::Wanted;
 
@@ -29,6 +31,8 @@ pub struct Report {
     pub wanted: Vec<Wanted>,
     /// The keys of the results that it rests on.
     pub used: Vec<String>,
+    /// For a log or a dump, whose report has nothing else.
+    pub printout: Option<Printout>,
 }
 
 /// Ordered from best to worst.
@@ -51,6 +55,8 @@ pub enum Verdict {
 pub struct Run {
     /// `None` for the implied run.
     pub line: Option<u32>,
+    /// With its continuations. 0 for the implied run.
+    pub last_line: u32,
     pub command: String,
     /// A word or two that tell it from the others: its prefixes, or its tool.
     pub label: String,
@@ -79,6 +85,8 @@ pub struct View {
     pub passes: Option<String>,
     /// If irpad's `opt` made the output: what the line uses that `opt` 22 would refuse.
     pub not_in_llvm: Option<Vec<String>>,
+    /// The first that the line's `irpad validate` printed.
+    pub counterexample: Option<LaneInputs>,
     /// What a terminal would show.
     pub log: String,
 }
@@ -239,7 +247,9 @@ impl Report {
     /// "2 passed, 1 not run".
     pub fn summary(&self) -> String {
         use Verdict::*;
-        if self.runs.iter().all(|run| run.verdict == NoChecks) {
+        if let Some(printout) = &self.printout {
+            return printout.summary.clone();
+        } else if self.runs.iter().all(|run| run.verdict == NoChecks) {
             return "No checks".into();
         }
         let part = |verdict: Verdict| {

@@ -14,9 +14,12 @@ struct Declarations(BTreeMap<String, String>);
 
 impl TypeVisitor for Declarations {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
-        let is_record = T::output_path().is_some();
-        if is_record && self.0.insert(T::ident(), T::decl()).is_none() {
-            T::visit_dependencies(self);
+        if T::output_path().is_none() {
+            return;
+        }
+        match self.0.insert(T::ident(), T::decl()) {
+            Some(known) => assert_eq!(known, T::decl(), "two records have one name"),
+            None => T::visit_dependencies(self),
         }
     }
 }

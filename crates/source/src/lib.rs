@@ -1,6 +1,7 @@
 //! Places in a text, what is said about them, and the budget that bounds work on them.
 
 mod diagnostic;
+mod escapes;
 mod fuel;
 mod line_index;
 mod sort;
@@ -8,6 +9,7 @@ mod span;
 mod spelling;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Severity};
+pub use escapes::without_escapes;
 pub use fuel::{Fuel, OutOfFuel};
 pub use line_index::{LineIndex, Position};
 pub use sort::ColdSort;

@@ -129,7 +129,7 @@ impl State {
 
 /// Whether a draft has all that a link holds, but for what a toolchain makes again.
 fn is_same_work(draft: &Work, linked: &Work) -> bool {
-    (&draft.text, &draft.after) == (&linked.text, &linked.after)
+    (&draft.text, &draft.after, draft.is_printout) == (&linked.text, &linked.after, linked.is_printout)
         && (linked.lanes.is_none() || linked.lanes == draft.lanes)
         && linked
             .recordings

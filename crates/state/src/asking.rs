@@ -5,6 +5,7 @@ use std::rc::Rc;
 use irpad_protocol::editing::{Consultation, EditorId};
 use irpad_protocol::meaning::Refinement;
 use irpad_protocol::message::{Answer, Query, Reply};
+use irpad_protocol::pasted::Recognised;
 use irpad_protocol::permalink::Work;
 use irpad_protocol::reading::Style;
 use irpad_protocol::toolchain::Tooling;
@@ -22,15 +23,20 @@ impl State {
         if self.awaits_session() {
             self.scheduler.need(Query::Session { known: None });
         }
+        self.pasted.query().into_iter().for_each(|query| self.scheduler.need(query));
         if self.is_arriving() || self.bad_link.is_some() {
             return;
+        }
+        if self.popup == Some(Popup::Reduce) {
+            self.scheduler.need(Query::Reduce(self.reduction.clone()));
         }
         if !self.is_typing || self.made.text.len() < LONG_TEXT {
             self.scheduler.need(Query::Report);
         }
         let is_settled = self.results.is_current && !self.is_typing;
         if let Some(lesson) = self.lesson.as_ref().filter(|lesson| is_settled || lesson.report.is_none()) {
-            self.scheduler.need(Query::Lesson { is_review: lesson.is_source_shown() });
+            self.scheduler
+                .need(Query::Lesson { is_review: lesson.is_source_shown(), start: lesson.start.clone() });
         }
         if is_settled && self.share.is_due {
             self.scheduler.need(Query::Link);
@@ -50,20 +56,36 @@ impl State {
         if self.popup == Some(Popup::Share) {
             self.scheduler.need(Query::Sharing { only: self.share.only.clone() });
         }
+        if self.shows_steps() {
+            self.scheduler.need(Query::Steps { index: self.step(), terse: view.terse });
+        }
         match self.tab() {
             Some(Tab::Compare) => self.scheduler.need(Query::Comparison),
-            Some(Tab::Steps) => self.scheduler.need(Query::Steps { index: self.step(), terse: view.terse }),
             Some(Tab::Graph) => self
                 .scheduler
                 .need(Query::Graphs { kind: self.graph_kind(), function: view.function.clone() }),
             _ => {}
         }
-        self.scheduler.need(Query::After(Style { diff: view.diff, terse: view.terse }));
-        if !self.results.report.view.checks.is_empty() {
-            self.scheduler.need(Query::Variables);
-        }
         if self.has_rewrite() {
             self.scheduler.need(Query::Refinement);
+        }
+        if !self.is_printout() {
+            self.ask_for_marks();
+        }
+    }
+
+    /// What is drawn on a test and its output.
+    fn ask_for_marks(&mut self) {
+        let view = &self.shown.view;
+        self.scheduler.need(Query::After(Style { diff: view.diff, terse: view.terse }));
+        if view.terse {
+            self.scheduler.need(Query::Hidden { bytes: self.text_in_editor().len() });
+        }
+        if self.popup == Some(Popup::Outline) {
+            self.scheduler.need(Query::Outline);
+        }
+        if !self.results.report.view.checks.is_empty() {
+            self.scheduler.need(Query::Variables);
         }
         if !self.is_gpu_checked {
             self.is_gpu_checked = true;
@@ -92,6 +114,9 @@ impl State {
             let reads_work = matches!(worker, Worker::Verdicts | Worker::Views | Worker::Meaning);
             let (work, tooling) = match query {
                 Query::Link | Query::Sharing { .. } => (self.shared_work(), self.tooling_for(query)),
+                Query::Reduce(Some(_)) | Query::Recognised(Some(_)) => {
+                    (Work::default(), self.tooling_for(query))
+                }
                 _ if reads_work => (self.work(), self.tooling_for(query)),
                 _ => (Work::default(), Tooling::default()),
             };
@@ -137,6 +162,11 @@ impl State {
                 self.effects.extend(ticket.map(|ticket| Effect::Help { ticket, help: Some(Ok(help)) }))
             }
             Answer::After(after) => self.after = after,
+            Answer::Hidden(hidden) => self.hidden = Some(hidden),
+            Answer::Outline(outline) => self.outline = Some(outline),
+            Answer::Recognised(recognised) => self.on_recognised(recognised),
+            Answer::Extract(work) => self.on_extract(work),
+            Answer::Reduce(outcome) => self.on_reduction(outcome),
             // While the text has an error, the old marks stay.
             Answer::Divergence(marks) => self.divergence = marks.unwrap_or_else(|| self.divergence.clone()),
             Answer::Steps(steps) => self.on_steps(steps),
@@ -179,7 +209,11 @@ impl State {
             Query::Graphs { .. } => self.on_graphs(Err(sentence)),
             Query::Layouts(_) => self.on_layouts(Err(format!("This graph could not be laid out: {cause}."))),
             Query::Job(_) | Query::ReadFile(_) => self.on_job_failed(worker, cause),
-            Query::Variables => {}
+            Query::Variables | Query::Hidden { .. } => {}
+            Query::Outline => self.outline = Some(Rc::default()),
+            Query::Recognised(_) => self.on_recognised(Recognised::Nothing),
+            Query::Extract(_) => self.on_extract(Err(sentence)),
+            Query::Reduce(_) => self.on_reduction(Err(cause)),
             Query::Comparison => self.comparison = Some(Err(sentence)),
             Query::Lanes => self.meaning.lanes = Some(Err(sentence)),
             Query::Refinement => self.meaning.refinement = Some(Refinement::unknown(sentence).into()),

@@ -168,7 +168,7 @@ impl State {
         self.edited(Undo::Text(EditorId::OwnAfter));
     }
 
-    fn put_own_after_aside(&mut self) {
+    pub(crate) fn put_own_after_aside(&mut self) {
         let Some(text) = self.made.after.take() else { return };
         // A mere copy of the output would soon be a copy of an old one.
         if !text.is_empty() && text != self.results.output_text() {

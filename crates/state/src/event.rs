@@ -5,7 +5,7 @@ use irpad_protocol::message::{Reply, Rewrite};
 use irpad_protocol::place::Edit;
 
 use crate::{
-    Address, AttachmentEvent, DraftsEvent, GraphEvent, LanesEvent, LessonEvent, Pane, Popup,
+    Address, AttachmentEvent, DraftsEvent, GraphEvent, LanesEvent, LessonEvent, Pane, PastedEvent, Popup,
     PresentationEvent, Side, StepChoice, Tab, Timer, Toast, ToolsEvent, Worker,
 };
 
@@ -30,18 +30,23 @@ pub enum Event {
     OpenExample(usize),
     OpenPassExample(String),
     Rewrite(Rewrite),
+    TypePasses(String),
     Fix(Edit),
     /// From outside an editor, which has keys of its own.
     Undo,
     Redo,
     /// Asks again what a stopped engine did not answer.
     Retry,
+    /// Opens the smallest test so far.
+    StopReduction,
 
     SelectRun(u32),
     SelectCheck(usize),
     SelectStep(StepChoice),
     /// Puts the cursor at an offset of the test.
     GoTo(u32),
+    /// With its first line in Before and in After.
+    GoToFunction([Option<u32>; 2]),
     RevealLine(Side, u32),
     ShowPane(Pane),
     FocusPane(Pane),
@@ -59,6 +64,7 @@ pub enum Event {
     Graph(GraphEvent),
     Lanes(LanesEvent),
     Lesson(LessonEvent),
+    Pasted(PastedEvent),
     Presentation(PresentationEvent),
     Tools(ToolsEvent),
 }

@@ -88,9 +88,14 @@ impl State {
         self.shown.view.enlarged && self.tab() == Some(Tab::Graph)
     }
 
+    /// The graphs of a dump's step have no lines in the editors.
+    fn is_graph_of_panes(&self) -> bool {
+        self.tab() == Some(Tab::Graph) && !self.is_printout()
+    }
+
     /// The lines of the block that was picked in a side's graph.
     pub fn lit_lines(&self, side: Side) -> Option<Lines> {
-        let is_lit = self.graph.is_picked[side as usize] && self.tab() == Some(Tab::Graph);
+        let is_lit = self.graph.is_picked[side as usize] && self.is_graph_of_panes();
         self.graph.block(side).filter(|_| is_lit)?.lines
     }
 
@@ -108,7 +113,9 @@ impl State {
                 }
             }
             GraphEvent::Enter(side) => {
-                if let Some(lines) = self.graph.block(side).and_then(|block| block.lines) {
+                if let Some(lines) =
+                    self.graph.block(side).and_then(|block| block.lines).filter(|_| self.is_graph_of_panes())
+                {
                     self.shown.view.enlarged = false;
                     self.put_cursor(side, Spot::Line(lines.first));
                 }
@@ -137,7 +144,7 @@ impl State {
         });
         self.graph.drawn = Some(Rc::new(Drawn { graphs, kind: self.graph_kind(), figures }));
         (self.graph.problem, self.graph.selected) = (None, [None; 2]);
-        if self.graph.is_current {
+        if self.graph.is_current && !self.is_printout() {
             self.graph.select_at_cursor(Side::After);
             self.graph.select_at_cursor(Side::Before);
         }
@@ -146,7 +153,7 @@ impl State {
     /// The cursor marks its block, and takes the view along to another function.
     pub(crate) fn follow_cursor_in_graph(&mut self, side: Side, line: u32) {
         self.graph.cursors[side as usize] = line;
-        let is_followed = self.graph.is_current && self.tab() == Some(Tab::Graph);
+        let is_followed = self.graph.is_current && self.is_graph_of_panes();
         let Some(drawn) = self.graph.drawn.clone().filter(|_| is_followed) else { return };
         let mut functions = drawn.graphs.functions.iter();
         match functions

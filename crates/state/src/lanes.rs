@@ -19,6 +19,8 @@ pub enum LanesEvent {
     StopAt(Side, Option<u32>),
     /// Opens the view, on the counterexample if there is one.
     ShowFinding,
+    /// Opens the view on these inputs.
+    Show(LaneInputs),
 }
 
 #[derive(Default)]
@@ -36,6 +38,9 @@ impl State {
     /// Whether there are two different modules to compare.
     pub fn has_rewrite(&self) -> bool {
         let output = self.results.report.view.output.as_ref();
+        if self.is_printout() {
+            return self.is_dump() && self.step() > 0;
+        }
         self.made.after.is_some()
             || output.is_some_and(|output| output.is_ir && output.differs)
             || (output.is_none_or(|output| !output.is_ir) && defines_pair(&self.made.text))
@@ -43,7 +48,13 @@ impl State {
 
     /// The editor and the line of the step that a side's run is stopped at.
     pub fn stopped_line(&self, side: Side) -> Option<(EditorId, u32)> {
-        let lanes = self.meaning.lanes.as_ref()?.as_ref().ok().filter(|_| self.tab() == Some(Tab::Lanes))?;
+        let lanes = self
+            .meaning
+            .lanes
+            .as_ref()?
+            .as_ref()
+            .ok()
+            .filter(|_| self.tab() == Some(Tab::Lanes) && !self.is_printout())?;
         let (run, editor): (&Execution, _) = match side {
             Side::Before => (&lanes.before, EditorId::Test),
             Side::After if self.made.after.is_some() => (lanes.after.as_ref().ok()?, EditorId::OwnAfter),
@@ -66,7 +77,10 @@ impl State {
                 let stopped = self.stopped_line(side);
                 self.effects.extend(stopped.map(|(editor, line)| Effect::Reveal(editor, Spot::Line(line))));
             }
-            LanesEvent::ShowFinding => self.show_finding(),
+            LanesEvent::ShowFinding => self.show_counterexample(
+                self.meaning.refinement.as_ref().and_then(|found| found.counterexample.clone()),
+            ),
+            LanesEvent::Show(inputs) => self.show_counterexample(Some(inputs)),
         }
     }
 
@@ -82,12 +96,9 @@ impl State {
         self.lanes_changed();
     }
 
-    fn show_finding(&mut self) {
+    fn show_counterexample(&mut self, found: Option<LaneInputs>) {
         self.show_tab(Some(Tab::Lanes));
-        let Some(found) = self.meaning.refinement.as_ref().and_then(|found| found.counterexample.clone())
-        else {
-            return;
-        };
+        let Some(found) = found else { return };
         self.choose_function(found.function.clone());
         if self.made.lanes.as_ref().is_some_and(|own| !own.inputs.is_empty() && *own != found) {
             self.set_lanes(Some(found));

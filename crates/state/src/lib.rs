@@ -14,7 +14,9 @@ mod graph;
 mod lanes;
 mod lesson;
 mod link;
+mod pasted;
 mod presentation;
+mod reduction;
 mod results;
 mod scheduler;
 mod shown;
@@ -29,8 +31,10 @@ use irpad_protocol::editing::{EditorEvent, EditorId};
 use irpad_protocol::graph::Divergence;
 use irpad_protocol::lesson::Chapter;
 use irpad_protocol::message::{Example, Pass, Query};
+use irpad_protocol::outline::Definition;
 use irpad_protocol::permalink::{LinkError, Work};
-use irpad_protocol::reading::{After, Steps};
+use irpad_protocol::reading::{After, Reading, Steps};
+use irpad_protocol::reduction::Reduction;
 use irpad_protocol::report::Variable;
 use irpad_protocol::toolchain::Comparison;
 
@@ -44,7 +48,9 @@ pub use crate::graph::{Drawn, Figure, Graph, GraphEvent};
 pub use crate::lanes::{LanesEvent, Meaning};
 pub use crate::lesson::{LessonEvent, LessonPane, Progress};
 pub use crate::link::{Link, Share};
-pub use crate::presentation::PresentationEvent;
+pub use crate::pasted::{Pasted, PastedEvent};
+use crate::presentation::Presentation;
+pub use crate::presentation::{PresentationEvent, Stage};
 pub use crate::results::Results;
 use crate::scheduler::Scheduler;
 pub use crate::scheduler::Worker;
@@ -65,6 +71,11 @@ pub struct State {
     pub results: Results,
     /// The marks of the output in `results`, which follow it when typing pauses.
     pub after: Option<Rc<After>>,
+    /// What the test and a hand-written After hide, while metadata is hidden.
+    pub hidden: Option<Rc<[Reading; 2]>>,
+    pub outline: Option<Rc<[Definition]>>,
+    pub pasted: Pasted,
+    pub reduction: Option<Rc<Reduction>>,
     pub divergence: Rc<[Option<Divergence>; 2]>,
     /// Empty while they are out of date.
     pub variables: Rc<[Variable]>,
@@ -76,8 +87,9 @@ pub struct State {
     pub passes: Rc<[Pass]>,
     pub course: Rc<[Chapter]>,
 
-    /// The slide of a presentation that is under way.
-    presentation: Option<usize>,
+    presentation: Option<Presentation>,
+    /// What is in the box of the Passes menu, until it is the line's pipeline.
+    pub typed_passes: Option<String>,
     pub popup: Option<Popup>,
     pub toast: Option<Toast>,
     /// Why the address did not open.
@@ -91,6 +103,9 @@ pub struct State {
     awaited: Option<Awaited>,
 
     scheduler: Scheduler,
+    /// Until the first verdict on work that has been opened, and whether a directive failed in that. An edit ends both.
+    is_just_opened: bool,
+    has_opened_on_failure: bool,
     /// From an edit until typing pauses.
     is_typing: bool,
     /// Whether this version of the text has been looked through for the name of a GPU.
@@ -146,27 +161,33 @@ impl State {
             Event::Editor(editor, event) => self.on_editor(editor, event),
             Event::Consult { ticket, consultation } => self.consult(ticket, consultation),
 
-            Event::Open(text) => self.open_in_new_entry(Opened::own(Work::new(text))),
+            Event::Open(text) => {
+                self.open_in_new_entry(Opened::own(Work::new(text)));
+                self.recognise_text();
+            }
             Event::OpenExample(index) => {
                 self.open_in_new_entry(Opened::own(examples::EXAMPLES[index].work()))
             }
             Event::OpenPassExample(pass) => self.scheduler.ask(Query::Example(Example::Pass(pass))),
             Event::Rewrite(rewrite) => self.scheduler.ask(Query::Rewrite(rewrite)),
+            Event::TypePasses(typed) => self.typed_passes = Some(typed),
             Event::Fix(edit) => self.fix(edit),
             Event::Undo => self.undo(),
             Event::Redo => self.redo(),
             Event::Retry => self.retry(),
+            Event::StopReduction => self.stop_reduction(),
 
             Event::SelectRun(run) => self.select_run(run),
             Event::SelectCheck(index) => self.select_check(index),
             Event::SelectStep(choice) => self.select_step(choice),
             Event::GoTo(offset) => self.put_cursor(Side::Before, Spot::Offset(offset)),
+            Event::GoToFunction(lines) => self.go_to_function(lines),
             Event::RevealLine(side, line) => self.reveal_line(side, line),
             Event::ShowPane(pane) => self.show_pane(pane),
             Event::FocusPane(pane) => self.focus_pane(pane),
             Event::ShowTab(tab) => self.show_tab(tab),
             Event::ToggleDiff => self.shown.view.diff ^= true,
-            Event::ToggleTerse => self.shown.view.terse ^= true,
+            Event::ToggleTerse => self.toggle_terse(),
             Event::ShowPopup(popup) => self.show_popup(popup),
             Event::ShareOnly(function) => self.share.only = function,
             Event::Say(toast) => self.say(toast),
@@ -177,6 +198,7 @@ impl State {
             Event::Graph(event) => self.on_graph(event),
             Event::Lanes(event) => self.on_lanes(event),
             Event::Lesson(event) => self.on_lesson(event),
+            Event::Pasted(event) => self.on_pasted(event),
             Event::Presentation(event) => self.on_presentation(event),
         }
     }
@@ -212,6 +234,7 @@ impl State {
 
     fn show_popup(&mut self, popup: Option<Popup>) {
         self.popup = popup;
+        self.forget_reduction();
         match popup {
             Some(Popup::Share) => self.start_sharing(),
             Some(Popup::Drafts) => self.list_drafts(),

@@ -86,8 +86,11 @@ impl State {
 
     /// All that the link to the whole work holds, each as a phrase.
     pub fn link_contents(&self) -> Vec<String> {
-        let mut contents =
-            vec![if self.lesson.is_some() { "the test and its lesson" } else { "the test" }.to_owned()];
+        let mut contents = vec![match (&self.lesson, self.is_printout()) {
+            (Some(_), _) => "the test and its lesson".to_owned(),
+            (None, true) => "all the text in Before".into(),
+            (None, false) => "the test".into(),
+        }];
         contents.extend(
             self.shared_recordings()
                 .map(|recording| format!("the recorded output of `{}`", recording.command)),

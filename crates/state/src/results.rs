@@ -52,7 +52,9 @@ impl State {
         match failure {
             _ if self.bad_link.is_some() => (Some(Verdict::Error), "No test".into()),
             Some(_) => (Some(Verdict::Error), "The engine stopped".into()),
-            None if report.runs.is_empty() || (self.is_running_jobs() && !self.results.is_stale) => {
+            None if (report.runs.is_empty() && report.printout.is_none())
+                || (self.is_running_jobs() && !self.results.is_stale) =>
+            {
                 (None, "Working…".into())
             }
             None => (Some(report.verdict()), report.summary()),
@@ -61,7 +63,7 @@ impl State {
 
     /// Whether that word is about to be replaced.
     pub fn is_working(&self) -> bool {
-        self.is_arriving() || (!self.results.is_current && self.bad_link.is_none())
+        self.is_arriving() || self.pasted.is_unread || (!self.results.is_current && self.bad_link.is_none())
     }
 
     /// A report that the text has overtaken still fills the panes, but its places in the test are wrong.
@@ -111,6 +113,10 @@ impl State {
         if is_current && std::mem::take(&mut self.results.reveals_next) {
             self.reveal_check();
         }
+        if is_current && std::mem::take(&mut self.is_just_opened) {
+            self.has_opened_on_failure =
+                self.results.check().is_some_and(|check| check.status == Status::Failed);
+        }
         self.judge_lesson();
     }
 
@@ -142,14 +148,16 @@ impl State {
         self.reveal_check();
     }
 
-    /// The view follows the cursor to a directive of another run.
+    /// The view follows the cursor to another `RUN:` line, or to a directive of another run.
     pub(crate) fn select_line(&mut self, line: u32) {
         let Results { report, is_current, .. } = &self.results;
         let is_on_show = || report.view.checks.iter().any(|check| check.line == Some(line));
         let directive = report.directives.iter().find(|directive| *is_current && directive.line == line);
-        if let Some(run) =
-            directive.map(|directive| directive.run).filter(|&run| run != report.selected && !is_on_show())
-        {
+        let holds_cursor =
+            |run: &Run| *is_current && run.line.is_some_and(|first| (first..=run.last_line).contains(&line));
+        let own = report.runs.iter().position(holds_cursor).map(|index| index as u32);
+        let of_directive = directive.map(|directive| directive.run).filter(|_| !is_on_show());
+        if let Some(run) = own.or(of_directive).filter(|&run| run != report.selected) {
             self.select_run(run);
         }
         self.results.selecting_line = Some(line);

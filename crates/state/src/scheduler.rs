@@ -47,7 +47,7 @@ impl Worker {
     fn of(query: &Query) -> Self {
         match query {
             Query::Report | Query::Fingerprints(_) | Query::Rewrite(_) => Self::Verdicts,
-            Query::Lanes | Query::SetCell(_) | Query::Refinement => Self::Meaning,
+            Query::Lanes | Query::SetCell(_) | Query::Refinement | Query::Reduce(_) => Self::Meaning,
             Query::Layouts(_) => Self::Layout,
             Query::ExplorerTools => Self::Explorer,
             Query::WriteFile(_) => Self::Files,
@@ -82,10 +82,11 @@ enum Role {
 fn role(query: &Query) -> Role {
     use Query::*;
     match query {
-        Rewrite(_) | SetCell(_) => Role::Command,
+        Rewrite(_) | SetCell(_) | Extract(_) => Role::Command,
         Fingerprints(_) | Help { .. } | Layouts(_) | Course | Passes | Example(_) => Role::Detached,
         Report | After(_) | Divergence | Steps { .. } | Graphs { .. } | Lanes | Refinement => Role::View,
         Variables | Comparison | Lesson { .. } | Link | Sharing { .. } => Role::View,
+        Hidden { .. } | Outline | Recognised(_) | Reduce(_) => Role::View,
         Job(_) | Session { .. } | ReadFile(_) | WriteFile(_) | ExplorerTools => Role::Detached,
     }
 }

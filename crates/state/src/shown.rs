@@ -1,6 +1,7 @@
 //! What is on show. It is one value, and a link holds that value.
 
 use irpad_protocol::editing::EditorId;
+use irpad_protocol::message::Query;
 use irpad_protocol::permalink::Viewpoint;
 
 use crate::{Effect, Spot, State};
@@ -95,31 +96,47 @@ pub enum Popup {
     Lessons,
     Drafts,
     Passes,
+    Outline,
+    Reduce,
 }
 
 impl State {
     pub fn panes(&self) -> &'static [Pane] {
-        &[Pane::Lesson, Pane::Before, Pane::After, Pane::Checks][usize::from(self.lesson.is_none())..]
+        match self.lesson {
+            _ if self.is_printout() => &[Pane::After, Pane::Before],
+            Some(_) => &[Pane::Lesson, Pane::Before, Pane::After, Pane::Checks],
+            None => &[Pane::Before, Pane::After, Pane::Checks],
+        }
     }
 
     pub fn pane(&self) -> Pane {
         let named = self.panes().iter().find(|pane| Some(pane.name()) == self.shown.view.pane.as_deref());
-        *named.unwrap_or(&self.panes()[0])
+        named.copied().unwrap_or(self.first_pane())
+    }
+
+    /// A failure and its reason come first.
+    fn first_pane(&self) -> Pane {
+        if self.has_opened_on_failure && self.lesson.is_none() { Pane::Checks } else { self.panes()[0] }
     }
 
     pub fn tabs(&self) -> &'static [Tab] {
-        &Tab::ALL[..Tab::ALL.len() - usize::from(self.tools.other.is_none())]
+        match self.failures() {
+            Some(_) => &[],
+            None if self.is_dump() => &[Tab::Lanes, Tab::Graph],
+            None => &Tab::ALL[..Tab::ALL.len() - usize::from(self.tools.other.is_none())],
+        }
     }
 
     /// `None` if the panel is folded away.
     pub fn tab(&self) -> Option<Tab> {
         let name = self.shown.view.panel.as_deref();
-        let default = Some(Tab::Problems).filter(|_| !self.is_embedded && name != Some(NO_TAB));
+        let default =
+            Some(Tab::Problems).filter(|_| !self.is_embedded && !self.is_printout() && name != Some(NO_TAB));
         self.tabs().iter().copied().find(|tab| Some(tab.name()) == name).or(default)
     }
 
     pub(crate) fn show_pane(&mut self, pane: Pane) {
-        self.shown.view.pane = (pane != self.panes()[0]).then(|| pane.name().into());
+        self.shown.view.pane = (pane != self.first_pane()).then(|| pane.name().into());
     }
 
     pub(crate) fn focus_pane(&mut self, pane: Pane) {
@@ -144,6 +161,17 @@ impl State {
         self.effects.push(Effect::Reveal(side.editor(), Spot::Line(line)));
     }
 
+    pub(crate) fn go_to_function(&mut self, [before, after]: [Option<u32>; 2]) {
+        after.into_iter().for_each(|line| self.reveal_line(Side::After, line));
+        before.into_iter().for_each(|line| self.put_cursor(Side::Before, Spot::Line(line)));
+    }
+
+    pub(crate) fn toggle_terse(&mut self) {
+        self.shown.view.terse ^= true;
+        self.hidden = None;
+        self.scheduler.outdate(&|query| matches!(query, Query::Hidden { .. }));
+    }
+
     pub(crate) fn put_cursor(&mut self, side: Side, spot: Spot) {
         self.show_pane(side.pane());
         self.effects.push(Effect::PutCursor(side.editor(), spot));
@@ -153,6 +181,6 @@ impl State {
 impl Popup {
     /// Otherwise it is a menu.
     pub fn is_dialog(self) -> bool {
-        matches!(self, Self::Share | Self::Palette | Self::Tools)
+        matches!(self, Self::Share | Self::Palette | Self::Tools | Self::Outline | Self::Reduce)
     }
 }

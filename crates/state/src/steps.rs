@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use irpad_protocol::message::Query;
 use irpad_protocol::reading::Steps;
 
 use crate::{State, Tab};
@@ -22,9 +23,21 @@ impl State {
         self.shown.view.step.unwrap_or(0) as usize
     }
 
+    /// A dump has them in the place of After.
+    pub fn shows_steps(&self) -> bool {
+        self.tab() == Some(Tab::Steps) || self.is_dump()
+    }
+
     pub(crate) fn select_step(&mut self, choice: StepChoice) {
         let Some(Ok(steps)) = &self.steps else { return };
         let (at, mut results) = (self.step(), steps.results.iter().copied());
+        // Folded passes are passed over, unless one of them is selected.
+        let is_outside_fold = self.is_dump() && steps.results.contains(&at);
+        let choice = match choice {
+            StepChoice::Previous if is_outside_fold => StepChoice::PreviousPass,
+            StepChoice::Next if is_outside_fold => StepChoice::NextPass,
+            other => other,
+        };
         let step = match choice {
             StepChoice::Index(index) => index,
             StepChoice::Previous => at.saturating_sub(1),
@@ -34,12 +47,17 @@ impl State {
             StepChoice::Last => usize::MAX,
         };
         self.shown.view.step = Some(step.min(steps.last()) as u32);
+        if self.is_dump() && self.step() != at {
+            self.scheduler
+                .outdate(&|query| matches!(query, Query::Graphs { .. } | Query::Lanes | Query::Refinement));
+            self.meaning.refinement = None;
+        }
     }
 
     pub(crate) fn on_steps(&mut self, steps: Result<Rc<Steps>, String>) {
         let is_past_last = steps.as_ref().is_ok_and(|steps| self.step() > steps.last());
         self.steps = Some(steps);
-        if is_past_last && self.tab() == Some(Tab::Steps) {
+        if is_past_last && self.shows_steps() {
             self.select_step(StepChoice::Last);
         }
     }

@@ -9,7 +9,7 @@ use irpad_protocol::permalink::{LaneInputs, Recording, Work};
 use irpad_protocol::place::{Edit, Lines, Range};
 
 use crate::drafts::Slot;
-use crate::{Effect, Graph, Meaning, Results, Shown, Spot, State, Tab, Timer, Toast};
+use crate::{Effect, Graph, Meaning, Pasted, Results, Shown, Spot, State, Tab, Timer, Toast};
 
 /// How long typing must pause before the draft, the link and the views follow.
 pub(crate) const PAUSE_MS: u32 = 300;
@@ -22,6 +22,8 @@ pub struct Made {
     pub lanes: Option<LaneInputs>,
     /// A hand-written After that is in use.
     pub after: Option<String>,
+    /// Whether the text is read as a log or a dump.
+    pub is_printout: bool,
     pub aside: Aside,
     /// The title of the course's lesson that this is an attempt at.
     pub lesson: Option<String>,
@@ -81,6 +83,7 @@ impl State {
             recordings: recordings.clone(),
             lanes: lanes.clone(),
             after: after.clone(),
+            is_printout: self.made.is_printout,
             passes,
             run,
             view,
@@ -89,7 +92,7 @@ impl State {
 
     /// Back then returns to the work that is open now. The bottom panel stays as it is, unless the work names a tab.
     pub(crate) fn open_in_new_entry(&mut self, opened: Opened) {
-        let kept_tab = self.tab();
+        let kept_tab = if self.is_printout() { Some(Tab::Problems) } else { self.tab() };
         let names_tab = opened.work.view.panel.is_some() || opened.work.lanes.is_some();
         self.push_address();
         self.open(opened);
@@ -101,7 +104,8 @@ impl State {
     pub(crate) fn open(&mut self, Opened { work, aside, lesson, is_trusted, file, slot }: Opened) {
         self.save();
         self.drafts.open(slot);
-        self.forget_waiting_queries();
+        self.forget_waiting_queries(&|_| true);
+        self.pasted = Pasted::default();
         self.scheduler.drop_all(&|query| {
             use Query::*;
             !matches!(
@@ -113,7 +117,7 @@ impl State {
             self.scheduler.ask(Query::Fingerprints(Box::new(work.clone())));
         }
 
-        let Work { text, passes, run, recordings, lanes, after, mut view } = work;
+        let Work { text, passes, run, recordings, lanes, after, is_printout, mut view } = work;
         if lanes.is_some() {
             view.panel.get_or_insert(Tab::Lanes.name().into());
         }
@@ -123,6 +127,7 @@ impl State {
             recordings,
             lanes,
             after,
+            is_printout,
             aside,
             lesson,
             is_trusted,
@@ -132,6 +137,7 @@ impl State {
         self.forget_answers();
         (self.toast, self.bad_link, self.awaited) = (None, None, None);
         (self.undo, self.is_typing) = (Undo::default(), false);
+        (self.is_just_opened, self.has_opened_on_failure) = (true, false);
         self.start_link();
         self.start_lesson();
 
@@ -149,6 +155,7 @@ impl State {
         self.scheduler.drop_all(&|query| matches!(query, Query::Report | Query::Layouts(_)));
         (self.results, self.meaning, self.graph) = (Results::default(), Meaning::default(), Graph::default());
         (self.after, self.steps, self.comparison, self.divergence) = (None, None, None, Rc::default());
+        self.hidden = None;
         self.work_changed();
     }
 
@@ -164,13 +171,22 @@ impl State {
         let is_another_test = is_whole && !self.is_lesson_hidden();
         let text = Edit::apply_all(std::slice::from_ref(&edit), &self.made.text);
         let old = std::mem::replace(&mut self.made.text, text);
-        if is_another_test {
+        let has_undone_reading = self.has_undone_reading(&old);
+        if has_undone_reading {
+            self.forget_reading();
+        } else if is_another_test {
             (self.shown.run, self.shown.view.check) = (None, None);
+            if std::mem::take(&mut self.made.is_printout) {
+                self.shown.view.step = None;
+            }
             self.forget_answers();
             self.exchange_attachments(&old);
         }
-        self.notice_lesson(&edit.insert);
+        self.notice_lesson(&edit.insert, &old);
         self.edited(Undo::Text(EditorId::Test));
+        if is_another_test && !has_undone_reading {
+            self.recognise_text();
+        }
     }
 
     pub(crate) fn fix(&mut self, edit: Edit) {
@@ -194,6 +210,7 @@ impl State {
                     warnings.first().map(|warning| format!(" Note: {warning}.")).unwrap_or_default();
                 self.say(Toast::undoable(format!("The checks are updated.{warning}")));
             }
+            Query::Rewrite(Rewrite::SetPasses(_)) => self.typed_passes = None,
             Query::Rewrite(Rewrite::AddCheck { .. }) => {
                 self.effects.push(Effect::Reveal(EditorId::Test, Spot::Offset(start)));
                 self.say(Toast::undoable("A check is added."));
@@ -244,6 +261,8 @@ impl State {
             );
         }
         (self.undo, self.toast, self.bad_link) = (undo, None, None);
+        self.pasted.on_edit();
+        (self.is_just_opened, self.has_opened_on_failure) = (false, false);
         self.work_changed();
         self.save_after_pause();
     }
@@ -260,7 +279,7 @@ impl State {
     pub(crate) fn work_changed(&mut self) {
         self.scheduler.outdate(&|_| true);
         (self.results.is_current, self.graph.is_current, self.is_gpu_checked) = (false, false, false);
-        (self.meaning.refinement, self.variables) = (None, Rc::default());
+        (self.meaning.refinement, self.variables, self.outline) = (None, Rc::default(), None);
         self.outdate_jobs();
         self.link_changed();
     }

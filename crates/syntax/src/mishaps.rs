@@ -68,14 +68,8 @@ pub fn of_characters(text: &[u8], error: Span) -> Option<Diagnostic> {
 
 /// For an error at an escape character. The fix takes out all the sequences that follow.
 pub fn of_colours(text: &[u8], error: Span) -> Option<Diagnostic> {
-    const ESCAPE: u8 = 0x1b;
-    let coloured = text[error.start as usize..].strip_prefix(&[ESCAPE])?;
-    let mut mended = Vec::new();
-    for piece in coloured.split(|&byte| byte == ESCAPE) {
-        let parameters = piece.iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'?')).count();
-        let is_sequence = piece.starts_with(b"[") && matches!(piece.get(1 + parameters), Some(b'@'..=b'~'));
-        mended.extend_from_slice(&piece[if is_sequence { parameters + 2 } else { 0 }..]);
-    }
+    let coloured = Some(&text[error.start as usize..]).filter(|rest| rest.starts_with(b"\x1b"))?;
+    let mended = irpad_source::without_escapes(coloured);
     let message =
         "a terminal colour code (ESC) is not valid in IR: remove the codes, or copy the text without colours";
     Some(with_mended(Diagnostic::error(error, message), error.to(Span::at(text.len())), mended))

@@ -2,20 +2,26 @@
 
 use irpad_protocol::editing::EditorId;
 use irpad_protocol::message::Rewrite;
+use irpad_protocol::outline::Definition;
 use irpad_state::examples::EXAMPLES;
 use irpad_state::{Event, FileStatus, Popup, PresentationEvent, State, Tab, ToolsEvent};
 use web_sys::HtmlElement;
 use yew::Callback;
 
 use crate::browser::{files, focus, preferences};
-use crate::components::on;
+use crate::components::{on, phrase};
 use crate::editors;
+use crate::tones::status_class;
 
 pub const PALETTE_KEYS: &str = "Mod-k";
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Command {
     pub title: String,
+    /// Another name to find it by.
+    pub detail: String,
+    /// Each with its class.
+    pub tags: Vec<(&'static str, &'static str)>,
     /// Empty if it has no shortcut.
     pub keys: String,
     pub run: Callback<()>,
@@ -26,11 +32,16 @@ struct List(Vec<Command>);
 
 impl List {
     fn sends(&mut self, title: &str, keys: &str, event: Event) {
-        self.0.push(Command { title: title.into(), keys: keys.into(), run: on(event) });
+        self.0.push(Command { title: title.into(), keys: keys.into(), run: on(event), ..Command::default() });
     }
 
     fn calls(&mut self, title: &str, keys: &str, act: fn()) {
-        self.0.push(Command { title: title.into(), keys: keys.into(), run: (move |()| act()).into() });
+        self.0.push(Command {
+            title: title.into(),
+            keys: keys.into(),
+            run: (move |()| act()).into(),
+            ..Command::default()
+        });
     }
 }
 
@@ -48,6 +59,26 @@ pub fn all(state: &State) -> Vec<Command> {
         list.sends(&format!("Example: {}", example.title), "", Event::OpenExample(index));
     }
     list.0
+}
+
+/// The outline: a way to each function.
+pub fn functions(state: &State) -> Vec<Command> {
+    let command = |Definition { name, demangled, lines, status, is_changed }: &Definition| {
+        let change = match lines {
+            [None, _] => "new",
+            [_, None] => "removed",
+            _ => "changed",
+        };
+        let verdict = status.map(|status| (status_class(status), phrase(status)));
+        Command {
+            title: demangled.as_ref().unwrap_or(name).clone(),
+            detail: demangled.as_ref().map(|_| name.clone()).unwrap_or_default(),
+            tags: is_changed.then_some(("", change)).into_iter().chain(verdict).collect(),
+            run: on(Event::GoToFunction(*lines)),
+            ..Command::default()
+        }
+    };
+    state.outline.iter().flat_map(|outline| outline.iter()).map(command).collect()
 }
 
 pub fn with_keys(state: &State, keys: &str) -> Option<Callback<()>> {
@@ -85,6 +116,7 @@ fn add_work_commands(list: &mut List, state: &State) {
 fn add_check_commands(list: &mut List, state: &State) {
     let report = &state.results.report;
     list.sends("Update checks", "Mod-Shift-Enter", Event::Rewrite(Rewrite::UpdateChecks));
+    list.sends("Reduce the test", "", Event::ShowPopup(Some(Popup::Reduce)));
     if let Some(next) = report.view.failure_after(state.results.selected) {
         list.sends("Go to the next failure", "F8", Event::SelectCheck(next));
     }
@@ -103,6 +135,9 @@ fn add_view_commands(list: &mut List, state: &State) {
         "F6",
         Event::FocusPane(focus::pane_after_focused(state.panes())),
     );
+    if !state.is_printout() {
+        list.sends("Go to a function", "Mod-Shift-o", Event::ShowPopup(Some(Popup::Outline)));
+    }
     let toggled = if state.tab().is_some() { None } else { Some(Tab::Problems) };
     list.sends("Fold or unfold the bottom panel", "Mod-j", Event::ShowTab(toggled));
     for &tab in state.tabs() {

@@ -25,6 +25,8 @@ extern "C" {
     pub fn draw_after(test: &Editor, output: &Editor, after: &str);
     #[wasm_bindgen(js_name = drawStep)]
     pub fn draw_step(editor: &Editor, reading: &str, is_another_step: bool);
+    #[wasm_bindgen(js_name = drawHidden)]
+    pub fn draw_hidden(editor: &Editor, reading: &str);
     #[wasm_bindgen(js_name = markDivergence)]
     pub fn mark_divergence(editor: &Editor, marks: &str);
 

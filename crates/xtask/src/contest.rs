@@ -30,6 +30,14 @@ impl Contest {
         Ok(Self { irpad: std::path::absolute(irpad)?, llvm: Llvm::find()? })
     }
 
+    pub fn irpad(&self) -> &Path {
+        &self.irpad
+    }
+
+    pub fn llvm(&self) -> &Llvm {
+        &self.llvm
+    }
+
     /// LLVM's `opt` or `FileCheck`, then irpad's.
     pub fn both(&self, tool: &str) -> [Command; 2] {
         let mut ours = command(&self.irpad);

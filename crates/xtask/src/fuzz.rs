@@ -9,8 +9,8 @@ use crate::cargo;
 use crate::process::{Run, command, root};
 
 /// Each target, and its longest input. Short inputs run more often, and make findings that are easy to read.
-const TARGETS: [(&str, usize); 5] =
-    [("ir", 5000), ("checks", 1500), ("regex", 120), ("run-lines", 500), ("link", 1500)];
+const TARGETS: [(&str, usize); 6] =
+    [("ir", 5000), ("checks", 1500), ("regex", 120), ("run-lines", 500), ("link", 1500), ("pasted", 3000)];
 /// Coverage counters, which stable Rust has. No sanitizer is needed, as no crate here has unsafe code.
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table";

@@ -6,12 +6,17 @@ import {
   type CompletionResult,
   acceptCompletion,
   autocompletion,
+  closeCompletion,
   completionStatus,
+  currentCompletions,
+  hasNextSnippetField,
+  insertCompletionText,
   moveCompletionSelection,
+  nextSnippetField,
   selectedCompletion,
   snippet,
 } from "@codemirror/autocomplete";
-import { type Extension, Prec, type Text } from "@codemirror/state";
+import { type EditorState, type Extension, Prec, type Text } from "@codemirror/state";
 import { EditorView, type Rect, type ViewUpdate, keymap } from "@codemirror/view";
 import { html } from "../dom";
 import type { Item } from "../protocol";
@@ -24,18 +29,22 @@ export { startCompletion as suggest } from "@codemirror/autocomplete";
 const FITTING_BOOST = 50;
 const UNBROKEN_BOOST = 5000;
 
-function inserter(pieces: string[]): Completion["apply"] {
-  if (pieces.length <= 1) return pieces[0];
+/** A completion takes the place of the whole word, also of what follows the cursor. */
+function inserter(label: string, pieces: string[]): Completion["apply"] {
   const field = (piece: string, i: number) =>
     i % 2 && !/[{}]/.test(piece) ? `\${${i}:${piece}}` : piece.replace(/[{}]/g, "\\$&");
-  return (...target) => snippet(`${pieces.map(field).join("")}\${}`)(...target);
+  return (view, completion, from, cursor) => {
+    const to = cursor + /^[-\w$.]*/.exec(view.state.sliceDoc(cursor, view.state.doc.lineAt(cursor).to))![0].length;
+    if (pieces.length > 1) snippet(`${pieces.map(field).join("")}\${}`)(view, completion, from, to);
+    else view.dispatch(insertCompletionText(view.state, pieces[0] ?? label, from, to));
+  };
 }
 
 function option({ label, detail, text, pieces, fits }: Item, rank: number, word: string): Completion {
   return {
     label,
     detail,
-    apply: inserter(pieces),
+    apply: inserter(label, pieces),
     boost: (fits ? FITTING_BOOST : 0) + (label.includes(word.replace(/^[%@]/, "")) ? UNBROKEN_BOOST : 0),
     sortText: String(rank).padStart(4, "0"),
     info: text ? () => html("div", { class: "explained" }, ...prose(text)) : undefined,
@@ -74,8 +83,16 @@ let tabbed: Text | undefined;
 function acceptBest(view: EditorView): boolean {
   const isBehind = view.dom.querySelector(".cm-tooltip-autocomplete-disabled") !== null;
   tabbed = isBehind ? view.state.doc : undefined;
+  if (!isBehind && hasFinishedArgument(view.state)) return closeCompletion(view) && nextSnippetField(view);
   if (selectedCompletion(view.state) === null) moveCompletionSelection(true)(view);
   return isBehind || acceptCompletion(view);
+}
+
+/** In a call's arguments, Tab after a whole name moves on, though longer names start with it. */
+function hasFinishedArgument(state: EditorState): boolean {
+  const { head } = state.selection.main;
+  const word = /[%@]?[-\w$.]*$/.exec(state.sliceDoc(state.doc.lineAt(head).from, head))![0];
+  return hasNextSnippetField(state) && selectedCompletion(state) === null && currentCompletions(state).some(({ label }) => label === word);
 }
 
 function catchUp({ state, view }: ViewUpdate): void {

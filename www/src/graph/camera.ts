@@ -2,7 +2,7 @@
 
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { Rectangle } from "../protocol";
+import type { Layout, Rectangle } from "../protocol";
 import type { Size } from "./sizes";
 
 const MARGIN = 14;
@@ -15,12 +15,16 @@ const largestFit = (frame: Size) => Math.max(1.15, frame.height / 420);
 /** A graph that would have to be smaller than this to fit opens on its top, at a scale that can be read. */
 const [TOO_SMALL, LEGIBLE] = [0.4, 0.7];
 
+/** From the back of a room, nothing smaller can be read. */
+const PROJECTED = 1.15;
+
 type Framing = "whole" | "legible";
 
 export class Camera {
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 6]).clickDistance(4);
   private readonly frame;
   private content?: Size;
+  private entry = 0;
   /** Until the user moves it, the camera follows the frame's size. */
   private framing: Framing | "by hand" = "legible";
 
@@ -38,8 +42,9 @@ export class Camera {
   }
 
   /** After an edit, the user's own framing stays. */
-  look(content: Size, isAnotherSubject: boolean): void {
-    this.content = content;
+  look(content: Layout, isAnotherSubject: boolean): void {
+    const [first] = content.boxes;
+    [this.content, this.entry] = [content, first ? first.x + first.width / 2 : 0];
     if (isAnotherSubject) this.framing = "legible";
     if (this.framing !== "by hand") this.fit(this.framing);
   }
@@ -51,9 +56,14 @@ export class Camera {
     const { width, height } = this.content;
     const across = (frame.width - 2 * MARGIN) / width;
     const whole = Math.min(across, (frame.height - 2 * MARGIN) / height, largestFit(frame));
-    const scale = framing === "legible" && whole < TOO_SMALL ? Math.min(across, LEGIBLE) : whole;
+    const isProjected = document.documentElement.hasAttribute("data-presenting");
+    const legible = isProjected ? Math.max(whole, PROJECTED) : whole < TOO_SMALL ? Math.min(across, LEGIBLE) : whole;
+    const scale = framing === "legible" ? legible : whole;
+    // A graph that is too wide opens on its entry.
+    const middle = scale > across ? this.entry : width / 2;
+    const left = frame.width / 2 - scale * middle;
     const top = Math.max(MARGIN, (frame.height - scale * height) / 2);
-    this.behaviour.transform(this.frame, zoomIdentity.translate((frame.width - scale * width) / 2, top).scale(scale));
+    this.behaviour.transform(this.frame, zoomIdentity.translate(left, top).scale(scale));
     // Just after a turn of the wheel, d3-zoom reports this move as the wheel's too.
     this.framing = framing;
   }
@@ -70,11 +80,13 @@ export class Camera {
     this.behaviour.translateBy(this.frame, (-right * PAN_STEP) / k, (-down * PAN_STEP) / k);
   }
 
-  /** Moves a box to the middle, unless its own middle is in sight. */
+  /** Moves a box to the middle, unless it is in sight. Of one that is larger than the frame, the middle will do. */
   reveal(box: Rectangle): void {
     const middle: [number, number] = [box.x + box.width / 2, box.y + box.height / 2];
-    const [x, y] = zoomTransform(this.canvas).apply(middle);
-    if (x < 0 || y < 0 || x > this.canvas.clientWidth || y > this.canvas.clientHeight)
-      this.behaviour.translateTo(this.frame, ...middle);
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const transform = zoomTransform(this.canvas);
+    const [x, y] = transform.apply(middle);
+    const isCut = (at: number, size: number, room: number) => Math.abs(at - room / 2) > Math.abs(room - transform.k * size) / 2;
+    if (isCut(x, box.width, width) || isCut(y, box.height, height)) this.behaviour.translateTo(this.frame, ...middle);
   }
 }

@@ -62,13 +62,17 @@ interface Extent {
   to: number;
 }
 
-/** The lines of the selected check's marks, and those in which the selection, a search's too, ends in hidden text. */
+/**
+ * The lines of the selected check's marks, and those in which the selection, a search's too, ends in hidden text.
+ * Where keys edit, the cursor's line shows whole.
+ */
 function exposed(state: EditorState, hidden: typeof parts): Extent[] {
   const [set, extents]: [DecorationSet, Extent[]] = [state.field(hidden), []];
   if (set.size === 0) return extents;
   const add = (from: number, to: number) => extents.push({ from: state.doc.lineAt(from).from, to: state.doc.lineAt(to).to });
   for (const name of EXPLAINING) state.field(layers).get(name)?.between(0, state.doc.length, (from, to) => void add(from, to));
   const { from, to, head } = state.selection.main;
+  if (!state.readOnly) add(head, head);
   const inOneLine = state.doc.lineAt(from).to >= to;
   const [start, end] = inOneLine ? [from, to] : [head, head];
   set.between(start, end, (hiddenFrom, hiddenTo) => {

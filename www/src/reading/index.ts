@@ -33,6 +33,11 @@ export function drawAfter(test: Editor, output: Editor, texts: Text[], after: Af
   tied.relight();
 }
 
+/** For a text that is edited, which shows no changes. */
+export function drawHidden(editor: Editor, reading: Reading | null): void {
+  drawIfCurrent(editor, reading ?? { length: editor.length(), changed: [], gone: 0, removed: [], differences: [], hidden: [], folded: [] });
+}
+
 /** Another step puts its first change near the top, unless that is in the upper part already. */
 export function drawStep(editor: Editor, reading: Reading, isAnotherStep: boolean): void {
   const { view } = editor;

@@ -10,6 +10,9 @@ const LIT = Decoration.line({ class: "line-linked" });
 /** What "+ check" takes at the end of the line under the pointer, in pixels. */
 const OFFER_WIDTH = 66;
 
+/** No less than a label takes, in pixels. */
+const [LABEL_CHARACTER, LABEL_PADDING] = [6.5, 24];
+
 const setMembers = StateEffect.define<Member[]>();
 const NONE: Member[] = [];
 
@@ -76,18 +79,21 @@ function labels(view: EditorView): Label[] {
     const [arrow, y] = line > bottom ? ["↓", clientHeight - row - 4] : ["↑", 4];
     return [new Label(`${arrow} line ${line}`, { left, top: scrollTop + y, width, indent: width }, "reason elsewhere")];
   }
-  return inSight.flatMap(([line, reason], index) => {
+  const [beside, homeless]: [Label[], Set<string>] = [[], new Set()];
+  let lowest = 0;
+  for (const [line, reason] of inSight) {
     const { to } = state.doc.line(line);
-    const end = reason && view.coordsAtPos(to, -1);
+    const end = view.coordsAtPos(to, -1);
     const { node } = view.domAtPos(to);
     const drawn = (node instanceof Element ? node : node.parentElement)?.closest(".cm-line");
-    if (!end || !drawn) return [];
-    const hasOffer = drawn.matches(".line-uncovered:hover") && drawn.clientHeight < 2 * row;
-    const y = drawn.getBoundingClientRect().bottom - row - frame.top + scrollTop;
+    if (!end || !drawn) continue;
+    lowest = drawn.getBoundingClientRect().bottom - frame.top + scrollTop;
+    const room = width - (drawn.matches(".line-uncovered:hover") && drawn.clientHeight < 2 * row ? OFFER_WIDTH : 0);
     const indent = Math.max(0, end.right - frame.left + 10);
-    // A label that only repeats the one above is not worth hiding the end of its line.
-    const covers = indent + reason.length * view.defaultCharacterWidth > width;
-    if (covers && inSight[index - 1]?.[1] === reason) return [];
-    return new Label(reason, { left, top: y, width: width - (hasOffer ? OFFER_WIDTH : 0), indent });
-  });
+    if (reason && indent + reason.length * LABEL_CHARACTER + LABEL_PADDING > room) homeless.add(reason);
+    else if (reason) beside.push(new Label(reason, { left, top: lowest - row, width: room, indent }));
+  }
+  // A reason that would cover the end of its line goes under the lit lines, once.
+  const below = [...homeless].filter((reason) => beside.every(({ text }) => text !== reason));
+  return [...beside, ...below.map((reason, index) => new Label(reason, { left, top: lowest + index * row, width, indent: width }, "reason elsewhere"))];
 }

@@ -3,6 +3,7 @@
 
 mod lit;
 mod opt;
+mod pasted;
 mod process;
 mod serve;
 mod share;

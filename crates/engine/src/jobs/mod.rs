@@ -124,6 +124,32 @@ impl Jobs {
         }
     }
 
+    /// The text of bitcode, and who made it. `None` if the toolchain cannot, or is one to which the file would leave the page.
+    pub fn disassemble(&self, bitcode: &[u8]) -> Option<Result<(String, String), Obstacle>> {
+        let done = match &self.toolchain {
+            Toolchain::BuiltIn | Toolchain::Explorer(_) => return None,
+            Toolchain::BuiltInThenLlvm | Toolchain::Llvm => {
+                self.follow(llvm::MAKER.into(), Task::InPage, &|results| llvm::disassemble(bitcode, results))
+            }
+            Toolchain::Served(tools) => {
+                let has = |argv: &[&str; 2]| tools.programs.iter().any(|program| program == argv[0]);
+                let argv = [["llvm-dis", "-"], ["opt", "-S"]].into_iter().find(has)?.map(String::from).into();
+                let job =
+                    Job { argv, folder: "/tests".into(), stdin: Content::new(bitcode), ..Job::default() };
+                served::run(self, tools, &job)
+            }
+        };
+        Some(done.and_then(|Done { finished, maker, .. }| {
+            let text = |content| Ok(String::from_utf8_lossy(&bytes(content)?).into_owned());
+            match finished.status {
+                Some(0) => Ok((text(&finished.stdout)?, maker)),
+                _ => Err(Obstacle::Cannot(
+                    text(&finished.stderr)?.lines().next().unwrap_or("the tool failed").into(),
+                )),
+            }
+        }))
+    }
+
     /// Answers the jobs that a recipe of `irpad_toolchains` asks for.
     fn follow(
         &self,

@@ -82,7 +82,7 @@ pub fn work(wanted: &str) -> Option<Work> {
 pub fn place_of(lesson: &Lesson) -> Option<InCourse> {
     let titles: Vec<_> = texts().map(title).collect();
     let index = titles.iter().position(|&title| title == lesson.title)?;
-    let (original, _) = markup::parse(texts().nth(index)?).ok()?;
+    let (original, _) = markup::parse(texts().nth(index)?, None).ok()?;
     (start_and_solved(&original) == start_and_solved(lesson)).then(|| InCourse {
         number: index + 1,
         count: titles.len(),

@@ -29,8 +29,8 @@ impl Section<'_> {
     }
 }
 
-/// The lesson, and the text without it, whose lines keep their numbers.
-pub fn parse(text: &str) -> Result<(Lesson, String), Remark> {
+/// The lesson, and the text without it, whose lines keep their numbers. `start` stands in for a missing `## Start`.
+pub fn parse(text: &str, start: Option<&str>) -> Result<(Lesson, String), Remark> {
     if text.len() > MAX_BYTES {
         return Err(remark(None, format!("A lesson may hold at most {} MiB.", MAX_BYTES >> 20)));
     }
@@ -38,7 +38,7 @@ pub fn parse(text: &str) -> Result<(Lesson, String), Remark> {
     let (written, copy) =
         lines.split_at(lines.iter().position(|&(_, line)| line == START).unwrap_or(lines.len()));
     let start = match copy {
-        [] => test.clone(),
+        [] => start.unwrap_or(&test).into(),
         [_, copy @ ..] => joined(copy),
     };
     let (tasks, mut parts): (Vec<_>, Vec<_>) = {

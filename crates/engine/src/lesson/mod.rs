@@ -24,11 +24,12 @@ use crate::test::Test;
 pub fn report(
     work: &Work,
     is_review: bool,
+    start: Option<&str>,
     settings: &IrSettings,
     jobs: &Rc<Jobs>,
 ) -> Result<LessonReport, Missing> {
     let mut report = LessonReport::default();
-    match markup::parse(&work.text) {
+    match markup::parse(&work.text, start).or_else(|_| markup::parse(&work.text, None)) {
         Ok((lesson, test)) => {
             if let Some(task) = &lesson.task {
                 report.objections = guard::objections(task, &test);

@@ -1,10 +1,10 @@
 //! A function's inputs as the controls of the Lanes view.
 
 use irpad_interp::{Buffer, Datum, Inputs};
-use irpad_ir::{GlobalId, Module, TypeId};
+use irpad_ir::{ArgId, GlobalId, Module, TypeId};
 use irpad_protocol::meaning::{Control, Input};
 
-use super::MAX_CELLS;
+use super::{MAX_CELLS, signs};
 
 const MAX_VSCALE: u32 = 16;
 
@@ -20,10 +20,11 @@ pub fn controls(module: &Module, function: GlobalId, inputs: &Inputs) -> Vec<Inp
             .push(Input { control, ..single("vscale".into(), "vscale".into(), inputs.vscale.to_string()) });
     }
     let limits = inputs.length_limits(module, function);
-    for (((name, ty), datum), limit) in
-        Inputs::names(module, function).into_iter().zip(types()).zip(&inputs.arguments).zip(limits)
+    let arguments = &module.function(function).arguments;
+    for (((name, &id), datum), limit) in
+        Inputs::names(module, function).into_iter().zip(arguments).zip(&inputs.arguments).zip(limits)
     {
-        let mut input = argument(module, name, ty, datum, inputs.vscale);
+        let mut input = argument(module, name, id, datum, inputs.vscale);
         if let (Some(lanes), Ok(value)) = (limit, input.cells[0].parse::<u32>()) {
             input.control = Control::Slider { min: 0, max: value.max(lanes as u32) };
         }
@@ -38,14 +39,16 @@ fn single(name: String, label: String, text: String) -> Input {
     Input { name, label, control: Control::Text, cells: vec![text], is_list: false }
 }
 
-fn argument(module: &Module, name: String, ty: TypeId, datum: &Datum, vscale: u32) -> Input {
-    let mut input = single(name.clone(), format!("%{name}"), datum.show(module));
+fn argument(module: &Module, name: String, id: ArgId, datum: &Datum, vscale: u32) -> Input {
+    let (ty, is_unsigned) = (module[id].ty, signs::is_unsigned(module, id.into()));
+    let show = |datum| signs::show(module, datum, is_unsigned);
+    let mut input = single(name.clone(), format!("%{name}"), show(datum));
     let count = module
         .types
         .lanes(ty)
         .map(|lanes| lanes.min as usize * if lanes.scalable { vscale as usize } else { 1 });
     if let Some(count @ ..=MAX_CELLS) = count {
-        input.cells = datum.lanes().iter().cycle().take(count).map(|lane| lane.show(module)).collect();
+        input.cells = datum.lanes().iter().cycle().take(count).map(show).collect();
         input.is_list = true;
     }
     if module.types.scalar(ty) == TypeId::I1 && count <= Some(MAX_CELLS) {

@@ -6,7 +6,7 @@ use irpad_protocol::meaning::{Cell, CellState, Execution, Step};
 use irpad_source::Span;
 use rustc_hash::FxHashMap;
 
-use super::{MAX_CELLS, Side};
+use super::{MAX_CELLS, Side, signs};
 
 /// About a tenth of a second.
 const FUEL: u64 = 2_000_000;
@@ -16,13 +16,22 @@ const MAX_PRINTED_BYTES: usize = 10_000;
 pub struct Run<'a> {
     side: &'a Side,
     inputs: &'a Inputs,
+    returns_unsigned: bool,
     outcome: Outcome,
 }
 
 impl<'a> Run<'a> {
     pub fn new(side: &'a Side, function: GlobalId, inputs: &'a Inputs) -> Self {
         let options = RunOptions { trace: true, ..RunOptions::new(FUEL) };
-        Self { side, inputs, outcome: interp::run(&side.module, function, inputs, options) }
+        let module = &*side.module;
+        let mut returns = module.function_insts(function).filter(|&inst| module[inst].op == Op::Ret);
+        let returns_unsigned = returns.any(|inst| signs::is_unsigned(module, inst.into()));
+        Self { side, inputs, returns_unsigned, outcome: interp::run(&side.module, function, inputs, options) }
+    }
+
+    /// So that both sides show their results alike.
+    pub fn with_sign_of(self, other: &Run) -> Self {
+        Self { returns_unsigned: other.returns_unsigned, ..self }
     }
 
     /// What a pass made of a call in `original` shows its lanes as they were in that call.
@@ -79,10 +88,12 @@ impl<'a> Run<'a> {
         }
         let module = &*self.side.module;
         let result =
-            self.outcome.end.iter().map(|result| ("returns".to_owned(), cells(module, result.lanes(), &[])));
+            self.outcome.end.iter().map(|result| {
+                ("returns".to_owned(), cells(module, result.lanes(), &[], self.returns_unsigned))
+            });
         let buffers = self.outcome.buffers.iter().zip(&self.inputs.buffers).enumerate();
         let written = buffers.filter(|(_, (now, then))| now != then).map(|(index, (now, then))| {
-            let mut row = cells(module, &now.values, &[]);
+            let mut row = cells(module, &now.values, &[], false);
             for ((cell, _), old) in
                 row.iter_mut().zip(&now.values).zip(&then.values).filter(|((_, new), old)| new != old)
             {
@@ -103,11 +114,13 @@ impl<'a> Run<'a> {
             || step.operands.iter().map(Datum::lanes).find(is_wide).filter(|_| !step.lanes.is_empty());
         let shown = Some(result).filter(is_wide).filter(|lanes| !lanes.is_empty()).or_else(operand);
         let shown = shown.or(step.accesses.first().map(|access| access.datum.lanes())).unwrap_or(result);
+        let is_unsigned = signs::is_unsigned(module, step.inst.into());
         if let Some(result) = step.result.as_ref().filter(|_| !result.is_empty() && shown != result) {
-            notes.push(format!("gives {}", result.show(module)));
+            notes.push(format!("gives {}", signs::show(module, result, is_unsigned)));
         }
         let states = if step.lanes.is_empty() { inherited } else { &step.lanes };
-        let mut cells = cells(module, shown, if states.len() == shown.len() { states } else { &[] });
+        let mut cells =
+            cells(module, shown, if states.len() == shown.len() { states } else { &[] }, is_unsigned);
         mark_replaced(module, step, &mut cells);
         let written = self.side.written.get(&step.inst);
         let (line, number) =
@@ -127,9 +140,9 @@ fn rule(module: &Module, step: &interp::Step) -> Option<String> {
     if let Origin::Made { rule, .. } = module.origin(step.inst) { Some(rule.into()) } else { None }
 }
 
-fn cells(module: &Module, lanes: &[Datum], states: &[LaneState]) -> Vec<Cell> {
+fn cells(module: &Module, lanes: &[Datum], states: &[LaneState], is_unsigned: bool) -> Vec<Cell> {
     let cell = |(index, lane): (usize, &Datum)| Cell {
-        text: lane.show(module),
+        text: signs::show(module, lane, is_unsigned),
         state: match states.get(index) {
             Some(LaneState::MaskedOff) => CellState::MaskedOff,
             Some(LaneState::PastEvl) => CellState::PastEvl,

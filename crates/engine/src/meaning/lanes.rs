@@ -24,7 +24,7 @@ pub fn lanes(Sides { before, after, .. }: &Sides, work: &Work) -> Result<Lanes, 
         if signature(&after.module, namesake) != signature(module, function) {
             return Err(format!("@{name} has another type in After."));
         }
-        Ok(Run::new(after, namesake, &inputs).execution(Some(&first)))
+        Ok(Run::new(after, namesake, &inputs).with_sign_of(&first).execution(Some(&first)))
     });
     Ok(Lanes {
         function: name.clone(),

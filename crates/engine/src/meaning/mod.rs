@@ -6,6 +6,7 @@ mod execution;
 mod lanes;
 mod refinement;
 mod sides;
+mod signs;
 
 pub use lanes::{lanes, set_cell};
 pub use refinement::refinement;

@@ -10,12 +10,13 @@ use irpad_protocol::meaning::defines_pair;
 use irpad_protocol::permalink::Work;
 use irpad_source::LineIndex;
 use irpad_syntax::ParseOptions;
+use irpad_tools::flags::undashed;
 use irpad_tools::stand_in;
 use rustc_hash::FxHashMap;
 
 use crate::places::Excerpt;
 use crate::test::Test;
-use crate::{Missing, opt};
+use crate::{Missing, opt, reading};
 
 /// A verified module, and each instruction as it stands in the text that the page shows for it.
 #[derive(Clone)]
@@ -84,6 +85,9 @@ impl Sides {
             },
             (None, None) => match read {
                 [_, rewritten] => Side::read(test, &rewritten.bytes, layout, "After", None),
+                _ if let Some(made) = validated(test, input) => {
+                    Side::read(test, &made, layout, "After", None)
+                }
                 _ if defines_pair(test.text) => {
                     Side::read(test, input, layout, "After", None).map(|mut side| {
                         irpad_passes::replace_sources(Rc::make_mut(&mut side.module));
@@ -143,6 +147,18 @@ impl Sides {
             after => after,
         }
     }
+}
+
+/// What the passes of the line's `irpad validate` make of its input.
+fn validated(test: &Test, input: &[u8]) -> Option<Rc<[u8]>> {
+    let command = test.selected_line().result.commands.iter().find(|command| command.program() == "irpad")?;
+    let is_for_opt = |word: &&String| {
+        ["passes=", "mtriple=", "mattr=", "expandvp-"].iter().any(|it| undashed(word).starts_with(it))
+    };
+    let flags = Vec::from_iter(command.argv.iter().filter(is_for_opt).cloned());
+    flags.iter().find(|flag| flag.contains("passes="))?;
+    Some(reading::opt(str::from_utf8(input).ok()?, "-S < %s", &flags, test.settings)?.stdout)
+        .filter(|made| !made.is_empty())
 }
 
 /// A command that has not run has read nothing. This is the first file that the line names: the test, or a part of it.

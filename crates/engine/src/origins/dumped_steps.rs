@@ -1,18 +1,24 @@
-//! The Steps view for a command that a toolchain ran: the input, then each pass that changed something.
+//! The Steps view for LLVM's dumps: a pasted one, or that of a command which a toolchain ran.
 //!
-//! The command runs once more, with the flags that make LLVM print its dumps. Only the step on show is compared.
+//! Such a command runs once more, with the flags that make LLVM print them. Only the step on show is compared.
 
 use irpad_lit::{CommandResult, Obstacle};
 use irpad_protocol::jobs::Job;
-use irpad_protocol::reading::{StepRow, Steps, Style};
+use irpad_protocol::reading::{Reading, StepRow, Steps, Style};
 use irpad_protocol::toolchain::Toolchain;
+use irpad_readers::dump::{Dump, Form, Pieces, Step};
 
-use super::dumps::{self, Change, Unit};
 use super::reading;
-use super::steps::page_of;
-use crate::jobs::{Done, Jobs};
+use super::steps::{PAGE, page_of};
+use crate::jobs::Jobs;
 
 pub const WAITING: &str = "The steps come when this line has run.";
+
+/// The last makes a loop's dump show its function.
+const FLAGS: [&str; 3] = ["-print-changed", "-print-before-changed", "-print-loop-func-scope"];
+
+/// Most passes of a pasted dump are folded, so its list holds more.
+const FOLDED_PAGE: usize = 10 * PAGE;
 
 /// `job` is `command` as the toolchain got it.
 pub fn steps(
@@ -32,33 +38,35 @@ pub fn steps(
     })?;
     let log = done.finished.stderr.to_bytes().unwrap_or_default();
     let (log, output) = (String::from_utf8_lossy(&log), String::from_utf8_lossy(command.output()));
-    let dumps = dumps::read(&log, &output);
-    let Some(input) = dumps.start else {
-        return Err(match log.lines().next().filter(|_| done.finished.status != Some(0)) {
+    let has_failed = done.finished.status != Some(0);
+    let Some(mut dump) = Dump::with_result(&log, &output).filter(|dump| dump.start.is_some()) else {
+        return Err(match log.lines().next().filter(|_| has_failed) {
             Some(message) => format!("There are no steps, as {} failed: {message}", done.maker),
             None => {
                 format!("There are no steps, as {} reported no pass of the new pass manager.", done.maker)
             }
         });
     };
-    let change = |index: usize| Some(&dumps.changes[index.checked_sub(1)?]);
-    let last = dumps.changes.len();
-    let (index, page) = page_of(index, last);
-    let (text, reading) = match change(index) {
-        None => (input, reading::plain(input, style)),
-        Some(&Change { before: Some(old), after: Some(new), .. }) => (new, reading::between(old, new, style)),
-        Some(Change { before, after, .. }) => {
-            let text = after.or(*before).unwrap_or_default();
-            (text, reading::plain(text, style))
-        }
-    };
-    let (first, rows) = (page.start, page.map(|index| row(&done, change(index), index == last)).collect());
-    Ok(Steps { index, results: (0..=last).collect(), first, rows, text: text.into(), reading })
+    dump.steps.retain(|step| !step.is_unchanged);
+    let mut steps = listed(&dump, index, PAGE, style);
+    let why = &mut steps.rows[steps.index - steps.first].why;
+    *why += &format!(" Run by {}.", done.maker);
+    if steps.index == dump.steps.len() && has_failed {
+        *why += " The command failed after this step.";
+    } else if dump.steps.is_empty() {
+        *why += " No pass changed it.";
+    }
+    why.extend(done.estimate.iter().flat_map(|reason| [" This is an estimate. ", reason]));
+    Ok(steps)
+}
+
+pub fn steps_of_dump(dump: &Dump, index: usize, style: Style) -> Steps {
+    listed(dump, index, FOLDED_PAGE, style)
 }
 
 /// The flags come last, where they override the command's own.
 fn with_dumps(mut job: Job) -> Job {
-    let flags = dumps::FLAGS.into_iter();
+    let flags = FLAGS.into_iter();
     match job.argv[0].as_str() {
         "opt" => job.argv.extend(flags.chain(["-disable-output"]).map(String::from)),
         _ => job.argv.extend(flags.flat_map(|flag| ["-mllvm", flag]).map(String::from)),
@@ -66,40 +74,56 @@ fn with_dumps(mut job: Job) -> Job {
     Job { joins_streams: false, ..job }
 }
 
-fn row(done: &Done, change: Option<&Change>, is_last: bool) -> StepRow {
-    let (title, detail, what) = match change {
-        None => ("Input".into(), String::new(), "The module as the first pass finds it."),
-        Some(change) => (change.passes.join(", "), unit(change.unit), what_is_shown(change)),
+/// Step 0 is the input. Only the selected row says what is shown.
+fn listed(dump: &Dump, index: usize, page: usize, style: Style) -> Steps {
+    let step = |index: usize| Some(&dump.steps[index.checked_sub(1)?]);
+    let (index, page) = page_of(index, dump.steps.len(), page);
+    let (text, reading, why) = step(index).map_or_else(|| input(dump, style), |step| shown(step, style));
+    let row = |at: usize| StepRow {
+        title: step(at).map_or("Input".into(), |step| step.passes.join(", ")),
+        detail: step(at).map(|step| step.unit.to_string()).unwrap_or_default(),
+        why: if at == index { why.into() } else { String::new() },
+        is_folded: step(at).is_some_and(|step| step.is_unchanged),
     };
-    let mut why = format!("{what} Run by {}.", done.maker);
-    if is_last && done.finished.status != Some(0) {
-        why += " The command failed after this step.";
-    } else if is_last && change.is_none() {
-        why += " No pass changed it.";
-    }
-    why.extend(done.estimate.iter().flat_map(|reason| [" This is an estimate. ", reason]));
-    StepRow { title, detail, why }
-}
-
-fn unit(unit: Unit) -> String {
-    match unit {
-        Unit::Module => "the module".into(),
-        Unit::Function(name) => format!("@{name}"),
-        Unit::Functions(names) => format!("@{}", names.replace(", ", ", @")),
-        Unit::Loop { header, function } => format!("loop {header} in @{function}"),
-        Unit::LostLoop { function } => format!("a loop in @{function}"),
-        Unit::LostFunctions => "a group of functions".into(),
+    let last = dump.steps.len();
+    let results = (0..=last).filter(|&at| at == last || step(at).is_none_or(|step| !step.is_unchanged));
+    Steps {
+        index,
+        results: results.collect(),
+        first: page.start,
+        rows: page.map(row).collect(),
+        text,
+        reading,
     }
 }
 
-fn what_is_shown(change: &Change) -> &'static str {
-    match change {
-        Change { before: None, after: None, .. } => "LLVM printed no IR for this step.",
-        Change { after: None, .. } => "LLVM printed no IR after this step, so this is what it started from.",
-        Change { unit: Unit::Module, .. } => "The module after this pass.",
-        Change { unit: Unit::LostLoop { .. }, .. } => {
-            "The function once the loop has been deleted or replaced."
-        }
+fn input(dump: &Dump, style: Style) -> (String, Reading, &'static str) {
+    let first = dump.steps.first().and_then(|step| step.before.as_ref()).map(Pieces::text);
+    let (text, why) = match (dump.start, first) {
+        (Some(module), _) => (module.into(), "The module as the first pass finds it."),
+        (None, Some(text)) => (text, "What the first pass finds."),
+        (None, None) => (String::new(), "The dump starts after the first pass."),
+    };
+    let reading = reading::plain(&text, style);
+    (text, reading, why)
+}
+
+fn shown(step: &Step, style: Style) -> (String, Reading, &'static str) {
+    let [before, after] = [&step.before, &step.after].map(|side| side.as_ref().map(Pieces::text));
+    let why = match (&before, &after) {
+        _ if step.is_unchanged => "This pass changed nothing.",
+        (None, None) => "LLVM printed no IR for this step.",
+        (_, None) => "LLVM printed no IR after this step, so this is what it started from.",
+        (None, _) => "The dump has no earlier version to compare this with.",
+        _ if step.is_loss() => "The function once the loop has been deleted or replaced.",
+        _ if step.includes_loop_passes => "The changes include those of the loop passes just before.",
+        _ if step.has_borrowed_side() => "The changes from one dump of this code to the next.",
+        _ if step.form == Form::Module => "The module after this pass.",
         _ => "What this pass worked on, without the rest of the module.",
-    }
+    };
+    let reading = match (&before, &after) {
+        (Some(old), Some(new)) => reading::between(old, new, style),
+        _ => reading::plain(after.as_ref().or(before.as_ref()).map_or("", String::as_str), style),
+    };
+    (after.or(before).unwrap_or_default(), reading, why)
 }

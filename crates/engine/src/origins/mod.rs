@@ -2,11 +2,10 @@
 //!
 //! The selected line's passes run once more. Ids last from its first module to its last, so the printer's maps of any
 //! two tell which lines are the same, and origins tell the rest. For IR that irpad's passes did not make, `structure`
-//! stands in for the ids, and `dumps` for the second run.
+//! stands in for the ids, and `dumped_steps` for the second run.
 
 mod compare;
 mod dumped_steps;
-mod dumps;
 mod history;
 mod links;
 mod listing;
@@ -26,9 +25,10 @@ use irpad_syntax::print_with_map;
 use irpad_tools::Replay;
 
 use self::compare::Comparison;
+pub use self::dumped_steps::steps_of_dump;
 pub use self::history::History;
 use self::listing::Listing;
-pub use self::reading::between;
+pub use self::reading::{between, plain};
 pub use self::steps::steps;
 use crate::meaning::Side;
 use crate::memory::Memory;

@@ -20,7 +20,7 @@ use crate::places::Excerpt;
 use crate::test::Test;
 
 /// The list holds this many steps at a time.
-const PAGE: usize = 200;
+pub(super) const PAGE: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -61,10 +61,10 @@ fn why_none(test: &Test, command: &CommandResult) -> String {
 }
 
 /// The step to show, and the steps that are listed with it.
-pub(super) fn page_of(index: usize, last: usize) -> (usize, Range<usize>) {
+pub(super) fn page_of(index: usize, last: usize, size: usize) -> (usize, Range<usize>) {
     let index = index.min(last);
-    let first = index - index % PAGE;
-    (index, first..(first + PAGE).min(last + 1))
+    let first = index - index % size;
+    (index, first..(first + size).min(last + 1))
 }
 
 fn replayed(
@@ -81,7 +81,7 @@ fn replayed(
         let pass = results.partition_point(|&result| result < index).checked_sub(1)?;
         Some(Step { pass, rule: (index < results[pass + 1]).then(|| index - results[pass] - 1) })
     };
-    let (index, page) = page_of(index, results[history.passes.len()]);
+    let (index, page) = page_of(index, results[history.passes.len()], PAGE);
     let (first, rows) = (page.start, page.map(|index| row(test, excerpt, history, step(index))).collect());
     let (reading, text) = match step(index) {
         None => {
@@ -124,18 +124,24 @@ fn row(test: &Test, excerpt: Option<Excerpt>, history: &History, step: Option<St
             title: "Input".into(),
             detail: detail.into(),
             why: "The module as opt has read it.".into(),
+            is_folded: false,
         };
     };
     let (run, module) = (&history.passes[pass], &history.output);
     let Some(&(call, rule)) = rule.map(|rule| &run.rules[rule]) else {
-        return StepRow { title: run.name(), detail: tally(run), why: run.stage.pass.description.into() };
+        return StepRow {
+            title: run.name(),
+            detail: tally(run),
+            why: run.stage.pass.description.into(),
+            is_folded: false,
+        };
     };
     let name = module.called_intrinsic(call).map_or("call", |callee| callee.name());
     let mut detail = name.trim_start_matches("llvm.").trim_start_matches("experimental.").to_owned();
     if let Some(excerpt) = excerpt {
         detail += &format!(", line {}", test.places.line(excerpt.span(module.source_span(call)).start));
     }
-    StepRow { title: rule.into(), detail, why: reasons::of_rule(rule).into() }
+    StepRow { title: rule.into(), detail, why: reasons::of_rule(rule).into(), is_folded: false }
 }
 
 fn tally(&PassRun { added, removed, .. }: &PassRun) -> String {

@@ -66,7 +66,9 @@ fn llvm_in_the_page_is_exact_for_the_lessons_that_need_it() {
             [&lesson.start, &lesson.solved].map(|test| lesson.verdict(test)),
             [Verdict::Fail, Verdict::Pass]
         );
-        let Answer::Lesson(review) = lesson.ask(&lesson.start, Query::Lesson { is_review: true }) else {
+        let Answer::Lesson(review) =
+            lesson.ask(&lesson.start, Query::Lesson { is_review: true, start: None })
+        else {
             panic!("no review")
         };
         assert_eq!(review.mistakes, [], "{name}");

@@ -32,7 +32,9 @@ fn ask(text: &str, query: Query) -> Answer {
 }
 
 fn lesson_report(text: &str, is_review: bool) -> Rc<LessonReport> {
-    let Answer::Lesson(report) = ask(text, Query::Lesson { is_review }) else { panic!("no report") };
+    let Answer::Lesson(report) = ask(text, Query::Lesson { is_review, start: None }) else {
+        panic!("no report")
+    };
     report
 }
 

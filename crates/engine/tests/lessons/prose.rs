@@ -84,7 +84,7 @@ fn deep_nesting_reaches_the_page_with_its_words() {
     for markdown in
         ["- ".repeat(5000) + "core", ["*a ".repeat(5000), "core".into(), " a*".repeat(5000)].concat()]
     {
-        let answer = ask(&lesson("T", &markdown), Query::Lesson { is_review: false });
+        let answer = ask(&lesson("T", &markdown), Query::Lesson { is_review: false, start: None });
         let Some(Reply::Answer(Answer::Lesson(report))) = decode(&encode(&Reply::Answer(answer))) else {
             panic!("not read")
         };

@@ -117,7 +117,8 @@ fn a_recording_is_compared_with_the_part_that_its_command_read() {
 /// hand a name on to other code, where an origin is only one of several right answers.
 #[test]
 fn no_link_by_structure_contradicts_an_origin() {
-    let has_one_answer = |name: &str| !["predicate<vf=4>", "pipeline", "expand-overflow"].contains(&name);
+    let has_one_answer =
+        |name: &str| !["predicate<vf=4>", "pipeline", "expand-overflow", "src-to-tgt"].contains(&name);
     for (name, work) in examples().into_iter().filter(|(name, _)| has_one_answer(name)) {
         let command = report(&work).runs[0].command.clone();
         let opt = command.split(" | ").next().unwrap();

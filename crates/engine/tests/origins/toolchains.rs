@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use irpad_engine::Engine;
 use irpad_protocol::graph::GraphKind;
+use irpad_protocol::jobs::Content;
 use irpad_protocol::meaning::Finding;
 use irpad_protocol::message::{Answer, Query, Request};
+use irpad_protocol::pasted::Recognised;
 use irpad_protocol::permalink::Work;
 use irpad_protocol::reading::{Steps, Style};
+use irpad_protocol::reduction::Reduction;
 use irpad_protocol::report::{Status, Verdict};
 use irpad_protocol::toolchain::{Comparison, Toolchain, Tooling};
 
@@ -91,7 +94,7 @@ fn steps_walk_through_o2() {
         assert!(input.text.starts_with("; ModuleID") && input.text.contains("alloca"));
         let rotation = page.step_of("LoopRotatePass");
         assert_eq!(rotation.rows[rotation.index].detail, "loop %for.body in @sum");
-        assert!(rotation.text.starts_with("; Function Attrs") && rotation.text.ends_with('}'));
+        assert!(rotation.text.starts_with("; Function Attrs") && rotation.text.ends_with("}\n"));
 
         // LLVM prints no IR for this one.
         let deletion = page.step_of("LoopDeletionPass");
@@ -179,4 +182,35 @@ fn a_toolchain_that_cannot_run_a_line_disagrees_with_nothing() {
         (comparison.directives.len(), &comparison.output),
         (0, &Err("irpad cannot run this line.".into()))
     );
+}
+
+#[test]
+fn every_toolchain_reduces_a_test() {
+    let text = "; RUN: opt -S -passes=instcombine < %s | FileCheck %s\n; CHECK: mul i8 %a, 2\n\
+        define i8 @f(i8 %a) {\n  %x = mul i8 %a, 4\n  ret i8 %x\n}\ndefine void @g() {\n  ret void\n}\n";
+    for toolchain in toolchains() {
+        let (mut page, mut so_far) = (Page::new(Work::new(text), toolchain), None::<Rc<Reduction>>);
+        while !so_far.as_ref().is_some_and(|reduction| reduction.is_done) {
+            let Answer::Reduce(reduction) = page.ask(Query::Reduce(so_far)) else { panic!("no reduction") };
+            so_far = Some(reduction.unwrap());
+        }
+        assert_eq!(so_far.unwrap().ir, "define i8 @f(i8 %a) {\n  %x = mul i8 %a, 4\n  ret i8 %x\n}\n");
+    }
+}
+
+#[test]
+fn bitcode_comes_back_with_its_own_target_or_none() {
+    let Some(folder) = &*llvm::FOLDER else { return };
+    for head in ["", "target datalayout = \"e-p:32:32\"\ntarget triple = \"riscv32-unknown-elf\"\n"] {
+        let module = format!("{head}\ndefine i8 @f(i8 %a) {{\nentry:\n  ret i8 %a\n}}\n");
+        let script = format!("printf %s \"$0\" | {folder}/llvm-as");
+        let bitcode =
+            std::process::Command::new("sh").args(["-c", &script, &module]).output().unwrap().stdout;
+        for toolchain in toolchains() {
+            let answer = Page::new(Work::default(), toolchain)
+                .ask(Query::Recognised(Some(Content::new(&bitcode).into())));
+            let Answer::Recognised(Recognised::As(read)) = answer else { panic!("{answer:?}") };
+            assert_eq!(read.work.expect(&read.note).text.splitn(3, '\n').nth(2), Some(&*module));
+        }
+    }
 }

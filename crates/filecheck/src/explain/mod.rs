@@ -3,6 +3,7 @@
 mod align;
 mod bindings;
 mod cause;
+mod gaps;
 mod nearest;
 mod text;
 mod wording;
@@ -52,6 +53,7 @@ impl Checks {
             directives: listed.map(|directive| places.unreached(directive)).collect(),
             bindings: Bindings::default(),
             covered: Vec::new(),
+            lints: Vec::new(),
             previous: None,
             thief: None,
             stand_in: None,
@@ -71,6 +73,7 @@ impl Checks {
             status,
             problems: errors.chain(tolerated).collect(),
             uncovered: if status == Status::Malformed { Vec::new() } else { reporter.uncovered() },
+            lints: reporter.lints,
             directives: reporter.directives,
             bindings: reporter.bindings.into_list(),
         }
@@ -123,7 +126,9 @@ struct Reporter<'a> {
     lines: LineIndex<'a>,
     directives: Vec<DirectiveReport>,
     bindings: Bindings,
-    covered: Vec<Range<usize>>,
+    /// Each match, with its directive.
+    covered: Vec<(usize, Range<usize>)>,
+    lints: Vec<Diagnostic>,
     /// The last directive to match, and where.
     previous: Option<(usize, Range<usize>)>,
     /// For the `DAG` under way: the one that had already taken its first match, and that match.
@@ -166,8 +171,11 @@ impl Observer for Reporter<'_> {
             explanation = Some(Explanation { bindings: used, ..found });
         }
         if let Outcome::Found(found) = &event.outcome {
-            self.covered.push(found.clone());
+            self.covered.push((event.directive, found.clone()));
             self.previous = Some((event.directive, found.clone()));
+        }
+        if matches!(event.outcome, Outcome::Absent) {
+            self.lint_gaps(event.directive, searcher);
         }
         self.thief = None;
         self.record(event, verdict, found, explanation);
@@ -191,6 +199,20 @@ impl Observer for Reporter<'_> {
 }
 
 impl Reporter<'_> {
+    fn lint_gaps(&mut self, index: usize, searcher: &mut Searcher) {
+        let (Some(span), line) = (self.directives[index].span, searcher.values.line) else { return };
+        if let Some(found) = gaps::overlooked(index, &self.covered, searcher, &mut self.effort) {
+            let line = self.lines.position(found.start as u32).line;
+            let message = format!(
+                "this pattern occurs on line {line} of the input, between the matches of the DAG group above"
+            );
+            let note = "a NOT after a DAG group searches only from the group's last match in the input; \
+                        to cover the whole input, use --implicit-check-not";
+            self.lints.push(Diagnostic::warning(span, message).with_note(note));
+        }
+        searcher.values.line = line;
+    }
+
     fn explain(&mut self, event: &Event, searcher: &mut Searcher) -> Option<Explanation> {
         let Self { places, lines, previous, thief, effort, .. } = self;
         let line = searcher.values.line;
@@ -251,7 +273,7 @@ impl Reporter<'_> {
     fn uncovered(&self) -> Vec<Span> {
         let line_of = |at: usize| self.lines.position(at as u32).line as usize;
         let mut is_covered = vec![false; self.lines.line_count() as usize + 1];
-        for range in &self.covered {
+        for (_, range) in &self.covered {
             is_covered[line_of(range.start)..=line_of(range.end.saturating_sub(1).max(range.start))]
                 .fill(true);
         }

@@ -11,6 +11,8 @@ use crate::search::Searcher;
 
 /// How many of the likeliest lines are aligned with the pattern.
 const SHORTLIST: usize = 6;
+/// As a share of the pattern.
+const HEADING_COST: f32 = 0.3;
 /// A larger table is not filled in: such a line is not compared.
 const MAX_CELLS: usize = 1 << 21;
 const MAX_SYMBOLS: usize = 4096;
@@ -74,12 +76,19 @@ impl<'a> Template<'a> {
     pub fn nearest(&self, range: Range<usize>, searcher: &Searcher, effort: &mut Fuel) -> Option<Comparison> {
         effort.burn(range.len() as u64).ok()?;
         let mut shortlist = self.ranked(searcher.input, range);
-        shortlist.cold_sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
+        let is_indented = |line: &Range<usize>| matches!(searcher.input[line.start], b' ' | b'\t');
+        shortlist.cold_sort_by_key(|(shared, line)| std::cmp::Reverse((*shared, is_indented(line))));
         let compared = shortlist
             .into_iter()
             .take(SHORTLIST)
             .filter_map(|(_, line)| self.compare(line, searcher, effort));
-        compared.min_by(|a, b| a.error.total_cmp(&b.error).then(a.line.start.cmp(&b.line.start)))
+        // A pattern that starts with a word which a heading or a comment lacks is more likely meant for the code below.
+        let cost = |found: &Comparison| {
+            let starts_otherwise =
+                found.differences.first().is_some_and(|first| first.found.start <= found.aligned.start);
+            found.error + if starts_otherwise && !is_indented(&found.line) { HEADING_COST } else { 0.0 }
+        };
+        compared.min_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.line.start.cmp(&b.line.start)))
     }
 
     /// Each line, with how many of the pattern's pairs of neighbouring bytes it has.

@@ -26,7 +26,7 @@ impl Checks {
             report.directives.iter().for_each(|directive| writer.failure(directive));
         }
         // FileCheck's own output has the first problem.
-        for diagnostic in report.problems.iter().skip(1).chain(lints) {
+        for diagnostic in report.problems.iter().skip(1).chain(lints).chain(&report.lints) {
             writer.diagnostic(diagnostic);
         }
         if report.status != Status::Malformed {

@@ -1,4 +1,4 @@
-//! Perl's escapes, which in a POSIX regex match a plain letter.
+//! Slips within a pattern: Perl's escapes, which in a POSIX regex match a plain letter, and C++'s attributes.
 
 use irpad_source::{Diagnostic, Span};
 
@@ -19,18 +19,39 @@ const ESCAPES: &[(u8, &str, Option<&str>, Option<&str>)] = &[
 
 /// Looks into each `{{…}}` and `[[NAME:…]]` of a pattern.
 pub fn lint(mut pattern: Cursor, lints: &mut Vec<Diagnostic>) {
-    if memchr::memchr(b'\\', pattern.rest).is_none() {
+    if memchr::memchr2(b'\\', b':', pattern.rest).is_none() {
         return;
     }
     while !pattern.is_empty() {
         if pattern.eat("{{") {
             regex(&mut pattern, "}}", lints);
         } else if pattern.eat("[[") {
+            lints.extend(attribute(pattern));
             regex(&mut pattern, "]]", lints);
         } else {
             pattern.take(1);
         }
     }
+}
+
+/// For the text after a `[[`, if that is such as `gnu::cold]]`.
+fn attribute(mut text: Cursor) -> Option<Diagnostic> {
+    let brackets = Span::new(text.at - 2, text.at);
+    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let namespace = str::from_utf8(text.take_while(is_in_name).rest).ok()?;
+    // A variable's name is in capitals as a rule, and its value may well start with a colon.
+    let is_meant_as_text = namespace.bytes().any(|byte| byte.is_ascii_lowercase())
+        && text.eat("::")
+        && !text.take_while(is_in_name).is_empty()
+        && (text.starts_with("]]") || text.starts_with("(") || text.starts_with(","));
+    is_meant_as_text.then(|| {
+        Diagnostic::warning(
+            brackets,
+            format!("this defines the variable `{namespace}`, and does not match the brackets as text"),
+        )
+        .with_note("to match a C++ attribute, write its opening brackets as `{{\\[\\[}}`")
+        .with_fix(brackets, "{{\\[\\[}}")
+    })
 }
 
 fn regex(text: &mut Cursor, closer: &str, lints: &mut Vec<Diagnostic>) {

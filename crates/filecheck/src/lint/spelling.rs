@@ -116,7 +116,9 @@ impl<'a> Linter<'a> {
     fn suspect(&mut self, word: &'a str, span: Span, mut rest: Cursor) {
         rest.eat("{LITERAL}");
         let (prefix, has_suffix) = without_suffix(word).map_or((word, false), |prefix| (prefix, true));
-        if self.is_known(word.trim_end_matches('-'))
+        if word == "RUN" {
+            self.lints.extend(run_without_colon(span, rest));
+        } else if self.is_known(word.trim_end_matches('-'))
             && let Some((suffix, end)) = detached_suffix(rest)
         {
             let written = format!("{word}{}", rest.up_to(end));
@@ -181,6 +183,21 @@ impl<'a> Linter<'a> {
             self.lints.push(Diagnostic::warning(uses[0].span, message));
         }
     }
+}
+
+/// Prose about a `RUN` line names no `%s`.
+fn run_without_colon(span: Span, mut rest: Cursor) -> Option<Diagnostic> {
+    let mut after = rest;
+    let has_colon = after.skip_blanks().eat(":");
+    let slip = if has_colon {
+        rest.up_to(after).into()
+    } else {
+        Span::new(rest.at, rest.at + usize::from(rest.eat(";")))
+    };
+    let is_command = after.rest.windows(2).any(|pair| pair == b"%s") && !after.starts_with("line");
+    (is_command && !rest.starts_with(":")).then(|| {
+        Diagnostic::warning(span, "lit ignores this line, as no colon follows `RUN`").with_fix(slip, ":")
+    })
 }
 
 fn missing_colon(word: &str, has_suffix: bool, span: Span, rest: Cursor) -> Option<Diagnostic> {

@@ -186,7 +186,7 @@ impl MetadataStore {
         self.spans.values_mut().chain(self.named.values_mut().map(|named| &mut named.span))
     }
 
-    pub(crate) fn refers_to(&self, value: Value) -> bool {
+    pub fn refers_to(&self, value: Value) -> bool {
         !self.values.is_empty() && self.values.contains_key(&value)
     }
 

@@ -23,6 +23,7 @@ mod queries;
 mod type_facts;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+pub use debug_info::strip as strip_debug_info;
 use fault::{Check, Fault, OrFail};
 use irpad_source::{Diagnostic, Severity, Span};
 use rustc_hash::FxHashSet;

@@ -138,7 +138,9 @@ impl<'a> Place<'a> {
         let outline = self.outline;
         outline.outermost(self.so_far.clone()).any(|index| match outline.kind(index) {
             Kind::Global | Kind::GlobalNumber => true,
-            Kind::Local | Kind::LocalNumber => outline.span(index).end == outline.span(index + 1).start,
+            Kind::Local | Kind::LocalNumber => {
+                outline.span(index).end == outline.span(index + 1).start && outline.spelling(index + 1) == "("
+            }
             _ => false,
         })
     }

@@ -153,3 +153,10 @@ fn every_offered_intrinsic_verifies_and_every_vp_one_is_offered() {
         assert!(start != "call " || missing.is_empty(), "{missing:?}");
     }
 }
+
+#[test]
+fn a_call_needs_no_spaces_around_its_equals_sign() {
+    let [tight, spaced] =
+        ["%q=call", "%q = call"].map(|start| labels(&in_function(&format!("{start} @call‸"))));
+    assert!(tight == spaced && tight.contains(&"@callee".into()), "{tight:?}");
+}

@@ -65,11 +65,11 @@ pub fn update_checks_in_memory(
 pub fn add_run_line_and_checks(
     test: &str,
     passes: &str,
+    memory: &mut Memory,
     recordings: &[Recording],
-    ir_settings: &IrSettings,
 ) -> Result<Updated, String> {
     let run_line = Script::new_run_line(passes);
-    update(test, Some(&run_line), Memory::paths(), &mut Memory::new(test, ir_settings), recordings)
+    update(test, Some(&run_line), Memory::paths(), memory, recordings)
 }
 
 fn update(
@@ -130,5 +130,7 @@ fn write(
     warnings.extend(refusals::lost_checks(lines, &dropped, skipped, &writer)?);
     warnings.extend(refusals::unread_functions(&dropped, &writer)?);
     refusals::failing_checks(&writer)?;
+    let own_pass = runs.iter().find_map(|run| run.own_pass.as_ref());
+    warnings.extend(own_pass.map(|pass| format!("LLVM cannot run this test, as only irpad has the {pass}")));
     Ok(Updated { text: writer.lines.join("\n") + "\n", warnings })
 }

@@ -1,5 +1,7 @@
 //! Runs the part of each `RUN:` line that comes before its FileCheck.
 
+use irpad_tools::Record;
+
 use super::assembly::Target;
 use super::options::Options;
 use super::style::Style;
@@ -14,6 +16,8 @@ pub struct Run {
     pub checker: String,
     pub prefixes: Vec<String>,
     pub output: String,
+    /// One that LLVM lacks: "pass 'expand-vp'".
+    pub own_pass: Option<String>,
     /// That of a line that prints assembly.
     pub target: Option<Target>,
 }
@@ -67,12 +71,14 @@ pub fn run_all(
                 let target = (options.style == Style::Assembly)
                     .then(|| Target::of_triple(&triple(&producer, test, options)));
                 let target = target.transpose().map_err(at_line)?;
-                let output = output(&command, recording, &mut runner).map_err(at_line)?.replace("\r\n", "\n");
+                let result = runner.run(&RunLine::of_command(format!("{command} | cat")));
+                let output = output(&result, recording).map_err(at_line)?.replace("\r\n", "\n");
                 Ok(Run {
                     name,
                     prefixes: prefixes(&checker),
                     checker: text[checker.range].into(),
                     output,
+                    own_pass: own_pass(&result),
                     target,
                 })
             }
@@ -126,21 +132,27 @@ fn fresh_recording<'a>(
     Some(&recordings[index])
 }
 
-/// What `producer` sends down its pipe. If irpad cannot run it, the recording serves.
-fn output(producer: &str, recording: Option<&Recording>, runner: &mut Runner) -> Result<String, String> {
-    let result = runner.run(&RunLine::of_command(format!("{producer} | cat")));
+fn own_pass(result: &LineResult) -> Option<String> {
+    result.commands.iter().find_map(|command| match &command.record {
+        Record::Opt(record) => record.not_in_llvm.iter().find(|lack| lack.starts_with("pass ")).cloned(),
+        _ => None,
+    })
+}
+
+/// What went down the last pipe. If irpad cannot run the command, the recording serves.
+fn output(result: &LineResult, recording: Option<&Recording>) -> Result<String, String> {
     if let (Verdict::Unavailable(_), Some(Recording { output, failure, .. })) = (&result.verdict, recording) {
         return failure
             .as_ref()
             .map_or_else(|| Ok(output.clone()), |cause| Err(format!("when it was recorded, {cause}")));
     }
     let (Verdict::Pass, [.., tool, pipe]) = (&result.verdict, &result.commands[..]) else {
-        return Err(complaint(&result));
+        return Err(complaint(result));
     };
     let needs_flag = tool.program() != "llc" && !tool.argv.iter().any(|word| word == "-S" || word == "--S");
     match std::str::from_utf8(&pipe.stdout) {
         Ok(text) if pipe.assembled.is_none() => Ok(text.into()),
-        Err(_) if !needs_flag => Err(format!("{} printed bytes that are not UTF-8", tool.program())),
+        _ if !needs_flag => Err(format!("{} printed bytes that are not UTF-8", tool.program())),
         _ if Style::Analysis.suits(&String::from_utf8_lossy(&pipe.stdout)) => {
             Err(format!("{} printed bitcode after the analysis; it needs -disable-output", tool.program()))
         }

@@ -12,7 +12,7 @@ use irpad_source::{Diagnostic, Span};
 use irpad_target::{Arch, Triple};
 pub use uniform::annotate_uniform;
 
-use crate::Context;
+use crate::{Context, Remark, Remedy};
 
 /// On a branch that `structurizecfg` left alone.
 pub(crate) const STRUCTURIZED_UNIFORM: &[u8] = b"structurizecfg.uniform";
@@ -35,6 +35,8 @@ fn require_target(module: &Module, context: &mut Context, pass: &str) -> bool {
         context
             .diagnostics
             .push(error.with_note("add -mtriple=amdgcn, or target triple = \"amdgcn-amd-amdhsa\""));
+        let remedy = Some(Remedy::Flags("Use AMDGPU", vec!["-mtriple=amdgcn".into()]));
+        context.remarks.push(Remark { message: format!("The pass {pass} exists only for AMDGPU."), remedy });
     }
     is_amdgpu
 }

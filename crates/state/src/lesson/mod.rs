@@ -43,6 +43,8 @@ pub struct LessonPane {
     hidden_bytes: usize,
     /// The task has been seen unsolved since Solution was last pressed, so solving it is the student's own work.
     may_earn_tick: bool,
+    /// The test as it was when the source was opened, while only the test has been edited since. That is an answer.
+    pub(crate) start: Option<String>,
     /// Neither the link nor the user has chosen a tab of the bottom panel.
     pub(crate) chooses_tab: bool,
 }
@@ -139,7 +141,12 @@ impl State {
     }
 
     /// A lesson that is typed line by line keeps its source in sight.
-    pub(crate) fn notice_lesson(&mut self, typed_lines: &str) {
+    pub(crate) fn notice_lesson(&mut self, typed_lines: &str, old_text: &str) {
+        if let Some(pane) = self.lesson.as_mut().filter(|pane| pane.start.is_some()) {
+            let [old, new] =
+                [old_text, &self.made.text].map(|text| Parts::of(text).map(|parts| parts.lesson));
+            pane.start.take_if(|_| old != new);
+        }
         match &self.lesson {
             None if has_title(typed_lines) => {
                 self.lesson = Some(LessonPane::default());
@@ -194,6 +201,7 @@ impl State {
 
     fn show_source(&mut self) {
         let old = self.text_in_editor().to_owned();
+        self.lesson.iter_mut().for_each(|pane| pane.start = Some(old.clone()));
         self.set_hidden_lesson(self.made.text.clone(), "");
         let start = self.update_editor(&old, false);
         self.show_pane(Pane::Before);
@@ -209,6 +217,13 @@ impl State {
             return self.say(Toast::problem("The source stays open until its markup can be read."));
         };
         let old = self.made.text.clone();
+        // A solved task keeps the start that it was solved from.
+        let pane = self.lesson.as_mut().map(|pane| (pane.start.take(), pane.progress));
+        let lesson = if let Some((Some(start), Some(Progress::Solved))) = pane {
+            with_start(&lesson, &start)
+        } else {
+            lesson
+        };
         self.set_hidden_lesson(test, &lesson);
         self.update_editor(&old, false);
         if self.made.text != old {
@@ -217,6 +232,7 @@ impl State {
     }
 
     fn drop_start(&mut self) {
+        self.lesson.iter_mut().for_each(|pane| pane.start = None);
         let Some(Parts { test, lesson, below }) = Parts::of(&self.made.text) else { return };
         let Some(start) = find_start(lesson) else { return };
         self.edit_test(vec![difference(&self.made.text, &[test, &lesson[..start], below].concat())]);

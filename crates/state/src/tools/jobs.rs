@@ -108,8 +108,13 @@ impl State {
         }
     }
 
-    pub(crate) fn forget_waiting_queries(&mut self) {
-        self.tools.jobs.waiting.clear();
+    pub(crate) fn forget_waiting_queries(&mut self, is_meant: &dyn Fn(&Query) -> bool) {
+        self.tools.jobs.waiting.retain(|waiting| !is_meant(&waiting.query));
+    }
+
+    /// Those that only queries of this kind have wanted.
+    pub(crate) fn forget_results_of(&mut self, query: &Query) {
+        self.tools.jobs.results.retain(|kept| kept.owner != discriminant(query));
     }
 
     /// Whether such a query waits for a job.

@@ -115,3 +115,14 @@ fn typed_output_stays_with_its_own_line() {
     act(&mut page, RecordTyped);
     assert_eq!((page.state.results.output_text(), page.state.typed_recording()), ("li a0", ""));
 }
+
+#[test]
+fn a_recording_may_be_empty() {
+    let mut page = crate::browser::open(
+        &crate::NEEDS_LLC
+            .replace("FileCheck %s", "FileCheck %s --allow-empty")
+            .replace("CHECK:", "CHECK-NOT:"),
+    );
+    page.act(Event::Attachment(irpad_state::AttachmentEvent::RecordTyped));
+    assert_eq!(page.summary(), "1 passed");
+}

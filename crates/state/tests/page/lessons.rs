@@ -159,3 +159,31 @@ fn a_presentation_goes_through_parts_and_lessons_and_back_to_the_attempt() {
     page.act(Event::Presentation(PresentationEvent::Back));
     assert_eq!((page.state.slide(), progress(&page)), (Some((count - 1, count)), Progress::Solved));
 }
+
+#[test]
+fn an_answer_made_with_the_source_open_counts() {
+    let mut page = open(&lesson("Two"));
+    act(&mut page, ToggleSource);
+    page.replace("; CHECK: ret i8 2\n", "");
+    assert_ne!(progress(&page), Progress::Solved);
+    page.replace("define i8 @f() {\n  ret i8 1", "; CHECK: ret i8 2\ndefine i8 @f() {\n  ret i8 2");
+    assert_eq!(progress(&page), Progress::Solved);
+    act(&mut page, ToggleSource);
+    assert_eq!(progress(&page), Progress::Solved);
+}
+
+#[test]
+fn a_presentation_goes_through_a_lessons_steps_before_its_task() {
+    let mut page =
+        open(&lesson("Two").replace("Tab: Log", "Tab: Steps").replace("opt -S", "opt -S -passes=dce"));
+    page.act(Event::Presentation(PresentationEvent::Start));
+    let mut seen = Vec::new();
+    for event in [[PresentationEvent::Forward; 3], [PresentationEvent::Back; 3]].concat() {
+        page.act(Event::Presentation(event));
+        seen.push((
+            page.state.slide().unwrap().0,
+            page.state.is_presenting_steps().then(|| page.state.step()),
+        ));
+    }
+    assert_eq!(seen, [(0, Some(0)), (0, Some(1)), (1, None), (0, Some(1)), (0, Some(0)), (0, None)]);
+}

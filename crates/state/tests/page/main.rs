@@ -6,6 +6,7 @@ mod drafts;
 mod lanes;
 mod lessons;
 mod orders;
+mod pasted;
 mod released;
 mod served;
 mod showing;

@@ -140,3 +140,17 @@ fn the_graph_follows_the_cursor_and_other_work_does_not_keep_it() {
     page.act(Event::Open(String::new()));
     assert_eq!(drawn(&page), None);
 }
+
+#[test]
+fn the_passes_menu_edits_the_line_with_the_cursor_and_keeps_what_it_refuses() {
+    use irpad_protocol::editing::{EditorEvent, EditorId};
+    use irpad_protocol::message::Rewrite;
+    let mut page = open(&format!("{DIVIDE}; RUN: opt -S \\\n; RUN: -passes=dce < %s\n"));
+    page.act(Event::Editor(EditorId::Test, EditorEvent::Moved { line: 9, selected: None }));
+    for (typed, kept) in [("mem2rag", Some("mem2rag")), ("mem2reg", None)] {
+        page.act(Event::TypePasses(typed.into()));
+        page.act(Event::Rewrite(Rewrite::SetPasses(typed.into())));
+        assert_eq!(page.state.typed_passes.as_deref(), kept);
+    }
+    assert_eq!(page.state.made.text, format!("{DIVIDE}; RUN: opt -S \\\n; RUN: -passes=mem2reg < %s\n"));
+}

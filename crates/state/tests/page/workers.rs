@@ -16,11 +16,11 @@ fn asked_text(page: &Page) -> Option<&str> {
 
 #[test]
 fn keys_that_come_faster_than_answers_cost_one_more_request() {
-    let mut page = open("; ");
+    let mut page = open(";\n; ");
     ["a", "b", "c"].into_iter().for_each(|key| page.append(key));
-    assert_eq!(asked_text(&page), Some("; a"));
+    assert_eq!(asked_text(&page), Some(";\n; a"));
     page.answer(Verdicts);
-    assert_eq!((asked_text(&page), page.state.is_working()), (Some("; abc"), true));
+    assert_eq!((asked_text(&page), page.state.is_working()), (Some(";\n; abc"), true));
     page.answer(Verdicts);
     assert_eq!((asked_text(&page), page.state.is_working()), (None, false));
 }

@@ -7,6 +7,7 @@ mod bitcode;
 mod builtin;
 mod clang;
 pub(crate) mod command_line;
+mod disassembly;
 mod doubts;
 mod opt;
 mod passes;
@@ -16,7 +17,7 @@ mod target;
 
 use irpad_protocol::jobs::{Content, Finished, Job, JobResult};
 use irpad_tools::IrSettings;
-pub use passes::{Exactness, Pass, passes};
+pub use passes::{Exactness, Pass, passes, unit_of};
 
 /// Who made an output.
 pub const MAKER: &str = "LLVM 22 in the page";
@@ -51,6 +52,11 @@ pub fn run(command: &Job, settings: &IrSettings, finished: Results) -> Outcome {
     outcome(
         attempt.map(|(result, doubt)| (if command.joins_streams { joined(result) } else { result }, doubt)),
     )
+}
+
+/// Prints bitcode as text.
+pub fn disassemble(bitcode: &[u8], finished: Results) -> Outcome {
+    outcome(disassembly::run(bitcode, finished))
 }
 
 fn run_program(command: &Job, settings: &IrSettings, finished: Results) -> Attempt<Finished> {

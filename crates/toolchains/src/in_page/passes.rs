@@ -102,6 +102,11 @@ fn find(element: &str) -> Result<Pass, Stop> {
     }
 }
 
+/// What the pass that an element of a pipeline names runs on.
+pub fn unit_of(element: &str) -> Option<&'static str> {
+    find(element).ok().map(|pass| pass.unit)
+}
+
 /// The passes of a pipeline, without the adaptors around them.
 pub fn of_pipeline(pipeline: &str) -> Result<Vec<Pass>, Stop> {
     let elements = pipeline.split([',', ')']).filter_map(|piece| piece.rsplit('(').next());

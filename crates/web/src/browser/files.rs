@@ -4,8 +4,10 @@ use gloo::file::futures::{read_as_bytes, read_as_text};
 use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
+use irpad_protocol::jobs::Content;
+use irpad_protocol::pasted::MAX_FILE_BYTES;
 use irpad_protocol::{MAX_TEXT_BYTES, TEST_FILE};
-use irpad_state::{Event, Toast};
+use irpad_state::{Event, PastedEvent, Toast};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{DragEvent, HtmlAnchorElement};
@@ -15,15 +17,37 @@ use crate::store;
 /// What to do with a file's text.
 pub type Use = fn(String) -> Event;
 
+/// What to do with a file.
+pub type Taker = fn(web_sys::File);
+
 pub fn read(file: web_sys::File, purpose: Use) {
     let file = File::from(file);
     spawn_local(async move {
-        let refusal = |cause| Event::Say(Toast::problem(format!("Could not read {}: {cause}.", file.name())));
-        store::send(text_of(&file).await.map_or_else(refusal, purpose));
+        store::send(text_of(&file).await.map_or_else(|it| Event::Say(Toast::problem(it)), purpose))
     });
 }
 
+/// What cannot be a test's text may still be bitcode or a log.
+pub fn open(file: web_sys::File) {
+    let file = File::from(file);
+    spawn_local(async move {
+        store::send(match text_of(&file).await {
+            Ok(text) => Event::Open(text),
+            Err(refusal) if file.size() <= MAX_FILE_BYTES as u64 => {
+                let bytes = read_as_bytes(&file).await.unwrap_or_default();
+                Event::Pasted(PastedEvent::OpenOther(Content::new(&bytes).into(), refusal))
+            }
+            Err(refusal) => Event::Say(Toast::problem(refusal)),
+        })
+    });
+}
+
+/// The error is a sentence.
 async fn text_of(file: &File) -> Result<String, String> {
+    exact_text(file).await.map_err(|cause| format!("Could not read {}: {cause}.", file.name()))
+}
+
+async fn exact_text(file: &File) -> Result<String, String> {
     if file.size() > MAX_TEXT_BYTES as u64 {
         return Err(format!("it is larger than {} MiB", MAX_TEXT_BYTES >> 20));
     }
@@ -51,11 +75,11 @@ pub fn accept_drag(event: &DragEvent) {
 }
 
 /// Reads a dropped file, and leaves any other drop alone.
-pub fn take_drop(event: &DragEvent, purpose: Use) {
+pub fn take_drop(event: &DragEvent, take: Taker) {
     if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
         event.prevent_default();
         event.stop_propagation();
-        read(file, purpose);
+        take(file);
     }
 }
 

@@ -11,6 +11,11 @@ const USES_ARROWS: &str = "input, textarea, select, [contenteditable], [role=sep
 
 /// A clicker sends the page keys, so those move a presentation on wherever the focus is.
 pub fn before_the_target(event: &KeyboardEvent) {
+    // A key that is meant for a dialog which has yet to be drawn must not change the test.
+    if store::read(|state| state.popup.is_some_and(Popup::is_dialog)) && is_within(event, ".editor") {
+        event.prevent_default();
+        return event.stop_propagation();
+    }
     let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key() || event.shift_key();
     if is_modified || store::read(|state| !state.is_presenting() || state.popup.is_some()) {
         return;
@@ -24,7 +29,7 @@ pub fn before_the_target(event: &KeyboardEvent) {
     };
     event.prevent_default();
     event.stop_propagation();
-    store::send(Event::Presentation(step));
+    super::slides::send(step);
 }
 
 /// A dialog keeps its keys, and so does whatever has used one.

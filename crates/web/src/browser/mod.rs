@@ -6,6 +6,7 @@ pub mod files;
 pub mod focus;
 mod keys;
 pub mod preferences;
+pub mod slides;
 pub mod storage;
 pub mod timers;
 pub mod workers;
@@ -42,7 +43,7 @@ pub fn listen() {
     // Or the browser would leave the page, to show a dropped file.
     listen(&window(), "dragover", Bubble, |event| event.dyn_ref().into_iter().for_each(files::accept_drag));
     listen(&window(), "drop", Bubble, |event| {
-        event.dyn_ref().into_iter().for_each(|event| files::take_drop(event, Event::Open))
+        event.dyn_ref().into_iter().for_each(|event| files::take_drop(event, files::open))
     });
 
     let say_so = || {

@@ -1,9 +1,10 @@
 //! The pane that holds the selected run's output, or a hand-written After.
 
 use irpad_protocol::editing::EditorId;
+use irpad_protocol::permalink::LaneInputs;
 use irpad_protocol::reading::Reading;
 use irpad_protocol::report::{Notice, RecordingState, Report, Run, Severity, Verdict};
-use irpad_state::{AttachmentEvent, Event, Results, State};
+use irpad_state::{AttachmentEvent, Event, LanesEvent, Results, State};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -19,7 +20,7 @@ const HIDE: &str = "Hide metadata and attributes";
 
 pub fn after(state: &State) -> Html {
     if state.made.after.is_some() {
-        return own_after();
+        return own_after(state);
     }
     let Results { report, output: shown, is_stale, .. } = &state.results;
     let (run, is_running) = (report.runs.get(report.selected as usize), state.is_running_jobs());
@@ -32,7 +33,8 @@ pub fn after(state: &State) -> Html {
         foreign.is_some_and(|foreign| matches!(foreign.recording, RecordingState::OutOfDate(_)));
     let has_text = !state.results.output_text().is_empty();
     let onpaste = takes_recording.then(|| when(pasted_recording));
-    let ondrop = takes_recording.then(|| Callback::from(|event| files::take_drop(&event, recording::record)));
+    let ondrop =
+        takes_recording.then(|| Callback::from(|event| files::take_drop(&event, recording::record_file)));
     html! {
         <section class={classes!("pane", "after", (*is_stale || is_out_of_date).then_some("stale"), is_running.then_some("running"))} aria-label="After" {onpaste} {ondrop}>
             <div class="pane-head">
@@ -49,6 +51,7 @@ pub fn after(state: &State) -> Html {
             </div>
             <div class="notices">
                 { for report.view.notices.iter().map(notice) }
+                { one_node(report.view.counterexample.as_ref().map(counterexample)) }
                 { one_node(run.and_then(|run| run.estimate.as_ref()).map(estimate)) }
                 { one_node(foreign.map(|foreign| recording::label(foreign, run.and_then(|run| run.maker.as_deref())))) }
                 if offers_llvm && !is_offer_in_request {
@@ -67,12 +70,13 @@ pub fn after(state: &State) -> Html {
     }
 }
 
-fn own_after() -> Html {
+fn own_after(state: &State) -> Html {
     html! {
         <section class="pane after" aria-label="After">
             <div class="pane-head">
                 <h2>{ "After" }</h2>
                 <span class="about">{ "written by hand" }</span>
+                { terse_switch(state) }
                 { button("quiet", "Start from the output", Event::Attachment(AttachmentEvent::RestartAfter)) }
                 { button("quiet", "Show the output", Event::Attachment(AttachmentEvent::WriteAfter(false))) }
             </div>
@@ -140,12 +144,16 @@ fn switches(state: &State) -> Html {
         <>
             <button class="quiet" aria-pressed={flag(view.diff)} title="Show removed lines too, and the changes within lines"
                 onclick={on(Event::ToggleDiff)}>{ "Diff" }</button>
-            <button class="quiet terse" aria-pressed={flag(view.terse)} aria-label={HIDE} title={HIDE} onclick={on(Event::ToggleTerse)} />
+            { terse_switch(state) }
             <button class="quiet sync" aria-pressed={flag(is_linked && SCROLL_TOGETHER.is_on())} aria-label="Scroll together" title={about_sync}
                 disabled={!is_linked} onclick={|_| SCROLL_TOGETHER.toggle()} />
             <button class="quiet" title={about_edit} onclick={on(Event::Attachment(AttachmentEvent::WriteAfter(true)))}>{ "Edit" }</button>
         </>
     }
+}
+
+pub fn terse_switch(state: &State) -> Html {
+    html! { <button class="quiet terse" aria-pressed={flag(state.shown.view.terse)} aria-label={HIDE} title={HIDE} onclick={on(Event::ToggleTerse)} /> }
 }
 
 /// Says who made the output.
@@ -165,6 +173,11 @@ fn estimate((verdict, reason): &(Verdict, String)) -> Html {
     html! {
         <div class="banner is-estimate">{ icon("sign") }<p><b>{ format!("Estimate: {}. ", verdict.phrase()) }</b>{ sentence(reason) }</p></div>
     }
+}
+
+fn counterexample(inputs: &LaneInputs) -> Html {
+    let open = button("", "Open it in Lanes", Event::Lanes(LanesEvent::Show(inputs.clone())));
+    banner(Severity::Remark, &format!("This line printed a counterexample for @{}.", inputs.function), open)
 }
 
 fn notice(Notice { severity, message, offer }: &Notice) -> Html {

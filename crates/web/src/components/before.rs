@@ -1,7 +1,7 @@
 //! The pane that holds the test.
 
 use irpad_protocol::editing::EditorId;
-use irpad_state::{Event, FileStatus, State, ToolsEvent};
+use irpad_state::{Event, FileStatus, Popup, State, ToolsEvent};
 use yew::prelude::*;
 
 use super::widgets::{button, file_chooser, flag};
@@ -15,8 +15,11 @@ pub fn before(state: &State) -> Html {
             <div class="pane-head">
                 <h2>{ "Before" }</h2>
                 { subject(state) }
+                if !state.is_printout() {
+                    { button("quiet", "Functions", Event::ShowPopup(Some(Popup::Outline))) }
+                }
                 <button class="quiet wrap" aria-pressed={flag(WRAP.is_on())} title="Wrap long lines" onclick={|_| WRAP.toggle()}>{ "Wrap" }</button>
-                { file_chooser("Open", "quiet", Event::Open) }
+                { file_chooser("Open", "quiet", files::open) }
                 <button class="quiet" onclick={|_| files::download_test()}>{ "Download" }</button>
             </div>
             <div class="editor">{ editors::get(EditorId::Test).html() }</div>
@@ -28,6 +31,9 @@ pub fn before(state: &State) -> Html {
 fn subject(state: &State) -> Html {
     let save = || button("quiet", "Save", Event::Tools(ToolsEvent::WriteFile));
     let (about, action) = match state.file_status() {
+        None if state.is_printout() => {
+            (if state.is_dump() { "the dump" } else { "the log" }.into(), Html::default())
+        }
         None => ("the test".into(), Html::default()),
         Some((name, FileStatus::NotOpen)) => (
             "the test".into(),

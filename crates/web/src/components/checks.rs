@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use gloo::utils::window;
 use irpad_protocol::message::Rewrite;
-use irpad_protocol::report::{Check, Report, Status};
-use irpad_state::{Event, State};
+use irpad_protocol::report::{Check, Report, Run, Status, Verdict};
+use irpad_state::{Event, Pane, Popup, State};
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -22,7 +22,11 @@ const PAGE_ROWS: usize = 10;
 
 pub fn checks(state: &State) -> Html {
     let results = &state.results;
-    memo(results.report.clone(), [results.selected.map_or(u32::MAX, |index| index as u32), 0], draw_checks)
+    memo(
+        results.report.clone(),
+        [results.selected.map_or(u32::MAX, |index| index as u32), state.pane() as u32],
+        draw_checks,
+    )
 }
 
 fn draw_checks(state: &State) -> Html {
@@ -38,11 +42,14 @@ fn draw_checks(state: &State) -> Html {
                 if let Some(next) = next_failure.filter(|&next| Some(next) != *selected) {
                     <button class="quiet" onclick={on(Event::SelectCheck(next))}>{ "Next failure" }</button>
                 }
+                if report.runs.get(report.selected as usize).is_some_and(fails) {
+                    <button class="quiet" title="Shrink the test while it fails in the same way" onclick={on(Event::ShowPopup(Some(Popup::Reduce)))}>{ "Reduce" }</button>
+                }
                 <button class="quiet" title="Rewrite the directives from the output, as update_test_checks.py does"
                     onclick={on(Event::Rewrite(Rewrite::UpdateChecks))}>{ "Update checks" }</button>
             </div>
             if !checks.is_empty() {
-                <List {report} selected={*selected} />
+                <List {report} selected={*selected} pane={state.pane()} />
                 // Always one node, or Yew would take the list for a new one and lose its place.
                 { selected.and_then(|index| explanation(checks.get(index)?)).unwrap_or_default() }
             } else if report.view.output.is_some() {
@@ -52,20 +59,26 @@ fn draw_checks(state: &State) -> Html {
     }
 }
 
+fn fails(run: &Run) -> bool {
+    run.estimate.as_ref().map_or(run.verdict, |(verdict, _)| *verdict) == Verdict::Fail
+}
+
 #[derive(Properties)]
 struct ListProps {
     report: Rc<Report>,
     selected: Option<usize>,
+    /// A list cannot be scrolled while a narrow screen hides it.
+    pane: Pane,
 }
 
 impl PartialEq for ListProps {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.report, &other.report) && self.selected == other.selected
+        Rc::ptr_eq(&self.report, &other.report) && (self.selected, self.pane) == (other.selected, other.pane)
     }
 }
 
 #[function_component]
-fn List(ListProps { report, selected }: &ListProps) -> Html {
+fn List(ListProps { report, selected, pane }: &ListProps) -> Html {
     let checks = &report.view.checks;
     let (list, rows, page) = (use_node_ref(), use_node_ref(), use_state_eq(|| 0usize));
     let onscroll = {
@@ -98,7 +111,7 @@ fn List(ListProps { report, selected }: &ListProps) -> Html {
     use_effect_with((style, rows.clone()), |(style, rows)| {
         rows.cast::<HtmlElement>().into_iter().for_each(|rows| rows.style().set_css_text(style))
     });
-    use_effect_with((*selected, list.clone()), |(selected, list)| {
+    use_effect_with((*selected, *pane, list.clone()), |(selected, _, list)| {
         if let (Some(index), Some(list)) = (*selected, list.cast()) {
             scroll_to(&list, index);
         }

@@ -16,8 +16,11 @@ mod page;
 mod palette;
 mod panel;
 mod pass_picker;
+mod presenter;
+mod printout;
 mod problems;
 mod recording;
+mod reduce;
 mod run_bar;
 mod share;
 mod splitter;
@@ -25,5 +28,6 @@ mod steps;
 mod tools;
 mod widgets;
 
+pub use checks::phrase;
 pub use handlers::on;
 pub use page::page;

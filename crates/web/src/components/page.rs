@@ -3,25 +3,33 @@
 use std::rc::Rc;
 
 use irpad_protocol::report::Severity;
-use irpad_state::{DraftsEvent, Event, Link, Popup, PresentationEvent, State, ToastKind};
+use irpad_state::{DraftsEvent, Event, Link, Pane, Popup, Stage, State, ToastKind};
 use yew::prelude::*;
 
-use super::handlers::on;
 use super::palette::Palette;
 use super::splitter::Splitter;
 use super::widgets::{banner, button, tab, tabs};
-use super::{after, before, checks, header, lesson, panel, run_bar, share, tools};
+use super::{
+    after, before, checks, header, lesson, panel, presenter, printout, reduce, run_bar, share, tools,
+};
 use crate::commands;
 
 pub fn page(state: &State) -> Html {
-    let switch =
-        |&pane: &irpad_state::Pane| tab(pane.title().into(), pane == state.pane(), Event::ShowPane(pane));
+    let switch = |&pane: &Pane| tab(title(state, pane).into(), pane == state.pane(), Event::ShowPane(pane));
+    let stage = state.stage().map(|stage| match stage {
+        _ if stage == Stage::View && state.is_presenting_steps() => "stage-view stage-whole",
+        Stage::Test => "stage-test",
+        Stage::Both => "stage-both",
+        Stage::View => "stage-view",
+    });
     html! {
         <>
-            <div class={classes!("app", state.is_embedded.then_some("embedded"))}>
-                { header::header(state) }
-                <div>{ banners(state) }{ tools::banners(state) }</div>
-                if !state.is_embedded {
+            <div class={classes!("app", state.is_embedded.then_some("embedded"), stage)}>
+                if !state.is_presenting() {
+                    { header::header(state) }
+                }
+                <div>{ banners(state) }{ tools::banners(state) }{ printout::note(state) }</div>
+                if !state.is_embedded && !state.is_printout() {
                     <div class="runs">{ run_bar::run_bar(state) }{ tools::opener(state) }</div>
                 }
                 <main>
@@ -34,21 +42,35 @@ pub fn page(state: &State) -> Html {
                         <div class="panes" data-shown={state.pane().name()}>
                             { before::before(state) }
                             <Splitter label="Width of the test" />
-                            { after::after(state) }
-                            <Splitter label="Width of the directives" sizes_next=true />
-                            { checks::checks(state) }
+                            if state.is_printout() {
+                                { printout::pane(state) }
+                            } else {
+                                { after::after(state) }
+                                <Splitter label="Width of the directives" sizes_next=true />
+                                { checks::checks(state) }
+                            }
                         </div>
-                        <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
-                        { panel::panel(state) }
+                        if !state.tabs().is_empty() {
+                            <Splitter label="Height of the bottom panel" sizes_next=true stacked=true />
+                            { panel::panel(state) }
+                        }
                     </div>
                 </main>
                 { toast(state) }
                 { dialog(state) }
             </div>
             if state.is_presenting() {
-                { presenter(state) }
+                { presenter::presenter(state) }
             }
         </>
+    }
+}
+
+fn title(state: &State, pane: Pane) -> &'static str {
+    match pane {
+        Pane::After if state.is_dump() => "Steps",
+        Pane::After if state.is_printout() => "Failures",
+        _ => pane.title(),
     }
 }
 
@@ -104,21 +126,15 @@ fn dialog(state: &State) -> Html {
     match state.popup {
         Some(Popup::Share) => share::share(state),
         Some(Popup::Tools) => tools::dialog(state),
-        Some(Popup::Palette) => html! { <Palette commands={Rc::new(commands::all(state))} /> },
+        Some(Popup::Reduce) => reduce::dialog(state),
+        Some(Popup::Palette) => html! {
+            <Palette label="Commands" placeholder="Type a command, an example or a pass" none="No command has those words."
+                commands={Rc::new(commands::all(state))} />
+        },
+        Some(Popup::Outline) => html! {
+            <Palette label="Functions" placeholder="Type a function's name, mangled or not" commands={Rc::new(commands::functions(state))}
+                none={if state.outline.is_some() { "No function has that in its name." } else { "Working…" }} />
+        },
         _ => Html::default(),
-    }
-}
-
-fn presenter(state: &State) -> Html {
-    let control = |class: &'static str, title: &str, key: &str, event| {
-        html! { <button {class} onclick={on(Event::Presentation(event))}>{ title }<kbd aria-hidden="true">{ key }</kbd></button> }
-    };
-    html! {
-        <nav class="presenter" aria-label="Presentation">
-            { control("", "Back", "←", PresentationEvent::Back) }
-            { control("forward", "Forward", "→", PresentationEvent::Forward) }
-            <span class="counter" aria-live="polite">{ state.slide().map(|(slide, count)| format!("Part {} of {count}", slide + 1)) }</span>
-            { control("", "Leave", "Esc", PresentationEvent::Leave) }
-        </nav>
     }
 }

@@ -15,6 +15,8 @@ pub fn panel(state: &State) -> Html {
     let size = match open {
         None => "folded",
         Some(Tab::Lanes | Tab::Steps | Tab::Compare) => "tall",
+        Some(Tab::Problems) if state.results.report.problems.is_empty() => "idle",
+        Some(Tab::Problems) => "fitted",
         Some(_) => "",
     };
     html! {

@@ -7,14 +7,14 @@ use irpad_state::{Event, Popup, State};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::handlers::{on, on_submit};
+use super::handlers::{on, on_submit, when};
 use super::widgets::{hint, icon, menu, one_node};
 
 /// LLVM has hundreds, which the search brings in.
 const MAX_LISTED: usize = 60;
 
 pub fn pass_picker(state: &State) -> Html {
-    let items = |state: &State| html! { <Passes passes={state.passes.clone()} pipeline={pipeline(state).to_owned()} /> };
+    let items = |state: &State| html! { <Passes passes={state.passes.clone()} pipeline={state.typed_passes.as_deref().unwrap_or(pipeline(state)).to_owned()} /> };
     menu(
         state,
         Popup::Passes,
@@ -45,10 +45,13 @@ fn Passes(Props { passes, pipeline }: &Props) -> Html {
     let oninput = move |event: InputEvent| {
         seek.set(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_ascii_lowercase())
     };
+    let typed = when(|event: InputEvent| {
+        Some(Event::TypePasses(event.target_unchecked_into::<HtmlInputElement>().value()))
+    });
     html! {
         <>
             <form class="row" onsubmit={on_submit(set)}>
-                <input aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" ~defaultValue={pipeline.clone()} />
+                <input aria-label="Pipeline" placeholder="pass,pass,…" spellcheck="false" ~defaultValue={pipeline.clone()} oninput={typed} />
                 <button>{ "Set" }</button>
             </form>
             <div class="row search"><input type="search" aria-label="Search the passes" placeholder="Search irpad's and LLVM's passes" spellcheck="false" {oninput} /></div>

@@ -15,6 +15,10 @@ pub fn record(output: String) -> Event {
     Event::Attachment(AttachmentEvent::Record(output))
 }
 
+pub fn record_file(file: web_sys::File) {
+    files::read(file, record);
+}
+
 pub fn request(state: &State, foreign: &Foreign, offers_llvm: bool) -> Html {
     html! {
         <div class="request">
@@ -53,7 +57,7 @@ fn form(script: &str, typed: &str, is_second_way: bool) -> Html {
             <textarea aria-label="Recorded output" placeholder="Paste the output here, or drop its file" value={typed.to_owned()} {oninput} />
             <div class="actions">
                 { button("", if typed.is_empty() { "It prints nothing" } else { "Use this output" }, Event::Attachment(AttachmentEvent::RecordTyped)) }
-                { file_chooser("Choose a file…", "", record) }
+                { file_chooser("Choose a file…", "", record_file) }
             </div>
             <p class="hint">
                 { "To run it on each edit, choose your own tools or Compiler Explorer under " }

@@ -6,7 +6,7 @@ use irpad_state::{Event, State};
 use yew::prelude::*;
 
 use super::handlers::on;
-use super::widgets::{flag, icon, memo};
+use super::widgets::{flag, icon, keep_in_sight, memo};
 use crate::store;
 use crate::tones::verdict_class;
 
@@ -38,8 +38,11 @@ fn draw_runs(state: &State) -> Html {
     let command = report.runs.get(report.selected as usize).map(|run| run.command.clone());
     html! {
         <section class="run-bar" aria-label="RUN lines">
-            { for (0..).zip(&report.runs).map(chip) }
-            <code class="command" title={command.clone()}>{ command }</code>
+            <div class="chips">
+                { for (0..).zip(&report.runs).map(chip) }
+            </div>
+            { keep_in_sight(".run[aria-pressed=true]", report.selected as usize) }
+            <code class="command" tabindex="0">{ command }</code>
         </section>
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use irpad_protocol::TEST_FILE;
 use irpad_protocol::report::Severity;
 use irpad_protocol::sharing::{Reproduction, Sharing};
-use irpad_state::{Event, Link, State};
+use irpad_state::{Event, Link, Progress, State};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -31,18 +31,20 @@ pub fn share(state: &State) -> Html {
     } else {
         listed(&state.link_contents())
     };
-    html! { <Share link={share.chosen_link()} {contents} offer={share.offer.clone()} /> }
+    let is_solved = state.lesson.as_ref().is_some_and(|pane| pane.progress == Some(Progress::Solved));
+    html! { <Share link={share.chosen_link()} {contents} {is_solved} offer={share.offer.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
     link: Link,
     contents: String,
+    is_solved: bool,
     offer: Option<Result<Rc<Sharing>, String>>,
 }
 
 #[function_component]
-fn Share(Props { link, contents, offer }: &Props) -> Html {
+fn Share(Props { link, contents, is_solved, offer }: &Props) -> Html {
     let outcome = use_state(String::new);
     let setter = outcome.setter();
     let copy = Copy::from(move |(text, name): (String, &'static str)| {
@@ -66,7 +68,12 @@ fn Share(Props { link, contents, offer }: &Props) -> Html {
                 <p aria-live="polite">{ &*outcome }</p>
                 <button class="quiet" aria-label="Close" onclick={|_| dialog::close()}>{ icon("cross") }</button>
             </header>
-            <section>{ forms_of(link, contents, &copy) }</section>
+            <section>
+                if *is_solved {
+                    { banner(Severity::Warning, "This lesson is solved, and the link opens it so. For students, press Reset first.", Html::default()) }
+                }
+                { forms_of(link, contents, &copy) }
+            </section>
             <section class="row" hidden={functions.len() < 2}>
                 <select aria-label="What to share" onchange={on_choice(|name| Event::ShareOnly(Some(name).filter(|name| !name.is_empty())))}>
                     <option value="" selected=true>{ "The whole test" }</option>

@@ -15,7 +15,7 @@ pub fn steps(state: &State) -> Html {
     html! {
         <div class="steps" aria-busy={state.is_busy(Tab::Steps).then_some("true")}>
             { match &state.steps {
-                Some(Ok(steps)) => html! { <>{ memo(steps.clone(), [state.step() as u32, 0], list) }{ shown(steps, state.step()) }</> },
+                Some(Ok(steps)) => html! { <>{ memo(steps.clone(), [state.step() as u32, 0], list) }{ shown(steps, state.step(), state.is_dump()) }</> },
                 Some(Err(reason)) => hint(reason),
                 None => hint("Working…"),
             } }
@@ -28,18 +28,28 @@ fn list(state: &State) -> Html {
     let selected = state.step();
     let option = |(index, row): (usize, &StepRow)| {
         html! {
-            <div role="option" id={format!("step-{index}")} class={classes!("step", steps.results.contains(&index).then_some("step-pass"))}
+            <div role="option" id={format!("step-{index}")} class={classes!("step", if row.is_folded { Some("step-fold") } else { steps.results.binary_search(&index).ok().map(|_| "step-pass") })}
                 title={row.why.clone()} aria-selected={flag(index == selected)} aria-posinset={(index + 1).to_string()}
                 aria-setsize={(steps.last() + 1).to_string()} onclick={on(Event::SelectStep(StepChoice::Index(index)))}>
                 <span>{ &row.title }</span>{ " " }<small>{ &row.detail }</small>
             </div>
         }
     };
+    let rows = Vec::from_iter((steps.first..).zip(&steps.rows));
+    // The passes that changed nothing are one row, until one of them is selected.
+    let run = |run: &[(usize, &StepRow)]| match run {
+        [(first, row), _, ..] if row.is_folded && !(*first..first + run.len()).contains(&selected) => html! {
+            <div role="option" class="step step-fold" aria-selected="false" onclick={on(Event::SelectStep(StepChoice::Index(*first)))}>
+                { format!("{} passes changed nothing", grouped(run.len())) }
+            </div>
+        },
+        _ => run.iter().copied().map(option).collect(),
+    };
     let is_listed = (steps.first..steps.first + steps.rows.len()).contains(&selected);
     html! {
         <div class="step-list" role="listbox" aria-label="Steps" tabindex="0" onkeydown={when(key_choice)}
             aria-activedescendant={is_listed.then(|| format!("step-{selected}"))}>
-            { for (steps.first..).zip(&steps.rows).map(option) }
+            { for rows.chunk_by(|(_, one), (_, other)| one.is_folded && other.is_folded).map(run) }
             { keep_in_sight(".step[aria-selected=true]", selected + steps.first) }
         </div>
     }
@@ -60,7 +70,8 @@ fn key_choice(event: KeyboardEvent) -> Option<Event> {
     Some(Event::SelectStep(choice))
 }
 
-fn shown(steps: &Steps, selected: usize) -> Html {
+/// A dump's caption itself says if nothing changed, or nothing could be compared.
+fn shown(steps: &Steps, selected: usize, is_dump: bool) -> Html {
     let arrow = |label: &'static str, sign: &str, is_at_end: bool, choice| {
         html! { <button class="quiet" aria-label={label} title={label} aria-disabled={flag(is_at_end)} onclick={on(Event::SelectStep(choice))}>{ sign }</button> }
     };
@@ -80,7 +91,7 @@ fn shown(steps: &Steps, selected: usize) -> Html {
             </div>
             <p class="step-caption" aria-live="polite">
                 <strong>{ &row.title }</strong>{ format!(" {} ", row.why) }
-                if steps.index > 0 {
+                if !changes.is_empty() || (steps.index > 0 && !is_dump) {
                     <span class="tag">{ if changes.is_empty() { "no change" } else { &changes } }</span>
                 }
             </p>

@@ -116,12 +116,19 @@ fn explorer_status(state: &State) -> Html {
     }
 }
 
+pub fn llvm_button() -> Html {
+    action(
+        "primary",
+        &format!("Load LLVM ({} MB)", megabytes(scripts::llvm_download_bytes())),
+        ToolsEvent::LoadLlvm,
+    )
+}
+
 /// For a test that has a line which LLVM in the page would run.
 pub fn llvm_offer(state: &State) -> Html {
-    let title = format!("Load LLVM ({} MB)", megabytes(scripts::llvm_download_bytes()));
     html! {
         <div class="llvm-offer">
-            { action("primary", &title, ToolsEvent::LoadLlvm) }
+            { llvm_button() }
             { match &state.tools.download_failure {
                 Some(cause) => html! { <p class="is-error" role="alert">{ format!("LLVM did not load: {cause}.") }</p> },
                 None => hint("LLVM 22 then runs in this page, offline too. Nothing is uploaded."),

@@ -42,11 +42,11 @@ pub fn banner(severity: Severity, text: &str, buttons: Html) -> Html {
 }
 
 /// A button that asks for a file.
-pub fn file_chooser(title: &'static str, class: &'static str, purpose: files::Use) -> Html {
+pub fn file_chooser(title: &'static str, class: &'static str, take: files::Taker) -> Html {
     let onchange = move |event: yew::Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            files::read(file, purpose);
+            take(file);
         }
         // So that choosing the same file again is a change.
         input.set_value("");

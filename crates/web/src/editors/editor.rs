@@ -106,6 +106,7 @@ impl Editor {
             title: listed.title(),
             keys: listed.key(),
             run: (move |()| listed.run()).into(),
+            ..Command::default()
         };
         self.listed().into_iter().map(command)
     }

@@ -26,6 +26,7 @@ thread_local! {
         editor(EditorId::Compared, "Output of the other toolchain"),
     ];
     static FRAMES: [Element; 2] = [frame("blocks-before", "Blocks of the test"), frame("blocks-after", "Blocks of the result")];
+    static HOVERED: Cell<Option<(Side, u32)>> = Cell::default();
     static IS_VARIABLE_LIT: Cell<bool> = Cell::default();
 }
 
@@ -60,6 +61,7 @@ fn frame(id: &str, label: &str) -> Element {
 
 /// Lights the variable at a place, in both texts, or none.
 fn light_variable(place: Option<(Side, u32)>) {
+    HOVERED.set(place);
     store::read(|state| {
         let place = place.filter(|_| state.results.is_current);
         let variable = place.and_then(|(side, offset)| marks::variable_at(&state.variables, side, offset));

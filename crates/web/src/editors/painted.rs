@@ -6,12 +6,12 @@ use irpad_protocol::editing::EditorId;
 use irpad_protocol::encode;
 use irpad_protocol::graph::Divergence;
 use irpad_protocol::place::Lines;
-use irpad_protocol::reading::{After, Steps};
-use irpad_protocol::report::{Report, View};
+use irpad_protocol::reading::{After, Reading, Steps};
+use irpad_protocol::report::{Report, Variable, View};
 use irpad_protocol::toolchain::Comparison;
 use irpad_state::{Drawn, Side, State};
 
-use super::{get, graph_frame, help, light_variable, marks};
+use super::{HOVERED, get, graph_frame, help, light_variable, marks};
 use crate::scripts;
 
 /// What was drawn last.
@@ -20,8 +20,10 @@ pub struct Painted {
     has_had_verdict: bool,
     report: Option<Rc<Report>>,
     output: Option<Rc<View>>,
+    variables: Option<Rc<[Variable]>>,
     selected: Option<usize>,
     after: Option<Rc<After>>,
+    hidden: Option<Rc<[Reading; 2]>>,
     divergence: Option<Rc<[Option<Divergence>; 2]>>,
     is_divergence_marked: bool,
     steps: Option<Rc<Steps>>,
@@ -33,8 +35,11 @@ pub struct Painted {
 }
 
 /// Takes the new record, and says whether it is another one.
-fn replace<Record>(old: &mut Option<Rc<Record>>, new: Option<&Rc<Record>>) -> bool {
-    let is_new = old.as_ref().map(Rc::as_ptr) != new.map(Rc::as_ptr);
+fn replace<Record: ?Sized>(old: &mut Option<Rc<Record>>, new: Option<&Rc<Record>>) -> bool {
+    let is_new = match (&*old, new) {
+        (Some(old), Some(new)) => !Rc::ptr_eq(old, new),
+        (old, new) => old.is_some() != new.is_some(),
+    };
     *old = new.cloned();
     is_new
 }
@@ -63,11 +68,12 @@ impl Painted {
         }
         let is_new_report = replace(&mut self.report, Some(&results.report));
         let fits_test = results.is_current || results.report.runs.is_empty();
-        if is_new_report {
-            light_variable(None);
-            if fits_test {
-                marks::mark_test(&test, &results.report);
-            }
+        if is_new_report && fits_test {
+            marks::mark_test(&test, &results.report);
+        }
+        // They come a moment after the report, when the pointer may be on one already.
+        if replace(&mut self.variables, Some(&state.variables)) {
+            light_variable(HOVERED.get());
         }
         if std::mem::replace(&mut self.selected, results.selected) != results.selected || is_new_report {
             marks::mark_check_in_output(&output, results.check());
@@ -80,6 +86,14 @@ impl Painted {
     fn paint_readings(&mut self, state: &State) {
         if replace(&mut self.after, state.after.as_ref()) {
             scripts::draw_after(&get(EditorId::Test), &get(EditorId::Output), &encode(&state.after));
+        }
+        if replace(&mut self.hidden, state.hidden.as_ref()) {
+            for (index, editor) in [EditorId::Test, EditorId::OwnAfter].into_iter().enumerate() {
+                scripts::draw_hidden(
+                    &get(editor),
+                    &encode(&state.hidden.as_ref().map(|hidden| &hidden[index])),
+                );
+            }
         }
         if replace(&mut self.divergence, Some(&state.divergence)) {
             let has_marks = state.divergence.iter().any(Option::is_some);

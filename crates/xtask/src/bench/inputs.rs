@@ -57,7 +57,7 @@ const RUST_MODULE: &str = "{
     }
 }";
 
-fn rustc_output(folder: &Path, scale: usize) -> Result<Work> {
+pub fn rustc_output(folder: &Path, scale: usize) -> Result<Work> {
     let (source, input) = (folder.join("words.rs"), folder.join("words.ll"));
     // The first copy brings in much that all share, and is as long as four of the others.
     fs::write(

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod measure;
+mod reduce;
 mod wasm;
 
 use std::fs;
@@ -29,7 +30,7 @@ pub fn run(scale: usize) -> Result<()> {
     if scale > 1 {
         print_growth(&small, &table(&contest, folder.path(), scale)?);
     }
-    Ok(())
+    reduce::run(&contest, folder.path())
 }
 
 fn table(contest: &Contest, folder: &Path, scale: usize) -> Result<Vec<Outcome>> {

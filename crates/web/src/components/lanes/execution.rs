@@ -5,6 +5,7 @@ use irpad_state::{Event, LanesEvent, Side};
 use yew::prelude::*;
 
 use crate::components::handlers::on;
+use crate::components::widgets::one_node;
 
 /// The value that a cell replaced is shown beside the new one if both fit.
 const CELL_CHARACTERS: usize = 5;
@@ -56,22 +57,37 @@ fn rows(side: Side, run: &Execution, stop_at: Option<usize>) -> Html {
     let result = |(name, cells): &(String, Vec<Cell>)| {
         html! { <tr class="result"><th scope="row">{ name }</th><td><div class="cells">{ for cells.iter().map(cell) }</div></td></tr> }
     };
+    let rows = run.steps.iter().map(|step| &step.cells).chain(run.results.iter().map(|(_, cells)| cells));
+    let cells = rows.filter(|cells| cells.len() > 1).flatten();
     html! {
         <>
-            <table>
-                { for run.steps.iter().enumerate().map(step) }
-                if stop_at.is_none() { { for run.results.iter().map(result) } }
+            <table class={width_class(cells.map(|cell| &*cell.text))}>
+                <tbody>{ for run.steps.iter().enumerate().map(step) }</tbody>
+                if stop_at.is_none() {
+                    <tfoot>
+                        { one_node(run.results.iter().map(result)) }
+                        if let Some(reason) = &run.stopped {
+                            <tr class="result"><td colspan="2"><p class="lane-stop is-error">{ reason }</p></td></tr>
+                        }
+                    </tfoot>
+                }
             </table>
             if run.truncated {
                 <p class="hint">{ format!("Only the first {} steps are listed.", run.steps.len()) }</p>
-            }
-            if let (Some(reason), None) = (&run.stopped, stop_at) {
-                <p class="lane-stop is-error">{ reason }</p>
             }
             if !run.printed.is_empty() && stop_at.is_none() {
                 <pre>{ &run.printed }</pre>
             }
         </>
+    }
+}
+
+/// The cells of a table are as wide as its longest text needs, so that the lanes stay in line.
+pub fn width_class<'a>(texts: impl Iterator<Item = &'a str>) -> &'static str {
+    match texts.map(str::len).max() {
+        Some(12..) => "cells-20",
+        Some(7..) => "cells-11",
+        _ => "",
     }
 }
 

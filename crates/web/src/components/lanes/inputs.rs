@@ -5,8 +5,12 @@ use irpad_state::{Event, LanesEvent};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::execution::width_class;
 use crate::components::handlers::{on, when};
 use crate::components::widgets::flag;
+
+/// That of the longest 64-bit number. A longer text gets a row to itself.
+const MAX_CELL_BYTES: usize = 20;
 
 /// A new `version` puts the value that is run back into each cell.
 pub fn inputs(lanes: &Lanes, version: u32) -> Html {
@@ -30,7 +34,9 @@ pub fn inputs(lanes: &Lanes, version: u32) -> Html {
             </tr>
         }
     };
-    html! { <table>{ for lanes.inputs.iter().map(row) }</table> }
+    let cells =
+        lanes.inputs.iter().flat_map(|input| &input.cells).filter(|cell| cell.len() <= MAX_CELL_BYTES);
+    html! { <table class={width_class(cells.map(String::as_str))}>{ for lanes.inputs.iter().map(row) }</table> }
 }
 
 /// `cell` has the text that is run now.
@@ -72,7 +78,7 @@ fn Field(FieldProps { control, text, label, version, typed }: &FieldProps) -> Ht
             </>
         },
         _ => {
-            html! { <input ref={input} class={classes!("cell", (text.len() > 12).then_some("wide"))} aria-label={label.clone()} spellcheck="false" onchange={typed} /> }
+            html! { <input ref={input} class={classes!("cell", (text.len() > MAX_CELL_BYTES).then_some("wide"))} aria-label={label.clone()} spellcheck="false" onchange={typed} /> }
         }
     }
 }

@@ -4,11 +4,11 @@ mod execution;
 mod inputs;
 
 use irpad_protocol::meaning::Finding;
-use irpad_state::{Event, LanesEvent, Side, State};
+use irpad_state::{Event, LanesEvent, Popup, Side, State};
 use yew::prelude::*;
 
 use super::handlers::{on, on_choice};
-use super::widgets::{hint, icon, memo, sentence};
+use super::widgets::{button, hint, icon, memo, sentence};
 
 /// How many functions' verdicts the badge's tooltip lists.
 const MAX_DETAILS: usize = 12;
@@ -40,6 +40,9 @@ pub fn lanes(state: &State) -> Html {
                 if let Some(finding) = finding {
                     { hint(finding) }
                     { super::tools::solver_offer(state) }
+                    if state.made.after.is_none() && !state.is_printout() && finding.contains(": counterexample") {
+                        { button("", "Reduce", Event::ShowPopup(Some(Popup::Reduce))) }
+                    }
                 }
             </section>
             { memo(lanes.clone(), state.shown.view.stops.map(|stop| stop.unwrap_or(u32::MAX)), runs) }
