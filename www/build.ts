@@ -26,6 +26,7 @@ const { metafile } = await build({
   metafile: true,
   loader: { ".svg": "dataurl" },
 });
+await build({ ...options, entryPoints: ["www/src/xz.ts"], format: "esm" });
 await build({ ...options, entryPoints: { "served-worker": "www/src/workers/served.ts", "explorer-worker": "www/src/workers/explorer.ts" } });
 await build({ ...options, entryPoints: { "engine-worker": "www/src/workers/engine.ts", "layout-worker": "www/src/workers/layout.ts" } });
 // Z3's script loads these only in Node.

@@ -32,7 +32,7 @@ test("in Firefox, sharing, drafts, Present and offline use work", ({ host, site 
     const link = await (await page.waitForSelector("dialog input"))!.evaluate((input) => input.value);
     await page.keyboard.press("Escape");
     await press("Drafts");
-    await expect.poll(() => text(".drop-down")).toContain("@divide");
+    await expect.poll(() => text(".drop-down")).toContain("@f");
     await page.keyboard.press("Escape");
 
     await page.locator("[role=tab]::-p-text(Steps)").click();

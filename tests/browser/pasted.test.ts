@@ -116,7 +116,7 @@ test("the outline finds a function by either name, and one switch hides metadata
   await pad.open(`${PASSING}${"\n".repeat(80)}define void @_ZN3geo4areaEi() {\n  ret void, !note !0\n}\n!0 = !{}\n`);
   await pad.button("Functions").click();
   const options = page.getByRole("dialog").getByRole("option");
-  await expect(options).toHaveText([/@divide.*changed.*matched/, /geo::area\(int\)/]);
+  await expect(options).toHaveText([/@f.*changed.*matched/, /geo::area\(int\)/]);
   await expectAccessible(pad);
   await page.keyboard.type("_zn3geo");
   await expect(options).toHaveCount(1);

@@ -10,7 +10,7 @@ const FAILING = PASSING.replace("; CHECK-LABEL", `${"; CHECK-NOT: absent\n".repe
 
 async function expectInSight(target: Locator): Promise<void> {
   await expect(target.first()).toBeVisible();
-  for (const each of await target.all()) await expect(each).toBeInViewport({ ratio: 0.95 });
+  for (const each of await target.all()) await expect(each).toBeInViewport({ ratio: 0.95, timeout: 3000 });
 }
 
 /** In the page. A control in a row that scrolls may be cut, as far as that row cuts it. */
@@ -98,7 +98,7 @@ test.describe("in Present", () => {
       const title = /# Lesson: (.*)/.exec(text)![1]!;
       await page.evaluate((hash) => (location.hash = hash), fragment(text));
       await expect(body.getByRole("heading").first()).toHaveText(title.replaceAll("`", ""));
-      if (text.includes("Tab: Lanes")) await expect(() => expectInSight(page.locator(".lane-run tfoot tr"))).toPass({ timeout: 10_000 });
+      if (text.includes("Tab: Lanes")) await expect(() => expectInSight(page.locator(".lane-run tfoot tr")), title).toPass({ timeout: 10_000 });
       await expectTidy(page, title);
       for (let part = await page.locator(".counter").textContent(); !/(\d+) of \1/.test(part!); ) {
         const unseen = await body.evaluate(({ scrollHeight, scrollTop, clientHeight }) => scrollHeight - scrollTop - clientHeight);
@@ -127,7 +127,8 @@ test.describe("in Present", () => {
   test("an origin's label leaves the code of its line free", async ({ pad, page }) => {
     await pad.open();
     await pad.button("Present").click();
-    await pad.after.locator(".cm-line", { hasText: "select" }).first().hover();
+    await expect(pad.after.locator(".line-changed").first()).toBeVisible();
+    await pad.after.locator(".cm-line", { hasText: "splatinsert" }).first().hover();
     await expect(page.locator(".after .reason").first()).toBeVisible();
     const covers = await page.evaluate(() => {
       const code = [...document.querySelectorAll(".after .line-linked")].flatMap((line) => {

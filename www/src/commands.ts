@@ -1,7 +1,6 @@
 // An editor's commands, as the palette lists them.
 
 import { redo, toggleComment, undo } from "@codemirror/commands";
-import { gotoLine, openSearchPanel } from "@codemirror/search";
 import { type Extension, Facet } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 
@@ -17,8 +16,6 @@ export const commands = Facet.define<Command<(view: EditorView) => boolean>>();
 
 /** CodeMirror's own keymaps bind these. */
 export const textCommands: Extension = [
-  { title: "Search and replace", key: "Mod-f", run: openSearchPanel },
-  { title: "Go to a line", key: "Mod-Alt-g", run: gotoLine },
   { title: "Comment lines out, or back in", key: "Mod-/", run: toggleComment },
   { title: "Undo", key: "Mod-z", run: undo },
   { title: "Redo", key: "Mod-Shift-z", run: redo },

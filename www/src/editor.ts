@@ -1,7 +1,6 @@
 // The adapter to CodeMirror. It knows texts, ranges and class names; what they mean is decided in Rust.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
-import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
 import {
   EditorView,
@@ -62,8 +61,6 @@ export class Editor {
       editable ? selectableLineNumbers : lineNumbers(),
       layers,
       highlightSpecialChars(),
-      highlightSelectionMatches({ minSelectionLength: 2 }),
-      search({ top: true }),
       tooltips(describe),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
@@ -73,7 +70,7 @@ export class Editor {
       }),
       EditorView.updateListener.of((update) => this.report(update)),
       editable ? this.editing() : this.picking(),
-      keymap.of([...defaultKeymap, ...searchKeymap]),
+      keymap.of(defaultKeymap),
     ];
     this.view = new EditorView({ state: this.newState("") });
   }

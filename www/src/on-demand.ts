@@ -20,8 +20,8 @@ const reading = onDemand(() => import("./reading"));
 const divergence = onDemand(() => import("./divergence"));
 const graph = onDemand(() => import("./graph/canvas"));
 
-export function assistEditors(ask: Ask, test: Editor, output: Editor, ownAfter: Editor): void {
-  editing(({ assist }) => assist(ask, test, output, ownAfter));
+export function assistEditors(ask: Ask, test: Editor, output: Editor, ownAfter: Editor, others: Editor[]): void {
+  editing(({ assist }) => assist(ask, test, output, ownAfter, ...others));
 }
 
 /** Takes an `After`, or null. */

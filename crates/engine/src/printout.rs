@@ -55,7 +55,7 @@ pub fn answer(
 fn report(printout: &Printout) -> Report {
     let (summary, failures) = match printout {
         Printout::Log(log) => (format!("Log: {}", log.summary()), Some(log.failures().cloned().collect())),
-        Printout::Dump(dump) => (format!("Dump: {}", dump.summary()), None),
+        Printout::Dump(dump) => (format!("Dump: {}", dump.length()), None),
     };
     Report { printout: Some(pasted::Printout { summary, failures }), ..Report::default() }
 }

@@ -29,7 +29,13 @@ impl State {
     }
 
     pub(crate) fn select_step(&mut self, choice: StepChoice) {
-        let Some(Ok(steps)) = &self.steps else { return };
+        let Some(Ok(steps)) = &self.steps else {
+            // A key that comes ahead of the list still counts.
+            if let (None, StepChoice::Next) = (&self.steps, choice) {
+                self.shown.view.step = Some(self.step() as u32 + 1);
+            }
+            return;
+        };
         let (at, mut results) = (self.step(), steps.results.iter().copied());
         // Folded passes are passed over, unless one of them is selected.
         let is_outside_fold = self.is_dump() && steps.results.contains(&at);

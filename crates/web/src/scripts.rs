@@ -20,7 +20,13 @@ extern "C" {
     pub fn on_failed_download(listener: JsValue);
 
     #[wasm_bindgen(js_name = assistEditors)]
-    pub fn assist_editors(ask: JsValue, test: &Editor, output: &Editor, own_after: &Editor);
+    pub fn assist_editors(
+        ask: JsValue,
+        test: &Editor,
+        output: &Editor,
+        own_after: &Editor,
+        others: Vec<Editor>,
+    );
     #[wasm_bindgen(js_name = drawAfter)]
     pub fn draw_after(test: &Editor, output: &Editor, after: &str);
     #[wasm_bindgen(js_name = drawStep)]

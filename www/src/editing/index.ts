@@ -1,9 +1,10 @@
-// Hover, completion, navigation, edits and folding. `crates/language` decides everything; this draws it.
+// Hover, completion, navigation, edits, folding and search. `crates/language` decides everything; this draws it.
 
 import { type Extension, Prec } from "@codemirror/state";
 import { type EditorView, keymap, tooltips } from "@codemirror/view";
 import { type Command, commands } from "../commands";
 import type { Editor } from "../editor";
+import { searching } from "../searching";
 import { completion, suggest } from "./completion";
 import { format, renumber } from "./edits";
 import { foldAll, foldHere, folding, unfoldAll, unfoldHere } from "./folding";
@@ -38,7 +39,8 @@ function bind(rows: Row[]): Extension {
   return [Prec.high(keymap.of(bound)), bound.map((command) => commands.of(command))];
 }
 
-export function assist(ask: Ask, test: Editor, output: Editor, ownAfter: Editor): void {
+export function assist(ask: Ask, test: Editor, output: Editor, ownAfter: Editor, ...others: Editor[]): void {
+  for (const editor of [test, output, ownAfter, ...others]) editor.extend(searching);
   // A pane clips whatever sticks out of it.
   const withinPane = tooltips({ tooltipSpace: (view) => view.dom.getBoundingClientRect() });
   const reading = [withinPane, notes, hover, navigation, folding, bind(READING)];

@@ -16,7 +16,7 @@ const largestFit = (frame: Size) => Math.max(1.15, frame.height / 420);
 const [TOO_SMALL, LEGIBLE] = [0.4, 0.7];
 
 /** From the back of a room, nothing smaller can be read. */
-const PROJECTED = 1.15;
+const PROJECTED = 1.05;
 
 type Framing = "whole" | "legible";
 

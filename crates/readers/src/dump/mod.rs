@@ -64,14 +64,16 @@ impl<'a> Dump<'a> {
         Some(dump)
     }
 
-    /// Such as "212 passes, of which 31 changed something".
+    /// Such as "212 passes".
+    pub fn length(&self) -> String {
+        counted(self.steps.len(), "pass")
+    }
+
+    /// Such as "212 passes, of which 181 changed nothing".
     pub fn summary(&self) -> String {
-        let changes = self.steps.iter().filter(|step| !step.is_unchanged).count();
-        match self.steps.len() - changes {
-            0 => counted(changes, "pass"),
-            unchanged => {
-                format!("{}, of which {unchanged} changed nothing", counted(self.steps.len(), "pass"))
-            }
+        match self.steps.iter().filter(|step| step.is_unchanged).count() {
+            0 => self.length(),
+            unchanged => format!("{}, of which {unchanged} changed nothing", self.length()),
         }
     }
 

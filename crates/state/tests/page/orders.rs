@@ -188,7 +188,7 @@ fn on_show(state: &State) -> String {
     format!(
         "{texts:?} {:?} {selections:?} {:?}",
         state.verdict(),
-        (state.tab(), state.pane(), view.diff, view.terse, view.enlarged)
+        (state.tab(), &state.shown.view.pane, view.diff, view.terse, view.enlarged)
     )
 }
 

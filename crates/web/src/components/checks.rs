@@ -131,7 +131,7 @@ fn List(ListProps { report, selected, pane }: &ListProps) -> Html {
 fn scroll_to(list: &Element, index: usize) {
     let (top, height) = ((index * ROW_HEIGHT) as i32, list.client_height());
     if top < list.scroll_top() || top + ROW_HEIGHT as i32 > list.scroll_top() + height {
-        list.set_scroll_top(top - height / 2);
+        list.set_scroll_top(top + (ROW_HEIGHT as i32 - height) / 2);
     }
 }
 

@@ -23,6 +23,7 @@ pub fn presenter(state: &State) -> Html {
     let slide = state.slide().filter(|_| !state.is_presenting_steps());
     html! {
         <nav class="presenter" aria-label="Presentation">
+            <h1 class="unseen">{ "irpad" }</h1>
             { control("", "Back", "←", PresentationEvent::Back) }
             { control("forward", "Forward", "→", PresentationEvent::Forward) }
             <span class="counter" aria-live="polite">{ slide.map(|(slide, count)| format!("Part {} of {count}", slide + 1)) }</span>

@@ -24,7 +24,13 @@ thread_local! {
 /// Loads hover, completion and the like.
 pub fn start() {
     let ask = Closure::<dyn Fn(String) -> Promise>::new(ask).into_js_value();
-    scripts::assist_editors(ask, &get(EditorId::Test), &get(EditorId::Output), &get(EditorId::OwnAfter));
+    scripts::assist_editors(
+        ask,
+        &get(EditorId::Test),
+        &get(EditorId::Output),
+        &get(EditorId::OwnAfter),
+        [EditorId::Step, EditorId::Compared].map(get).into(),
+    );
 }
 
 fn ask(consultation: String) -> Promise {

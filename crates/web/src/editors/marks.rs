@@ -12,7 +12,10 @@ const MAX_SHADED_LINES: u32 = 2_000;
 
 pub fn mark_test(test: &Editor, report: &Report) {
     let problems = || report.problems.iter().filter_map(|problem| Some((problem.place?, problem.severity)));
-    test.colour(true, report.prefixes.clone());
+    test.colour(
+        report.printout.as_ref().is_none_or(|printout| printout.failures.is_none()),
+        report.prefixes.clone(),
+    );
     test.mark_ranges("problems", problems().map(|(place, severity)| (place.range, underline(severity))));
 
     let runs = report.runs.iter().filter_map(|run| Some((run.line?, verdict_class(run.verdict))));
