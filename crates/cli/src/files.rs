@@ -4,7 +4,10 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use irpad_tools::{IrSettings, Producer};
+use irpad_tools::IrSettings;
+
+/// Writes a text as it makes it.
+pub type Producer<'a> = &'a dyn Fn(&mut dyn io::Write) -> io::Result<()>;
 
 pub fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
     let file = fs::File::open(path).map_err(plain)?;

@@ -21,6 +21,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use irpad_tools::{TOOLS, Tool};
 
+/// It asks the system for large pages. With small ones, page faults are a fifth of a run of `opt`.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// LLVM IR, the VP expander and FileCheck, as LLVM 22 has them.
 ///
 /// Called through a link named `opt` or `FileCheck`, irpad acts as that tool.

@@ -5,9 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::thread::JoinHandle;
 
-use irpad_tools::{Host, IrSettings, Producer, Tool};
+use irpad_ir::Module;
+use irpad_tools::{Host, IrSettings, Tool};
 
-use crate::files;
+use crate::files::{self, Producer};
 
 /// Tools bound their recursion; this leaves those bounds ample room, in a debug build too.
 const STACK_BYTES: usize = 64 << 20;
@@ -27,7 +28,8 @@ impl Host for Process {
         files::replace(Path::new(path), bytes)
     }
 
-    fn stream(&mut self, path: &str, producer: Producer) -> Option<io::Result<()>> {
+    fn stream(&mut self, path: &str, module: &Module) -> Option<io::Result<()>> {
+        let producer: Producer = &|sink| irpad_syntax::print_to(module, sink);
         Some(if path == "-" { to_stdout(producer) } else { files::replace_with(Path::new(path), producer) })
     }
 

@@ -215,6 +215,17 @@ impl Module {
         self.attributes.has(self.function(function).attributes.param(index as usize), kind)
     }
 
+    /// Whether a call, or the function that it calls, gives this attribute to an argument.
+    pub fn call_argument_has(&self, call: InstId, index: usize, kind: crate::AttrKind) -> bool {
+        self.call_attributes(call).any(|list| self.attributes.has(list.param(index), kind))
+    }
+
+    /// A call's own, then those of the function that it calls. Empty for an instruction that is no call.
+    pub fn call_attributes(&self, call: InstId) -> impl Iterator<Item = &crate::AttrList> {
+        let of_callee = self.called_function(call).map(|callee| &self.function(callee).attributes);
+        self[call].op.as_call().map(|call| &call.attributes).into_iter().chain(of_callee)
+    }
+
     /// A `phi`'s values, each with the block that it comes from.
     pub fn incoming(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> {
         self.operands(phi).chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))

@@ -27,6 +27,7 @@ pub struct Builder<'m> {
     pub strict_fp: bool,
     newest: Option<InstId>,
     intrinsics: FxHashMap<(&'static str, Overloads), GlobalId>,
+    counting_vectors: FxHashMap<TypeId, Value>,
     layout: OnceCell<DataLayout>,
 }
 
@@ -46,7 +47,7 @@ impl DerefMut for Builder<'_> {
 
 impl<'m> Builder<'m> {
     pub fn before(module: &'m mut Module, anchor: InstId, rule: &'static str) -> Self {
-        let (intrinsics, layout) = Default::default();
+        let (intrinsics, counting_vectors, layout) = Default::default();
         Self {
             module,
             anchor,
@@ -56,6 +57,7 @@ impl<'m> Builder<'m> {
             strict_fp: false,
             newest: None,
             intrinsics,
+            counting_vectors,
             layout,
         }
     }
@@ -180,6 +182,18 @@ impl<'m> Builder<'m> {
         self.named(inserted, ".splatinsert");
         let shuffled = self.shuffle(inserted, blank, mask);
         self.named(shuffled, ".splat")
+    }
+
+    /// `<0, 1, 2, …>`, in lanes of type `scalar`. LLVM's `CreateStepVector`.
+    pub fn lane_indices(&mut self, lanes: Lanes, scalar: TypeId) -> Value {
+        let ty = self.types.vector(scalar, lanes);
+        if lanes.scalable {
+            return self.intrinsic("llvm.stepvector", &[ty], &[]);
+        }
+        *self.counting_vectors.entry(ty).or_insert_with(|| {
+            let indices = Vec::from_iter((0..lanes.min).map(|index| self.module.int(scalar, index.into())));
+            self.module.aggregate(ty, &indices)
+        })
     }
 
     pub fn extract_value(&mut self, aggregate: Value, index: u32) -> Value {

@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::{BlockId, GlobalId, InstId, Module, Op, Origin, TypeId, Value};
 
 impl Module {
-    /// Takes time and memory for all entries, so gather the changes to a phi first.
+    /// Takes time for all entries, so gather the changes to a phi first.
     pub fn set_incoming(&mut self, phi: InstId, entries: impl IntoIterator<Item = (Value, BlockId)>) {
-        self.set_operands(phi, &[]);
+        self.truncate_operands(phi, 0);
         self.add_incoming(phi, entries);
     }
 

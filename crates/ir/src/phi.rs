@@ -1,5 +1,8 @@
 //! Making and editing phis, with LLVM's order of entries.
 
+use irpad_source::ColdSort;
+use smallvec::SmallVec;
+
 use crate::{BlockId, InstId, Module, Op, Origin, TypeId, Value};
 
 impl Module {
@@ -19,17 +22,31 @@ impl Module {
     }
 
     pub fn add_incoming(&mut self, phi: InstId, entries: impl IntoIterator<Item = (Value, BlockId)>) {
-        let mut operands = self.operands(phi).to_vec();
-        operands.extend(entries.into_iter().flat_map(|(value, block)| [value, block.into()]));
-        self.set_operands(phi, &operands);
+        for (value, block) in entries {
+            self.push_operand(phi, value);
+            self.push_operand(phi, block.into());
+        }
+    }
+
+    /// Where among a phi's operands its values from one block are, in order.
+    pub fn incoming_positions(&self, phi: InstId, from: BlockId) -> SmallVec<[usize; 2]> {
+        // Either the phi's operands or the block's uses may be thousands, so it reads the shorter list.
+        let operands = self.operands(phi);
+        if self.uses(from.into()).nth(operands.len()).is_some() {
+            return (0..operands.len()).step_by(2).filter(|&at| operands[at + 1] == from.into()).collect();
+        }
+        let entries = self.uses(from.into()).filter(|entry| entry.user == phi);
+        let mut positions: SmallVec<_> = entries.map(|entry| entry.index - 1).collect();
+        positions.cold_sort();
+        positions
     }
 
     /// Takes out the first entry for `from`, if there is one. The last entry fills the gap.
     pub fn remove_incoming(&mut self, phi: InstId, from: BlockId) -> Option<Value> {
-        let (position, (value, _)) = self.incoming(phi).enumerate().find(|(_, entry)| entry.1 == from)?;
-        let last = self.operands(phi).len() - 2;
+        let position = *self.incoming_positions(phi, from).first()?;
+        let (value, last) = (self.operands(phi)[position], self.operands(phi).len() - 2);
         for half in [0, 1] {
-            self.set_operand(phi, 2 * position + half, self.operands(phi)[last + half]);
+            self.set_operand(phi, position + half, self.operands(phi)[last + half]);
         }
         self.truncate_operands(phi, last);
         Some(value)

@@ -122,6 +122,24 @@ impl Uses {
         operands
     }
 
+    /// The slots that follow a run, and name its instruction as their user, are room for it to grow in.
+    fn push(&mut self, user: InstId, mut operands: Operands, value: Value) -> Operands {
+        if self.links.get(operands.slots().end).is_some_and(|link| link.user != user) {
+            let values = self.values[operands.slots()].to_vec();
+            self.release(operands);
+            operands = self.add(user, &values);
+        }
+        let slot = operands.slots().end;
+        if slot == self.values.len() {
+            let end = slot + 1 + operands.len as usize / 2;
+            self.values.resize(end, value);
+            self.links.resize(end, Link { user, previous: END, next: END });
+        }
+        self.values[slot] = value;
+        self.links[slot] = self.link(slot, user, value);
+        Operands { len: operands.len + 1, ..operands }
+    }
+
     pub(crate) fn release(&mut self, operands: Operands) {
         operands.slots().for_each(|slot| self.unlink(slot));
     }
@@ -150,6 +168,10 @@ impl Module {
     pub fn set_operands(&mut self, inst: InstId, values: &[Value]) {
         self.uses.release(self[inst].operands);
         self[inst].operands = self.uses.add(inst, values);
+    }
+
+    pub(crate) fn push_operand(&mut self, inst: InstId, value: Value) {
+        self[inst].operands = self.uses.push(inst, self[inst].operands, value);
     }
 
     pub(crate) fn truncate_operands(&mut self, inst: InstId, len: usize) {

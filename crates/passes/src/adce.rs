@@ -20,7 +20,8 @@ const SHORT_CUT: &str = "jump for a branch that decided nothing";
 pub(crate) fn remove_dead_code(module: &mut Module, context: &mut Context) {
     let layout = module.layout();
     for function in context.functions_to_optimize(module) {
-        let mut live = Liveness::of(module, function);
+        let mut live = Liveness::of(module, function, &context.analyses.post_dominators(module, function));
+        context.analyses.forget(function);
         straighten_branches(module, function, &mut live);
         drop_stale_records(module, function, &live);
         let mut removal = Removal::begin(module, function, &layout);
@@ -45,8 +46,7 @@ struct Liveness<'m> {
 }
 
 impl Liveness<'_> {
-    fn of(module: &Module, function: GlobalId) -> FxHashSet<InstId> {
-        let tree = &PostDominators::new(module, function);
+    fn of(module: &Module, function: GlobalId, tree: &PostDominators) -> FxHashSet<InstId> {
         let position = |block| tree.subtree(block).start;
         let edges_into = |&target: &BlockId| {
             let dominator_of_target = tree.immediate(target).map_or(0, position);

@@ -5,15 +5,15 @@ use irpad_ir::{AttrKind, Builder, GlobalId, InstId, Module};
 use irpad_source::Diagnostic;
 
 use crate::Strategy;
-use crate::analysis::Fidelity;
+use crate::analysis::{Analyses, Fidelity};
 
 /// What flags tell the passes.
 #[derive(Clone, Default)]
 pub struct Options {
     /// Stands in for the target's answer to what should become of each VP call.
     pub vp_override: Option<Strategy>,
-    /// Whether the passes were named by flags of their own. Those that a back end needs then ignore `optnone`.
-    pub has_old_spelling: bool,
+    /// Whether the passes were named by flags, as for the legacy pass manager. Those that a back end needs then ignore `optnone`.
+    pub is_legacy: bool,
     /// The intrinsics that a pass can declare.
     pub catalog: Catalog,
 }
@@ -43,6 +43,7 @@ pub struct Context {
     pub options: Options,
     /// The N of `predicate<vf=N>`.
     pub lanes: Option<u32>,
+    pub analyses: Analyses,
     pub watcher: Option<Watcher>,
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
@@ -96,7 +97,7 @@ impl Context {
 
     /// The same as [`Self::functions_to_optimize`], for a pass that a back end needs.
     pub(crate) fn functions_to_lower(&mut self, module: &Module) -> Vec<GlobalId> {
-        if self.options.has_old_spelling {
+        if self.options.is_legacy {
             module.definitions().collect()
         } else {
             self.functions_to_optimize(module)

@@ -8,6 +8,7 @@ use crate::debug::salvage::Removal;
 use crate::facts::effects::is_removable;
 
 pub(crate) fn remove_dead_code(module: &mut Module, context: &mut Context) {
+    context.analyses.preserve();
     let layout = module.layout();
     for function in context.functions_to_optimize(module) {
         let mut removal = Removal::begin(module, function, &layout);

@@ -5,6 +5,7 @@ use irpad_ir::{Module, TypeId, Value};
 use crate::Context;
 
 pub(crate) fn name_values(module: &mut Module, context: &mut Context) {
+    context.analyses.preserve();
     for function in context.functions_to_optimize(module) {
         let body = module.function(function);
         let mut values: Vec<(Value, _)> =

@@ -98,7 +98,9 @@ fn aimed<'t>(mut values: Substitution<'t>, compared: &[(Term<'t>, Term<'t>)]) ->
     let (others, mut done) = (values.clone(), FxHashSet::default());
     for &(old, new) in compared {
         old.aim_at(new, &mut |variable, goal| {
-            if let Some(value) = values.get_mut(&variable).filter(|_| done.insert(variable)) {
+            if let Some(value) = values.get_mut(&variable)
+                && done.insert(variable)
+            {
                 *value = goal.substitute(&others);
             }
         });

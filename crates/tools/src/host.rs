@@ -1,9 +1,8 @@
 use std::io;
 
-use crate::{Difference, IrSettings};
+use irpad_ir::Module;
 
-/// Writes a text as it makes it.
-pub type Producer<'a> = &'a dyn Fn(&mut dyn io::Write) -> io::Result<()>;
+use crate::{Difference, IrSettings};
 
 /// All that a tool may ask of its surroundings: a process at the command line, memory in the page.
 pub trait Host {
@@ -14,8 +13,8 @@ pub trait Host {
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
     fn env(&self, name: &str) -> Option<String>;
 
-    /// Writes a file, or standard output for `-`, without holding all of it. Absent if this host does not.
-    fn stream(&mut self, _path: &str, _producer: Producer) -> Option<io::Result<()>> {
+    /// Prints a module to a file, or to standard output for `-`, without holding all of the text. Absent if this host does not.
+    fn stream(&mut self, _path: &str, _module: &Module) -> Option<io::Result<()>> {
         None
     }
 

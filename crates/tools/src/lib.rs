@@ -18,7 +18,7 @@ pub mod stand_in;
 pub use builtin::{Interpreter, Record, TOOLS, Tool};
 pub use difference::Difference;
 pub use filecheck::{Checked, filecheck};
-pub use host::{Host, Output, Producer};
+pub use host::{Host, Output};
 pub use ir_settings::IrSettings;
 pub use job_key::{Code, JobKey};
 pub use opt::{KeptRuns, Optimized, Replay, asks_for_own_pass, opt, pass_of_flag};

@@ -30,7 +30,9 @@ pub fn by_origins(comparison: &Comparison, history: &History, lines_of: &dyn Fn(
     for (value, _) in comparison.old.values() {
         let Some(Lines { first, last }) = source(value) else { continue };
         links.spans.extend((last > first).then_some((first, last)));
-        if let Some(reason) = reasons::of_removal(history, value).filter(|_| accounted_for.insert(first)) {
+        if let Some(reason) = reasons::of_removal(history, value)
+            && accounted_for.insert(first)
+        {
             links.removed.push((first, index_of(reason)));
         }
     }

@@ -42,6 +42,10 @@ impl<'a> Library<'a> {
     }
 }
 
+/// A function that may stop early reads this many bytes at first, and then twice as many each time. So its time grows
+/// with the bytes that matter, and a short string is still checked to its end.
+const FIRST_PIECE: u64 = 32;
+
 type Handler = fn(&mut Call) -> Result<Datum>;
 
 pub enum Function {
@@ -147,6 +151,18 @@ impl Call<'_, '_> {
     /// The string that an argument points to, without its zero byte.
     fn string(&mut self, index: usize) -> Result<Vec<u8>> {
         self.bytes_until(self.pointer(index)?, 0, u64::MAX)
+    }
+
+    /// The string at `start`, or as much of its front as `is_enough` asks for.
+    fn front(&mut self, start: Pointer, is_enough: impl Fn(&Self, &[u8]) -> bool) -> Result<Vec<u8>> {
+        let mut length = FIRST_PIECE;
+        loop {
+            let text = self.bytes_until(start, 0, length)?;
+            if (text.len() as u64) < length || is_enough(self, &text) {
+                return Ok(text);
+            }
+            length *= 2;
+        }
     }
 
     /// The bytes before the first `end`, or `most` bytes if that is fewer.

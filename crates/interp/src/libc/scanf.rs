@@ -7,6 +7,9 @@ use super::{Call, is_space, take_byte, take_number, take_while};
 use crate::stop::{Result, unsupported};
 use crate::{Datum, Scalar};
 
+/// No reader looks further than this past where it stops: at a sign and "infinity".
+pub const LOOKAHEAD: usize = 9;
+
 /// Takes a number off the front of `text`, if one is there. With base 0 its prefix decides.
 pub fn take_integer(text: &mut &[u8], base: u32) -> Option<i128> {
     let mut rest = *text;
@@ -72,9 +75,31 @@ fn take_numeral(text: &mut &[u8], hex: bool) -> Option<String> {
 /// Reads `input` by the format in argument `at`, into the arguments after it. Gives what `scanf` returns.
 pub fn scan(call: &mut Call, input: &mut &[u8], at: usize) -> Result<i64> {
     let format = call.string(at)?;
-    let (mut format, length, mut next, mut assigned) = (&format[..], input.len(), at + 1, 0);
-    while let Some((&byte, rest)) = format.split_first() {
-        format = rest;
+    let (items, is_complete) = take_items(call, &format, input)?;
+    for (item, argument) in items.iter().zip(at + 1..) {
+        let target = call.pointer(argument)?;
+        match item {
+            Item::Bytes(bytes) => call.world.memory.write(target, bytes)?,
+            Item::Number(scalar, datum) | Item::Count(scalar, datum) => call.store(target, *scalar, datum)?,
+        }
+    }
+    let assigned = items.iter().filter(|item| !matches!(item, Item::Count(..))).count();
+    Ok(if assigned == 0 && !is_complete && input.is_empty() { -1 } else { assigned as i64 })
+}
+
+/// `sscanf`.
+pub fn scan_string(call: &mut Call) -> Result<i64> {
+    let format = call.string(1)?;
+    let text = call.front(call.pointer(0)?, |call, mut text| {
+        take_items(call, &format, &mut text).is_err() || text.len() > LOOKAHEAD
+    })?;
+    scan(call, &mut &text[..], 1)
+}
+
+/// Those that are to be stored, and whether all of the format matched.
+fn take_items(call: &Call, mut format: &[u8], input: &mut &[u8]) -> Result<(Vec<Item>, bool)> {
+    let (length, mut items) = (input.len(), Vec::new());
+    while let Some(&byte) = format.split_off_first() {
         let matched = if is_space(&byte) {
             take_while(input, is_space);
             true
@@ -82,26 +107,17 @@ pub fn scan(call: &mut Call, input: &mut &[u8], at: usize) -> Result<i64> {
             take_while(input, |next| byte == b'%' && is_space(next));
             take_byte(input, &[byte]).is_some()
         } else {
-            let kept = take_byte(&mut format, b"*").is_none();
+            let is_kept = take_byte(&mut format, b"*").is_none();
             let item = take_item(call, &mut format, input, length - input.len())?;
-            if let Some(item) = item.as_ref().filter(|_| kept) {
-                let target = call.pointer(next)?;
-                match item {
-                    Item::Bytes(bytes) => call.world.memory.write(target, bytes)?,
-                    Item::Number(scalar, datum) | Item::Count(scalar, datum) => {
-                        call.store(target, *scalar, datum)?
-                    }
-                }
-                next += 1;
-                assigned += i64::from(!matches!(item, Item::Count(..)));
-            }
-            item.is_some()
+            let matched = item.is_some();
+            items.extend(item.filter(|_| is_kept));
+            matched
         };
         if !matched {
-            return Ok(if assigned == 0 && input.is_empty() { -1 } else { assigned });
+            return Ok((items, false));
         }
     }
-    Ok(assigned)
+    Ok((items, true))
 }
 
 enum Item {

@@ -46,7 +46,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "fflush" | "setvbuf" | "setbuf" => |_| int(0),
         "scanf" => |call| read(call, STDIN, |call, input| int(scanf::scan(call, input, 0)?)),
         "fscanf" => |call| read(call, stream(call, 0)?, |call, input| int(scanf::scan(call, input, 1)?)),
-        "sscanf" => |call| call.string(0).and_then(|text| int(scanf::scan(call, &mut &text[..], 1)?)),
+        "sscanf" => |call| int(scanf::scan_string(call)?),
         "getchar" => |call| read(call, STDIN, get_byte),
         "getc" | "fgetc" => |call| read(call, stream(call, 0)?, get_byte),
         "fgets" => |call| read(call, stream(call, 2)?, get_line),

@@ -3,8 +3,8 @@
 use irpad_ir::arith::Float;
 use irpad_ir::{FloatKind, Int};
 
-use super::scanf::{take_float, take_integer};
-use super::{Call, Handler, int, is_space, pointer};
+use super::scanf::{LOOKAHEAD, take_float, take_integer};
+use super::{Call, Handler, int, is_space, pointer, take_while};
 use crate::memory::state;
 use crate::stop::{Result, undefined};
 use crate::{Datum, Object, Pointer, Scalar, Stop};
@@ -42,7 +42,7 @@ pub fn handler(name: &str) -> Option<Handler> {
             _ => int(call.signed(0)?.wrapping_abs()),
         },
         "atoi" | "atol" | "atoll" => {
-            |call| int(take_integer(&mut &call.string(0)?[..], 10).unwrap_or(0) as i64)
+            |call| int(convert(call, |text| take_integer(text, 10))?.unwrap_or(0) as i64)
         }
         "strtol" | "strtoll" => |call| to_integer(call, true),
         "strtoul" | "strtoull" => |call| to_integer(call, false),
@@ -73,12 +73,16 @@ pub fn handler(name: &str) -> Option<Handler> {
 
 /// Absent for a size that no machine has. One that is only past irpad's limit stops the run.
 pub fn allocate(call: &mut Call, size: u64, align: u64, state: u8) -> Result<Option<Pointer>> {
-    // Even that may succeed, once a pass has removed the allocation.
-    let choices = &mut call.world.choices;
-    if choices.allocation_fails() || size >> 47 != 0 && !choices.leave_open() {
+    if is_refused(call, size) {
         return Ok(None);
     }
     call.world.allocate(Object::Heap, size, align, state).map(Some)
+}
+
+fn is_refused(call: &mut Call, size: u64) -> bool {
+    // Even a size that no machine has may succeed, once a pass has removed the allocation.
+    let choices = &mut call.world.choices;
+    choices.allocation_fails() || size >> 47 != 0 && !choices.leave_open()
 }
 
 fn allocate_zeroed(call: &mut Call, size: u64) -> Result<Pointer> {
@@ -98,17 +102,27 @@ fn heap_object(call: &Call) -> Result<Option<(Pointer, u64)>> {
 
 fn reallocate(call: &mut Call) -> Result<Datum> {
     let (old, size) = (heap_object(call)?, call.size(1)?);
-    let new = if size == 0 && old.is_some() { None } else { allocate(call, size, 16, state::UNDEF)? };
-    if let Some((old, old_size)) = old.filter(|_| size == 0 || new.is_some()) {
-        call.world.memory.copy(new.unwrap_or(old), old, size.min(old_size))?;
-        call.world.memory.release(old);
+    match old {
+        None => pointer(allocate(call, size, 16, state::UNDEF)?),
+        Some((old, _)) if size == 0 => {
+            call.world.memory.release(old);
+            pointer(None)
+        }
+        Some(_) if is_refused(call, size) => pointer(None),
+        Some((old, old_size)) => {
+            call.world.burn_bytes(size.saturating_sub(old_size))?;
+            pointer(call.world.memory.reallocate(old, size, 16)?)
+        }
     }
-    pointer(new)
 }
 
 /// Reads the first argument with `take`, and tells the second, if there is one, where that stopped.
-fn convert<T>(call: &mut Call, take: impl FnOnce(&mut &[u8]) -> Option<T>) -> Result<Option<T>> {
-    let text = call.string(0)?;
+fn convert<T>(call: &mut Call, take: impl Fn(&mut &[u8]) -> Option<T>) -> Result<Option<T>> {
+    let text = call.front(call.pointer(0)?, |_, mut text| {
+        take_while(&mut text, is_space);
+        take(&mut text);
+        text.len() > LOOKAHEAD
+    })?;
     let mut rest = &text[..];
     let value = take(&mut rest);
     if call.args.len() > 1 && !call.pointer(1)?.is_null() {

@@ -1,10 +1,12 @@
 //! `<string.h>`.
 
+use memchr::{memchr, memmem, memrchr};
+
 use super::stdlib::allocate;
-use super::{Call, Handler, int, pointer};
-use crate::Datum;
+use super::{Call, FIRST_PIECE, Handler, int, pointer};
 use crate::memory::state;
 use crate::stop::Result;
+use crate::{Datum, Pointer};
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
@@ -15,11 +17,14 @@ pub fn handler(name: &str) -> Option<Handler> {
             call.world.fill(call.pointer(0)?, &byte, call.size(2)?).and(pointer(call.pointer(0)?))
         },
         "memcmp" | "bcmp" => |call| {
-            let (a, b, size) = (call.pointer(0)?, call.pointer(1)?, call.size(2)?);
-            call.world.burn_bytes(size)?;
-            let first = call.world.memory.read(a, size)?.to_vec();
-            let second = call.world.memory.read(b, size)?.to_vec();
-            difference([first, second], call)
+            let size = call.size(2)?;
+            for start in [call.pointer(0)?, call.pointer(1)?] {
+                call.world.memory.check_readable(start, size)?;
+            }
+            compare(call, size, |call, start, length| {
+                call.world.burn_bytes(length)?;
+                Ok(call.world.memory.read(start, length)?.to_vec())
+            })
         },
         "memchr" => |call| {
             let (start, size) = (call.pointer(0)?, call.size(2)?);
@@ -28,10 +33,10 @@ pub fn handler(name: &str) -> Option<Handler> {
         },
         "strlen" => |call| int(call.string(0)?.len()),
         "strnlen" => |call| int(prefix(call, 0, 1)?.len()),
-        "strcmp" | "strcoll" => |call| difference([call.string(0)?, call.string(1)?], call),
-        "strncmp" => |call| difference([prefix(call, 0, 2)?, prefix(call, 1, 2)?], call),
+        "strcmp" | "strcoll" => |call| compare(call, u64::MAX, text),
+        "strncmp" => |call| compare(call, call.size(2)?, text),
         "strcasecmp" => |call| {
-            difference([call.string(0)?.to_ascii_lowercase(), call.string(1)?.to_ascii_lowercase()], call)
+            compare(call, u64::MAX, |call, start, most| Ok(text(call, start, most)?.to_ascii_lowercase()))
         },
         "strcpy" => |call| call.string(1).and_then(|text| put(call, 0, &text)),
         "stpcpy" => {
@@ -46,19 +51,25 @@ pub fn handler(name: &str) -> Option<Handler> {
         "strncat" => |call| prefix(call, 1, 2).and_then(|text| append(call, &text)),
         "strdup" => |call| call.string(0).and_then(|text| duplicate(call, &text)),
         "strndup" => |call| prefix(call, 0, 1).and_then(|text| duplicate(call, &text)),
-        "strchr" => |call| find_byte(call, false),
-        "strrchr" => |call| find_byte(call, true),
-        "strstr" => |call| {
-            let (text, word) = (call.string(0)?, call.string(1)?);
-            call.world.burn_bytes((text.len() as u64).saturating_mul(word.len() as u64))?;
-            at(call, (0..=text.len()).find(|&start| text[start..].starts_with(&word)))
+        "strchr" => |call| {
+            let wanted = call.signed(1)? as u8;
+            let text = call.front(call.pointer(0)?, |_, text| text.contains(&wanted))?;
+            at(call, memchr(wanted, &[text, vec![0]].concat()))
         },
-        "strspn" => |call| int(span(&call.string(0)?, &call.string(1)?, true)),
-        "strcspn" => |call| int(span(&call.string(0)?, &call.string(1)?, false)),
+        "strrchr" => |call| {
+            let text = [call.string(0)?, vec![0]].concat();
+            at(call, memrchr(call.signed(1)? as u8, &text))
+        },
+        "strstr" => |call| {
+            let word = call.string(1)?;
+            let text = call.front(call.pointer(0)?, |_, text| memmem::find(text, &word).is_some())?;
+            at(call, memmem::find(&text, &word))
+        },
+        "strspn" => |call| int(span(call, call.pointer(0)?, true)?.0),
+        "strcspn" => |call| int(span(call, call.pointer(0)?, false)?.0),
         "strpbrk" => |call| {
-            let text = call.string(0)?;
-            let found = span(&text, &call.string(1)?, false);
-            at(call, (found < text.len()).then_some(found))
+            let (length, is_whole) = span(call, call.pointer(0)?, false)?;
+            at(call, (!is_whole).then_some(length))
         },
         "strtok" => next_token,
         _ => return None,
@@ -72,7 +83,7 @@ fn copy(call: &mut Call, may_overlap: bool) -> Result<Datum> {
 
 /// The string in one argument, up to the length in another.
 fn prefix(call: &mut Call, string: usize, length: usize) -> Result<Vec<u8>> {
-    call.bytes_until(call.pointer(string)?, 0, call.size(length)?)
+    text(call, call.pointer(string)?, call.size(length)?)
 }
 
 /// A pointer this far into the first argument, or null.
@@ -96,21 +107,34 @@ fn duplicate(call: &mut Call, text: &[u8]) -> Result<Datum> {
     copy.map_or(Ok(()), |copy| call.write_string(copy, text)).and(pointer(copy))
 }
 
-fn difference([a, b]: [Vec<u8>; 2], call: &mut Call) -> Result<Datum> {
-    let byte = |text: &[u8], at: usize| text.get(at).map_or(0, |&byte| i64::from(byte));
-    let same = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
-    int(byte(&a, same) - byte(&b, same)).map(|result| call.loosely(result))
+fn text(call: &mut Call, start: Pointer, most: u64) -> Result<Vec<u8>> {
+    call.bytes_until(start, 0, most)
 }
 
-fn find_byte(call: &mut Call, last: bool) -> Result<Datum> {
-    let (text, wanted) = ([call.string(0)?, vec![0]].concat(), call.signed(1)? as u8);
-    let is_wanted = |&byte: &u8| byte == wanted;
-    at(call, if last { text.iter().rposition(is_wanted) } else { text.iter().position(is_wanted) })
+/// Compares up to `most` bytes of the first two arguments. `read` gives fewer than it is asked for at a string's end.
+fn compare(
+    call: &mut Call,
+    most: u64,
+    read: fn(&mut Call, Pointer, u64) -> Result<Vec<u8>>,
+) -> Result<Datum> {
+    let mut length = FIRST_PIECE.min(most);
+    loop {
+        let (a, b) = (read(call, call.pointer(0)?, length)?, read(call, call.pointer(1)?, length)?);
+        let same = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+        if (same as u64) < length || length == most {
+            let first_other = |text: &[u8]| text.get(same).map_or(0, |&byte| i64::from(byte));
+            return int(first_other(&a) - first_other(&b)).map(|result| call.loosely(result));
+        }
+        length = most.min(2 * length);
+    }
 }
 
-/// How many leading bytes are in `set`, or with `inside` false, are not.
-fn span(text: &[u8], set: &[u8], inside: bool) -> usize {
-    text.iter().take_while(|byte| set.contains(byte) == inside).count()
+/// How many leading bytes are in the second argument, or with `inside` false, are not; and whether that is all.
+fn span(call: &mut Call, start: Pointer, inside: bool) -> Result<(usize, bool)> {
+    let set = call.string(1)?;
+    let end = |text: &[u8]| text.iter().position(|byte| set.contains(byte) != inside);
+    let text = call.front(start, |_, text| end(text).is_some())?;
+    Ok(end(&text).map_or((text.len(), true), |length| (length, false)))
 }
 
 fn next_token(call: &mut Call) -> Result<Datum> {
@@ -118,12 +142,11 @@ fn next_token(call: &mut Call) -> Result<Datum> {
     let Some(start) = Some(call.pointer(0)?).filter(|given| !given.is_null()).or(saved) else {
         return pointer(None);
     };
-    let (text, separators) = (call.bytes_until(start, 0, u64::MAX)?, call.string(1)?);
-    let first = span(&text, &separators, true);
-    let end = first + span(&text[first..], &separators, false);
-    if end < text.len() {
-        call.write_string(start.plus(end as u64), b"")?;
-        call.world.library.next_token = Some(start.plus(end as u64 + 1));
+    let token = start.plus(span(call, start, true)?.0 as u64);
+    let (length, is_last) = span(call, token, false)?;
+    if !is_last {
+        call.write_string(token.plus(length as u64), b"")?;
+        call.world.library.next_token = Some(token.plus(length as u64 + 1));
     }
-    pointer((first < end).then(|| start.plus(first as u64)))
+    pointer((length > 0).then_some(token))
 }

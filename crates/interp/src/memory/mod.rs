@@ -92,14 +92,11 @@ impl Memory {
     /// A new object with every byte in this state. Its address is no more aligned than was asked for.
     pub fn allocate(&mut self, object: Object, size: u64, align: u64, state: u8) -> Result<Pointer> {
         let live = self.objects.len() - self.free_slots.len();
-        let base = self.next_address.next_multiple_of(align) | align;
-        if size > limits::MEMORY_BYTES - self.live_bytes {
-            return past_limit(limits::MEMORY_BYTES >> 20, "MiB of memory");
-        } else if live >= limits::LIVE_OBJECTS {
+        self.check_room(size)?;
+        if live >= limits::LIVE_OBJECTS {
             return past_limit(limits::LIVE_OBJECTS, "live objects");
-        } else if (base + size) >> self.pointer_bits.clamp(32, 62) != 0 {
-            return past_limit(self.pointer_bits, "bits in an address");
         }
+        let base = self.take_addresses(size, align)?;
         let slot = self.free_slots.pop().unwrap_or(self.objects.len() as u32);
         let start = Pointer { object, offset: 0, slot, base };
         if slot as usize == self.objects.len() {
@@ -118,13 +115,53 @@ impl Memory {
         (allocation.start, allocation.status) = (start, Status::Writable);
         allocation.bytes.resize(size as usize, 0);
         allocation.states.resize(size as usize, state);
-        if self.by_address.len() > 2 * live + 64 {
-            self.by_address.retain(|&(base, slot)| self.objects[slot as usize].is_at(base));
-        }
         self.by_address.push((base, slot));
-        self.next_address = base + size + GAP;
         self.live_bytes += size;
         Ok(start)
+    }
+
+    /// Ends a live object, and hands its contents to a new one of another size without copying them.
+    pub fn reallocate(&mut self, old: Pointer, size: u64, align: u64) -> Result<Pointer> {
+        let old_size = self.objects[old.slot as usize].bytes.len() as u64;
+        self.check_room(size.saturating_sub(old_size))?;
+        // A new address is what ends the old pointers. Mostly it is only a little higher, lest addresses run out.
+        let entry = self.by_address.partition_point(|&(base, _)| base < old.base);
+        let room_end = self.by_address.get(entry + 1).map_or(self.next_address, |next| next.0);
+        let mut base = old.base + 2 * align;
+        if old.base.trailing_zeros() == align.trailing_zeros() && base + size + GAP <= room_end {
+            self.by_address[entry].0 = base;
+        } else {
+            base = self.take_addresses(size + size / 2, align)?;
+            self.by_address.push((base, old.slot));
+        }
+        let allocation = &mut self.objects[old.slot as usize];
+        allocation.start.base = base;
+        for (buffer, filler) in [(&mut allocation.bytes, 0), (&mut allocation.states, state::UNDEF)] {
+            buffer.resize(size as usize, filler);
+            buffer.shrink_to(4 * size as usize);
+        }
+        self.live_bytes = self.live_bytes - old_size + size;
+        Ok(allocation.start)
+    }
+
+    fn check_room(&self, bytes: u64) -> Result<()> {
+        if bytes > limits::MEMORY_BYTES - self.live_bytes {
+            return past_limit(limits::MEMORY_BYTES >> 20, "MiB of memory");
+        }
+        Ok(())
+    }
+
+    /// Gives the first of them.
+    fn take_addresses(&mut self, count: u64, align: u64) -> Result<u64> {
+        let base = self.next_address.next_multiple_of(align) | align;
+        if (base + count) >> self.pointer_bits.clamp(32, 62) != 0 {
+            return past_limit(self.pointer_bits, "bits in an address");
+        }
+        if self.by_address.len() > 2 * (self.objects.len() - self.free_slots.len()) + 64 {
+            self.by_address.retain(|&(base, slot)| self.objects[slot as usize].is_at(base));
+        }
+        self.next_address = base + count + GAP;
+        Ok(base)
     }
 
     pub fn release(&mut self, pointer: Pointer) {
@@ -265,6 +302,10 @@ impl Memory {
         let pointer = self.resolve(pointer);
         let end = (pointer.offset as u64).saturating_add(size);
         self.object(pointer).is_some_and(|allocation| end <= allocation.bytes.len() as u64)
+    }
+
+    pub fn check_readable(&mut self, pointer: Pointer, size: u64) -> Result<()> {
+        if size == 0 { Ok(()) } else { self.locate(pointer, size, false).map(drop) }
     }
 
     /// Bytes that the C library goes by, so that none may be poison.

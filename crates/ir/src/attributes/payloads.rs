@@ -48,6 +48,14 @@ impl MemoryEffects {
         MemoryAccess::ALL[(self.0 >> (2 * location as u64) & 3) as usize]
     }
 
+    pub fn writes(self, location: MemoryLocation) -> bool {
+        self.at(location) >= MemoryAccess::Write
+    }
+
+    pub fn writes_anywhere(self) -> bool {
+        MemoryLocation::ALL.iter().any(|&location| self.writes(location))
+    }
+
     pub fn with(self, location: MemoryLocation, access: MemoryAccess) -> Self {
         let shift = 2 * location as u64;
         Self(self.0 & !(3 << shift) | (access as u64) << shift)

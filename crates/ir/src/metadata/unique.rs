@@ -107,7 +107,9 @@ impl MetadataStore {
             }
             let Some(identity) = self.identity(id) else { continue };
             let hash = FxBuildHasher.hash_one(&identity);
-            match survivors.find(hash, |&(other, _)| self.identity(other).as_ref() == Some(&identity)) {
+            match survivors.find(hash, |&(other, its_hash)| {
+                its_hash == hash && self.identity(other).as_ref() == Some(&identity)
+            }) {
                 Some(&(survivor, _)) => {
                     merges.0[id] = Some(survivor);
                     stale |= referred_to.contains(id);
@@ -152,7 +154,12 @@ enum Identity<'a> {
 impl Hash for Identity<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Contents(node) => node.hash(state),
+            // One word for each field, as this is much of the time that debug info takes.
+            Self::Contents(node) => node.fields.iter().for_each(|field| match *field {
+                Field::Null => state.write_u64(node.kind as u64),
+                Field::Ref(id) => state.write_u64(!u64::from(id.as_u32())),
+                Field::Int(number) => state.write_u64(number),
+            }),
             Self::Member(_, scope, name, _) => (scope, name).hash(state),
         }
     }

@@ -3,11 +3,9 @@
 mod sized;
 mod target;
 
-use std::cell::RefCell;
 use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
-use rustc_hash::FxHashMap;
 pub use target::{TargetType, TargetTypeProperties};
 
 use crate::{FxIndexSet, Name};
@@ -106,7 +104,7 @@ macro_rules! common_types {
 
         impl Default for Types {
             fn default() -> Self {
-                Self { interned: [$($ty,)*].into_iter().collect(), named: PrimaryMap::new(), sized: RefCell::default() }
+                Self { interned: [$($ty,)*].into_iter().collect(), named: PrimaryMap::new(), sized: Default::default() }
             }
         }
     };
@@ -132,8 +130,8 @@ common_types! {
 pub struct Types {
     interned: FxIndexSet<Type>,
     pub named: PrimaryMap<NamedStructId, NamedStruct>,
-    /// The aggregates found to have a size, and whether that is scalable. Neither can change any more.
-    sized: RefCell<FxHashMap<TypeId, bool>>,
+    /// No later change to a type can make these wrong.
+    sized: sized::KnownSized,
 }
 
 impl Index<TypeId> for Types {

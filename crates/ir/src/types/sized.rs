@@ -1,8 +1,26 @@
 //! Which types have a size, and whether that depends on `vscale`.
 
-use rustc_hash::FxHashSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Type, TypeId, Types};
+
+/// The aggregates that were found to have a size, and whether each is scalable. Threads share a module to print it.
+#[derive(Default)]
+pub(super) struct KnownSized(Mutex<FxHashMap<TypeId, bool>>);
+
+impl KnownSized {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<TypeId, bool>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for KnownSized {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.lock().clone()))
+    }
+}
 
 impl Types {
     /// Whether `ty`, or an array element or struct field at any depth in it, passes `test`.
@@ -32,12 +50,12 @@ impl Types {
         if !self.is_aggregate(ty) {
             return !lacks_size(ty);
         }
-        if !self.sized.borrow().contains_key(&ty) {
+        if !self.sized.lock().contains_key(&ty) {
             if self.contains(ty, lacks_size) {
                 return false;
             }
             let is_scalable = self.is_scalable(ty);
-            self.sized.borrow_mut().insert(ty, is_scalable);
+            self.sized.lock().insert(ty, is_scalable);
         }
         true
     }
@@ -62,7 +80,9 @@ impl Types {
 
     /// Whether its size depends on `vscale`.
     pub fn is_scalable(&self, ty: TypeId) -> bool {
-        if let Some(&known) = self.sized.borrow().get(&ty) {
+        if self.is_aggregate(ty)
+            && let Some(&known) = self.sized.lock().get(&ty)
+        {
             return known;
         }
         self.contains(ty, |part| match &self[part] {

@@ -3,9 +3,8 @@
 use cranelift_entity::SecondaryMap;
 
 use super::globals::is_defined_elsewhere;
-use super::queries::Through;
 use super::{Check, OrFail, Verifier};
-use crate::{Constant, GlobalId, GlobalKind, Linkage, MdKind, Value};
+use crate::{Constant, GlobalId, GlobalKind, Linkage, MdKind, Through, Value};
 
 /// Whether each alias that has been followed ends at definitions. While it is being followed, it is a cycle.
 pub type Memory = SecondaryMap<GlobalId, Option<Check>>;
@@ -90,7 +89,7 @@ impl Verifier<'_> {
             "IFunc should have private, internal, linkonce, weak, linkonce_odr, weak_odr, or external \
              linkage!"
         );
-        let function = self.as_function(self.strip_casts(resolver, Through::Aliases));
+        let function = self.as_function(self.module.base_pointer(resolver, Through::Aliases));
         let function = &module[function.or_fail("IFunc must have a Function resolver")?];
         ensure!(!is_defined_elsewhere(function), "IFunc resolver must be a definition");
         let result = self.types.signature(function.value_type).ret;

@@ -1,13 +1,12 @@
 //! Variables and comdats, and the rules that all globals share.
 
 use super::metadata::RangeUse;
-use super::queries::Through;
 use super::type_facts::TypeFacts;
 use super::{Check, Verifier};
 use crate::metadata::Field;
 use crate::{
-    Constant, DllStorage, Global, GlobalId, GlobalKind, Linkage, MdKind, MetadataId, Type, TypeId, Value,
-    Variable, Visibility,
+    Constant, DllStorage, Global, GlobalId, GlobalKind, Linkage, MdKind, MetadataId, Through, Type, TypeId,
+    Value, Variable, Visibility,
 };
 
 pub fn is_defined_elsewhere(global: &Global) -> bool {
@@ -108,7 +107,7 @@ impl Verifier<'_> {
         let value =
             self.field_value(operand).ok_or_else(|| fault!("{kind} metadata must be ValueAsMetadata"))?;
         ensure!(self.types.is_pointer(self.module.type_of(value)), "{kind} value must be pointer typed");
-        Ok(self.strip_casts(value, Through::Aliases))
+        Ok(self.module.base_pointer(value, Through::Aliases))
     }
 
     fn variable(&mut self, id: GlobalId, variable: &Variable) -> Check {
@@ -152,7 +151,7 @@ impl Verifier<'_> {
             return Err(fault!("wrong initializer for intrinsic global variable"));
         };
         for &member in members {
-            let member = self.strip_casts(member, Through::ZeroOffsets);
+            let member = self.module.base_pointer(member, Through::ZeroOffsets);
             let kind = member.as_global().map(|member| &module[member].kind);
             ensure!(!matches!(kind, None | Some(GlobalKind::IFunc { .. })), "invalid {name} member");
             ensure!(module.name(member).is_some(), "members of {name} must be named");

@@ -3,20 +3,7 @@
 use irpad_source::Span;
 
 use super::Verifier;
-use crate::{
-    AttrKind, AttrSet, BlockId, CastOp, Constant, Flags, GlobalId, GlobalKind, InstId, Linkage, Op, Value,
-};
-
-/// What to look through besides casts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Through {
-    ZeroOffsets,
-    InBoundsOffsets,
-    Aliases,
-}
-
-/// Aliases, and instructions in unreachable code, can form a cycle.
-const LONGEST_CAST_CHAIN: usize = 1024;
+use crate::{AttrKind, AttrSet, BlockId, GlobalId, InstId, Linkage, Op, Value};
 
 impl<'m> Verifier<'m> {
     pub(super) fn span(&self, value: impl Into<Value>) -> Span {
@@ -70,42 +57,5 @@ impl<'m> Verifier<'m> {
     pub(super) fn unique_predecessor(&self, block: BlockId) -> Option<BlockId> {
         let mut predecessors = self.module.predecessors(block);
         predecessors.next().filter(|&first| predecessors.all(|other| other == first))
-    }
-
-    /// The pointer that `value` is a mere disguise of.
-    pub(super) fn strip_casts(&self, value: Value, through: Through) -> Value {
-        let chain = std::iter::successors(Some(value), |&value| self.undisguised(value, through));
-        chain.take(LONGEST_CAST_CHAIN).last().unwrap_or(value)
-    }
-
-    fn undisguised(&self, value: Value, through: Through) -> Option<Value> {
-        let module = self.module;
-        let (op, flags, operands) = match (value, module.constant(value)) {
-            (Value::Inst(inst), _) => (&module[inst].op, module[inst].flags, module.operands(inst)),
-            (_, Some(Constant::Expr(expr))) => (&expr.op, expr.flags, &expr.operands[..]),
-            (Value::Global(global), _) if through == Through::Aliases => {
-                return if let GlobalKind::Alias { aliasee } = module[global].kind {
-                    Some(aliasee)
-                } else {
-                    None
-                };
-            }
-            _ => return None,
-        };
-        let (&base, indices) = operands.split_first()?;
-        let transparent = match op {
-            Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => true,
-            Op::GetElementPtr { .. } if through == Through::InBoundsOffsets => {
-                flags.contains(Flags::INBOUNDS)
-            }
-            Op::GetElementPtr { .. } => indices.iter().all(|&index| module.is_zero(index)),
-            Op::Call(_) | Op::Invoke(_) => {
-                let site = self.call_site(value.as_inst()?)?;
-                let returned = (0..site.args.len()).find(|&index| site.param_has(index, AttrKind::Returned));
-                return returned.map(|index| site.args[index]);
-            }
-            _ => false,
-        };
-        (transparent && self.types.is_pointer(module.type_of(base))).then_some(base)
     }
 }

@@ -65,7 +65,9 @@ impl Group {
             .collect();
         let mut reached = FxHashSet::default();
         while let Some(name) = pending.pop() {
-            if let Some(line) = lines.get(name).filter(|_| reached.insert(name)) {
+            if let Some(line) = lines.get(name)
+                && reached.insert(name)
+            {
                 pending.extend(
                     values(line, Scope::Module).iter().filter(|v| v.kind.space == space).map(|v| v.name),
                 );

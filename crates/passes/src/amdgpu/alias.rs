@@ -1,7 +1,7 @@
 //! A small alias analysis: address spaces, distinct objects, constant offsets and `!tbaa`'s types.
 
 use irpad_ir::{
-    AttrKind, CastOp, Constant, DataLayout, InstId, MdKind, MetadataId, Module, Op, TypeId, Value,
+    AttrKind, CastOp, DataLayout, InstId, MdKind, MetadataId, Module, Op, Through, TypeId, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -49,24 +49,15 @@ impl<'a> Aliases<'a> {
         let address_space = module.types.address_space(module.type_of(address));
         let mut place =
             Place { base: address, offset: 0, terms: vec![], size: None, address_space, access_type: None };
-        for _ in 0..MAX_STEPS {
-            let (op, operands) = match (place.base, module.constant(place.base)) {
-                (Value::Inst(inst), _) => (&module[inst].op, module.operands(inst)),
-                (_, Some(Constant::Expr(expr))) => (&expr.op, &expr.operands[..]),
-                _ => break,
-            };
-            match *op {
-                Op::GetElementPtr { source } => {
-                    let Some(moved) = Displacement::of(module, &self.layout, source, &operands[1..]) else {
-                        break;
-                    };
-                    place.offset = place.offset.wrapping_add(moved.offset);
-                    place.terms.extend(moved.strides);
-                }
-                Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {}
-                _ => break,
+        for source in module.pointer_chain(address, Through::AllOffsets).skip(1).take(MAX_STEPS) {
+            if let Some((&Op::GetElementPtr { source: ty }, _, [_, indices @ ..])) =
+                module.operation(place.base)
+            {
+                let Some(moved) = Displacement::of(module, &self.layout, ty, indices) else { break };
+                place.offset = place.offset.wrapping_add(moved.offset);
+                place.terms.extend(moved.strides);
             }
-            place.base = operands[0];
+            place.base = source;
         }
         place.terms.sort_unstable();
         place

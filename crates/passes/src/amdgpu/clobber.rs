@@ -1,6 +1,6 @@
 //! Whether anything in a function may write what a load then reads.
 
-use irpad_ir::attributes::{MemoryAccess, MemoryLocation};
+use irpad_ir::attributes::MemoryLocation;
 use irpad_ir::{AtomicOrdering, AttrKind, Flags, InstId, MdKind, Module, Op};
 use rustc_hash::FxHashSet;
 
@@ -31,7 +31,7 @@ pub(super) fn is_clobbered(module: &Module, aliases: &Aliases, load: InstId) -> 
     while let Some((block, last)) = pending.pop() {
         for inst in std::iter::successors(last, |&inst| module[inst].previous()) {
             writes += usize::from(matches!(module[inst].op, Op::Store { .. }));
-            if writes >= MAX_WRITES || may_write(module, aliases, inst, load, &read) {
+            if writes >= MAX_WRITES || may_clobber(module, aliases, inst, load, &read) {
                 return true;
             }
         }
@@ -41,7 +41,7 @@ pub(super) fn is_clobbered(module: &Module, aliases: &Aliases, load: InstId) -> 
     false
 }
 
-fn may_write(module: &Module, aliases: &Aliases, inst: InstId, load: InstId, read: &Place) -> bool {
+fn may_clobber(module: &Module, aliases: &Aliases, inst: InstId, load: InstId, read: &Place) -> bool {
     use AtomicOrdering::*;
     let operands = module.operands(inst);
     let is_volatile = |inst: InstId| module[inst].flags.contains(Flags::VOLATILE);
@@ -56,27 +56,25 @@ fn may_write(module: &Module, aliases: &Aliases, inst: InstId, load: InstId, rea
             atomic.is_some_and(|it| it.ordering != Unordered) || overlaps(operands[1], operands[0])
         }
         Op::AtomicRmw { .. } | Op::CmpXchg { .. } => overlaps(operands[0], operands[1]),
-        Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => call_may_write(module, aliases, inst, read),
+        Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => call_may_clobber(module, aliases, inst, read),
         _ => false,
     }
 }
 
-fn call_may_write(module: &Module, aliases: &Aliases, call: InstId, read: &Place) -> bool {
+fn call_may_clobber(module: &Module, aliases: &Aliases, call: InstId, read: &Place) -> bool {
     let name = module.called_intrinsic(call).map_or("", |intrinsic| intrinsic.name());
     if BARRIERS.iter().any(|barrier| name.starts_with(barrier)) {
         return false;
     }
     let effects = module.call_effects(call);
-    let writes = |location| matches!(effects.at(location), MemoryAccess::Write | MemoryAccess::ReadWrite);
-    let declared = module.called_function(call).map(|callee| &module.function(callee).attributes);
-    let lists = || module[call].op.as_call().map(|call| &call.attributes).into_iter().chain(declared);
     let is_only_read = |index| {
-        let kinds = [AttrKind::ReadOnly, AttrKind::ReadNone];
-        lists().any(|list| kinds.iter().any(|&kind| module.attributes.has(list.param(index), kind)))
+        [AttrKind::ReadOnly, AttrKind::ReadNone]
+            .iter()
+            .any(|&kind| module.call_argument_has(call, index, kind))
     };
     let mut written = (module.call_args(call).iter().enumerate())
         .filter(|&(index, &arg)| module.types.is_pointer(module.type_of(arg)) && !is_only_read(index));
-    writes(MemoryLocation::Other) && !aliases.is_private(read.base)
-        || writes(MemoryLocation::Argument)
+    effects.writes(MemoryLocation::Other) && !aliases.is_private(read.base)
+        || effects.writes(MemoryLocation::Argument)
             && written.any(|(_, &arg)| aliases.may_overlap(read, &aliases.around(arg)))
 }

@@ -1,6 +1,8 @@
 //! `si-annotate-control-flow`: wraps each divergent branch of a structurized function in the intrinsics that
 //! narrow the mask of running threads, and widens the mask again where the paths meet.
 
+use std::rc::Rc;
+
 use irpad_ir::intrinsics::Catalog;
 use irpad_ir::{BlockId, Builder, Dominators, GlobalId, InstId, MdKind, Module, Op, Origin, TypeId, Value};
 use irpad_source::Diagnostic;
@@ -11,7 +13,7 @@ use super::split::Split;
 use super::{STRUCTURIZED_UNIFORM, has_tag, require_target};
 use crate::Context;
 use crate::analysis::uniformity::Uniformity;
-use crate::analysis::{LoopId, Loops};
+use crate::analysis::{Analyses, LoopId, Loops};
 use crate::target::with_target;
 
 mod rule {
@@ -30,12 +32,13 @@ pub fn annotate_control_flow(module: &mut Module, context: &mut Context) {
     }
     for function in context.functions_to_lower(module) {
         let wave_size = with_target(module, Some(Arch::AmdGcn), function, |target| target.wave_size());
-        let dominators = Dominators::new(module, function);
+        let analyses = &mut context.analyses;
         let mut annotator = Annotator {
             mask: module.types.int(wave_size),
-            uniformity: Uniformity::new(module, function),
-            loops: Loops::new(module, &dominators),
-            dominators,
+            uniformity: Uniformity::new(module, function, analyses),
+            loops: analyses.loops(module, function),
+            dominators: analyses.dominators(module, function),
+            analyses,
             module,
             function,
             catalog: &context.options.catalog,
@@ -67,8 +70,9 @@ struct Annotator<'a> {
     /// One bit for each thread of the wave.
     mask: TypeId,
     uniformity: Uniformity,
-    dominators: Dominators,
-    loops: Loops,
+    analyses: &'a mut Analyses,
+    dominators: Rc<Dominators>,
+    loops: Rc<Loops>,
     open: Vec<Open>,
     /// A branch whose threads cannot be switched on again.
     stuck: Option<InstId>,
@@ -246,7 +250,8 @@ impl Annotator<'_> {
 
     /// A new block before a loop changes nothing for the others, so this can wait until it is asked about.
     fn refresh(&mut self) {
-        self.dominators = Dominators::new(self.module, self.function);
-        self.loops = Loops::new(self.module, &self.dominators);
+        self.analyses.forget(self.function);
+        self.dominators = self.analyses.dominators(self.module, self.function);
+        self.loops = self.analyses.loops(self.module, self.function);
     }
 }

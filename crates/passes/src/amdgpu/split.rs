@@ -27,8 +27,7 @@ impl<'a> Split<'a> {
             if moved.iter().any(|entry| entry.0 != value) {
                 value = self.add_phi(middle, moved, [self.module.name_bytes(phi.into()), b".ph"].concat());
             }
-            self.module.set_operands(phi, &[]);
-            self.module.add_incoming(phi, kept.into_iter().chain([(value, middle)]));
+            self.module.set_incoming(phi, kept.into_iter().chain([(value, middle)]));
         }
         middle
     }

@@ -6,6 +6,7 @@ use super::alias::Aliases;
 use super::clobber::is_clobbered;
 use super::{require_target, tag};
 use crate::Context;
+use crate::analysis::Analyses;
 use crate::analysis::uniformity::Uniformity;
 
 const UNIFORM: &[u8] = b"amdgpu.uniform";
@@ -16,14 +17,21 @@ pub fn annotate_uniform(module: &mut Module, context: &mut Context) {
     if require_target(module, context, "amdgpu-annotate-uniform") {
         let aliases = Aliases::new(module);
         let functions = context.functions_to_optimize(module).into_iter();
-        let tags: Vec<_> = functions.flat_map(|function| tags(module, &aliases, function)).collect();
+        let tags: Vec<_> =
+            functions.flat_map(|function| tags(module, &aliases, function, &mut context.analyses)).collect();
         tags.into_iter().for_each(|(inst, name)| tag(module, inst, name));
         module.unique_metadata();
+        context.analyses.preserve();
     }
 }
 
-fn tags(module: &Module, aliases: &Aliases, function: GlobalId) -> Vec<(InstId, &'static [u8])> {
-    let (uniformity, mut tags) = (Uniformity::new(module, function), Vec::new());
+fn tags(
+    module: &Module,
+    aliases: &Aliases,
+    function: GlobalId,
+    analyses: &mut Analyses,
+) -> Vec<(InstId, &'static [u8])> {
+    let (uniformity, mut tags) = (Uniformity::new(module, function, analyses), Vec::new());
     // Only a function that no other calls can know all that was written before.
     let convention = module.function(function).convention.keyword().unwrap_or_default();
     let stage = convention.strip_prefix("amdgpu_").or(convention.strip_prefix("spir_"));

@@ -3,8 +3,10 @@
 pub(crate) mod fidelity;
 pub(crate) mod loops;
 pub(crate) mod print;
+mod shared;
 pub(crate) mod uniformity;
 
 pub use fidelity::Fidelity;
 pub use loops::{Loop, LoopId, Loops};
+pub use shared::Analyses;
 pub use uniformity::{Divergent, divergent_values};

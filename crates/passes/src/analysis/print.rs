@@ -1,14 +1,12 @@
 //! The `print<…>` passes, which write to standard error as LLVM's do.
 
-use irpad_ir::{
-    BlockId, CycleId, Cycles, Dominators, GlobalId, InstId, MdKind, MetadataId, Module, PostDominators,
-};
+use irpad_ir::{BlockId, CycleId, Cycles, GlobalId, InstId, MdKind, MetadataId, Module};
 use irpad_source::Diagnostic;
 use irpad_syntax::Excerpts;
 use rustc_hash::FxHashMap;
 
 use super::uniformity::Uniformity;
-use super::{LoopId, Loops};
+use super::{Analyses, LoopId, Loops};
 use crate::{Context, Remark, Remedy};
 
 /// Each level of a tree is indented, so the printout of a chain grows with its square.
@@ -18,6 +16,7 @@ const MAX_PRINTED_BYTES: usize = 256 << 20;
 struct Page<'a, 'm> {
     module: &'m Module,
     function: GlobalId,
+    analyses: &'a mut Analyses,
     text: &'a mut Excerpts<'m>,
     out: &'a mut Vec<u8>,
     /// How long `out` may get.
@@ -25,13 +24,21 @@ struct Page<'a, 'm> {
 }
 
 fn print(module: &Module, context: &mut Context, title: [&str; 2], body: fn(&mut Page)) {
+    context.analyses.preserve();
     let mut text = Excerpts::new(module);
     let mut room = MAX_PRINTED_BYTES;
     for function in module.definitions() {
         text.enter(function);
         let mut out =
             [title[0].as_bytes(), module.name_bytes(function.into()), title[1].as_bytes(), b"\n"].concat();
-        body(&mut Page { module, function, text: &mut text, out: &mut out, room });
+        body(&mut Page {
+            module,
+            function,
+            analyses: &mut context.analyses,
+            text: &mut text,
+            out: &mut out,
+            room,
+        });
         if out.len() > room {
             context.printed = Vec::new();
             let message = format!("the printout is larger than the limit of {} MiB", MAX_PRINTED_BYTES >> 20);
@@ -44,7 +51,7 @@ fn print(module: &Module, context: &mut Context, title: [&str; 2], body: fn(&mut
 
 pub fn dominators(module: &mut Module, context: &mut Context) {
     print(module, context, ["DominatorTree for function: ", ""], |page| {
-        let tree = Dominators::new(page.module, page.function);
+        let tree = page.analyses.dominators(page.module, page.function);
         let blocks = tree.graph.preorder();
         page.tree("Dominator", blocks, |block| tree.immediate(block), &blocks[..1]);
     });
@@ -52,14 +59,14 @@ pub fn dominators(module: &mut Module, context: &mut Context) {
 
 pub fn post_dominators(module: &mut Module, context: &mut Context) {
     print(module, context, ["PostDominatorTree for function: ", ""], |page| {
-        let tree = PostDominators::new(page.module, page.function);
+        let tree = page.analyses.post_dominators(page.module, page.function);
         page.tree("PostDominator", tree.blocks(), |block| tree.immediate(block), &tree.roots);
     });
 }
 
 pub fn loops(module: &mut Module, context: &mut Context) {
     print(module, context, ["Loop info for function '", "':"], |page| {
-        let loops = Loops::new(page.module, &Dominators::new(page.module, page.function));
+        let loops = page.analyses.loops(page.module, page.function);
         let mut pending: Vec<_> = loops.outermost.iter().map(|&id| (id, 1)).collect();
         while let Some((id, depth)) = pending.pop().filter(|_| page.has_room()) {
             page.natural_loop(&loops, id, depth);
@@ -70,7 +77,7 @@ pub fn loops(module: &mut Module, context: &mut Context) {
 
 pub fn cycles(module: &mut Module, context: &mut Context) {
     print(module, context, ["CycleInfo for function: ", ""], |page| {
-        let cycles = Cycles::new(page.module, page.function);
+        let cycles = page.analyses.cycles(page.module, page.function);
         let mut pending: Vec<_> = cycles.outermost().rev().collect();
         while let Some(cycle) = pending.pop().filter(|_| page.has_room()) {
             page.cycle(&"    ".repeat(cycles.depth(cycle)), &cycles, cycle);
@@ -81,7 +88,7 @@ pub fn cycles(module: &mut Module, context: &mut Context) {
 
 pub fn uniformity(module: &mut Module, context: &mut Context) {
     print(module, context, ["UniformityInfo for function '", "':"], |page| {
-        let found = Uniformity::new(page.module, page.function);
+        let found = Uniformity::new(page.module, page.function, page.analyses);
         if found.is_all_uniform() {
             return page.line("ALL VALUES UNIFORM");
         }

@@ -1,12 +1,6 @@
 //! The attributes of a call, which it has from itself or from its callee.
 
-use irpad_ir::{AttrKind, AttrList, Attribute, InstId, Module, Value};
-
-/// Empty for an instruction that is no call.
-fn lists(module: &Module, call: InstId) -> impl Iterator<Item = &AttrList> {
-    let callee = module.called_function(call).map(|callee| &module.function(callee).attributes);
-    module[call].op.as_call().map(|call| &call.attributes).into_iter().chain(callee)
-}
+use irpad_ir::{AttrKind, Attribute, InstId, Module, Value};
 
 pub(crate) fn has(module: &Module, call: InstId, kind: AttrKind) -> bool {
     attributes(module, call, kind).next().is_some()
@@ -14,11 +8,7 @@ pub(crate) fn has(module: &Module, call: InstId, kind: AttrKind) -> bool {
 
 /// The call's own comes first.
 pub(crate) fn attributes(module: &Module, call: InstId, kind: AttrKind) -> impl Iterator<Item = &Attribute> {
-    lists(module, call).filter_map(move |list| module.attributes.get(list.function, kind))
-}
-
-pub(crate) fn argument_has(module: &Module, call: InstId, index: usize, kind: AttrKind) -> bool {
-    lists(module, call).any(|list| module.attributes.has(list.param(index), kind))
+    module.call_attributes(call).filter_map(move |list| module.attributes.get(list.function, kind))
 }
 
 /// An attribute of a function's argument, or of a call's result.
@@ -28,7 +18,9 @@ pub(crate) fn value_attribute(module: &Module, value: Value, kind: AttrKind) -> 
             let list = &module.function(module[id].function).attributes;
             module.attributes.get(list.param(module[id].index as usize), kind)
         }
-        Value::Inst(call) => lists(module, call).find_map(|list| module.attributes.get(list.ret, kind)),
+        Value::Inst(call) => {
+            module.call_attributes(call).find_map(|list| module.attributes.get(list.ret, kind))
+        }
         _ => None,
     }
 }

@@ -1,38 +1,15 @@
 //! What an instruction does besides giving its result.
 
-use irpad_ir::attributes::{ALLOC_KINDS, MemoryAccess, MemoryEffects, MemoryLocation};
-use irpad_ir::{AtomicOrdering, AttrKind, Attribute, Flags, InstId, Module, Op, Value};
+use irpad_ir::attributes::ALLOC_KINDS;
+use irpad_ir::{AttrKind, Attribute, Flags, InstId, Module, Op, Value};
 
 use super::calls::{self, intrinsic_name, is_lifetime_marker};
 use super::library;
 
 /// Whether it may write memory, unwind or never return.
 pub(crate) fn has_effects(module: &Module, inst: InstId) -> bool {
-    match module[inst].op {
-        Op::Store { .. } | Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::VaArg => true,
-        Op::Load { atomic, .. } => {
-            module[inst].flags.contains(Flags::VOLATILE)
-                || atomic.is_some_and(|atomic| atomic.ordering != AtomicOrdering::Unordered)
-        }
-        Op::Call(_) => may_write(module, inst) || !calls::always_returns(module, inst),
-        _ => false,
-    }
-}
-
-fn may_write(module: &Module, call: InstId) -> bool {
-    const HARMLESS: [&[u8]; 6] =
-        [b"deopt", b"funclet", b"ptrauth", b"kcfi", b"convergencectrl", b"deactivation-symbol"];
-    let Some(site) = module[call].op.as_call() else { return false };
-    let effects = |set| module.attributes.int(set, AttrKind::Memory).unwrap_or(u64::MAX);
-    let callee = module.callee(call).and_then(|callee| module[callee.as_global()?].as_function());
-    // A bundle that LLVM does not know may do anything, whatever the callee promises.
-    let is_trusted = site.bundles.iter().all(|bundle| HARMLESS.contains(&&module.names[bundle.tag]));
-    let of_callee =
-        callee.filter(|_| is_trusted).map_or(u64::MAX, |callee| effects(callee.attributes.function));
-    let both = MemoryEffects(effects(site.attributes.function) & of_callee);
-    MemoryLocation::ALL
-        .iter()
-        .any(|&place| matches!(both.at(place), MemoryAccess::Write | MemoryAccess::ReadWrite))
+    let may_not_return = matches!(module[inst].op, Op::Call(_)) && !calls::always_returns(module, inst);
+    module.may_write_memory(inst) || may_not_return
 }
 
 /// Whether it can go once its result is unused. Some effects on paper are none in fact.
@@ -93,6 +70,6 @@ fn freed_pointer(module: &Module, call: InstId) -> Option<Value> {
         return args.first().copied();
     }
     let position =
-        (0..args.len()).find(|&index| calls::argument_has(module, call, index, AttrKind::AllocatedPointer));
+        (0..args.len()).find(|&index| module.call_argument_has(call, index, AttrKind::AllocatedPointer));
     position.filter(|_| has_alloc_kind(module, call, "free")).map(|position| args[position])
 }

@@ -1,8 +1,6 @@
 //! Pointers that cannot be null.
 
-use irpad_ir::{
-    AttrKind, Constant, Dominators, Flags, InstId, IntPredicate, Linkage, MdKind, Module, Op, Value,
-};
+use irpad_ir::{AttrKind, Dominators, InstId, IntPredicate, Linkage, MdKind, Module, Op, Through, Value};
 
 use super::calls::{intrinsic_name, value_attribute};
 
@@ -11,15 +9,10 @@ const MAX_DEPTH: usize = 6;
 const MAX_USES: usize = 20;
 
 pub(crate) fn is_never_null(module: &Module, tree: &Dominators, pointer: Value, at: InstId) -> bool {
-    let in_bounds_base = |&pointer: &Value| {
-        let (op, flags, operands) = match (pointer, module.constant(pointer)) {
-            (Value::Inst(inst), _) => (&module[inst].op, module[inst].flags, module.operands(inst)),
-            (_, Some(Constant::Expr(expr))) => (&expr.op, expr.flags, &expr.operands[..]),
-            _ => return None,
-        };
-        (matches!(op, Op::GetElementPtr { .. }) && flags.contains(Flags::INBOUNDS)).then(|| operands[0])
-    };
-    let mut bases = std::iter::successors(Some(pointer), in_bounds_base).take(MAX_DEPTH);
+    let bases = module.pointer_chain(pointer, Through::InBoundsOffsets).take(MAX_DEPTH);
+    // A cast to another address space may give null.
+    let ty = module.type_of(pointer);
+    let mut bases = bases.take_while(|&base| module.type_of(base) == ty);
     bases.any(|base| is_by_definition(module, base) || is_assumed(module, tree, base, at))
 }
 

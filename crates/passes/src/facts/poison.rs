@@ -1,4 +1,4 @@
-//! Values that cannot be poison: by how they are made, or because poison there would be undefined behaviour.
+//! Values that cannot be poison, or `undef`: by how they are made, or because that would be undefined behaviour.
 
 use irpad_ir::{
     AttrKind, BinaryOp, BlockId, CastOp, Constant, Dominators, Flags, GlobalKind, InstId, MdKind, Module, Op,
@@ -17,19 +17,27 @@ const MAX_STEPS: usize = 4096;
 const DEFINED: [AttrKind; 3] =
     [AttrKind::NoUndef, AttrKind::Dereferenceable, AttrKind::DereferenceableOrNull];
 
-/// With a `place`, the branches that lead to that block count as evidence too.
-pub(crate) fn is_never_poison(module: &Module, value: Value, place: Option<(&Dominators, BlockId)>) -> bool {
-    let (tree, block) = place.unzip();
-    Proof { module, tree, steps_left: MAX_STEPS }.holds(value, block, 0)
+/// What a proof rules out. LLVM's `UndefPoisonKind`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    Poison,
+    Undef,
 }
 
-/// LLVM's `isGuaranteedNotToBeUndef`. Poison will do, and no operation makes `undef` of operands that are not.
-pub(super) fn is_never_undef(module: &Module, value: Value) -> bool {
-    let mut proof = Proof { module, tree: None, steps_left: MAX_STEPS };
-    proof.rules_out_undef(value, 0)
+/// LLVM's `isGuaranteedNotToBeUndefOrPoison`. With a `place`, the branches that lead to that block count as
+/// evidence too.
+pub(crate) fn is_never(
+    flaw: Flaw,
+    module: &Module,
+    value: Value,
+    place: Option<(&Dominators, BlockId)>,
+) -> bool {
+    let (tree, block) = place.unzip();
+    Proof { flaw, module, tree, steps_left: MAX_STEPS }.holds(value, block, 0)
 }
 
 struct Proof<'a> {
+    flaw: Flaw,
     module: &'a Module,
     tree: Option<&'a Dominators>,
     steps_left: usize,
@@ -51,35 +59,8 @@ impl Proof<'_> {
         };
         by_definition
             || DEFINED.iter().any(|&kind| value_attribute(module, value, kind).is_some())
-            || soon_traps(module, value)
+            || would_make_program_undefined(self.flaw, module, value)
             || at.is_some_and(|block| self.was_branched_on(value, block))
-    }
-
-    fn rules_out_undef(&mut self, value: Value, depth: u32) -> bool {
-        let module = self.module;
-        if depth >= MAX_DEPTH || !self.step() {
-            return false;
-        }
-        let mut all = |operands: &[Value]| {
-            let mut values =
-                operands.iter().filter(|&&operand| operand != value && operand.as_block().is_none());
-            values.all(|&operand| self.rules_out_undef(operand, depth + 1))
-        };
-        let by_definition = match value.as_inst().map(|inst| (inst, &module[inst].op)) {
-            None => value.is_constant() && module.constant(value) != Some(&Constant::Undef),
-            Some((_, Op::Freeze | Op::Alloca { .. })) => true,
-            Some((load, Op::Load { .. })) => module[load].attachments.get(MdKind::NOUNDEF).is_some(),
-            Some((call, Op::Call(_))) => {
-                let is_total = matches!(intrinsic_name(module, call), "abs" | "ctlz" | "cttz")
-                    || calls::has(module, call, AttrKind::NoCreateUndefOrPoison);
-                is_total && all(module.call_args(call))
-            }
-            Some((_, Op::Invoke(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::VaArg)) => false,
-            Some((inst, _)) => all(module.operands(inst)),
-        };
-        by_definition
-            || DEFINED.iter().any(|&kind| value_attribute(module, value, kind).is_some())
-            || is_soon_needed_whole(module, value)
     }
 
     fn step(&mut self) -> bool {
@@ -89,15 +70,18 @@ impl Proof<'_> {
 
     fn holds_of_constant(&mut self, value: Value, constant: &Constant, depth: u32) -> bool {
         let (module, ty) = (self.module, self.module.type_of(value));
+        let flawed = if self.flaw == Flaw::Poison { &Constant::Poison } else { &Constant::Undef };
         match constant {
-            Constant::Poison => false,
-            Constant::Undef | Constant::Int(_) | Constant::Float(_) => true,
+            Constant::Poison | Constant::Undef | Constant::Int(_) | Constant::Float(_) => constant != flawed,
             Constant::Expr(expr) => {
-                (expr.in_range.is_none() && !may_create_poison(module, &expr.op, expr.flags, &expr.operands))
+                (expr.in_range.is_none()
+                    && !may_create(self.flaw, module, &expr.op, expr.flags, &expr.operands))
                     && expr.operands.iter().all(|&operand| self.holds(operand, None, depth + 1))
             }
-            _ if module.types.is_vector(ty) => (constant.operands().iter())
-                .all(|&lane| !matches!(module.constant(lane), Some(Constant::Poison | Constant::Expr(_)))),
+            _ if module.types.is_vector(ty) => {
+                let mut lanes = constant.operands().iter().filter_map(|&lane| module.constant(lane));
+                lanes.all(|lane| lane != flawed && !matches!(lane, Constant::Expr(_)))
+            }
             _ => *constant == Constant::Zero && module.types.is_pointer(ty),
         }
     }
@@ -112,10 +96,10 @@ impl Proof<'_> {
                 has(&[MdKind::NOUNDEF, MdKind::DEREFERENCEABLE, MdKind::DEREFERENCEABLE_OR_NULL])
             }
             Op::Call(_) => {
-                (keeps_poison_out(module, inst) && !has(&[MdKind::RANGE]))
+                !call_may_create(self.flaw, module, inst)
                     && module.call_args(inst).iter().all(|&arg| self.holds(arg, at, depth + 1))
             }
-            _ if may_create_poison(module, op, flags, operands) => false,
+            _ if may_create(self.flaw, module, op, flags, operands) => false,
             Op::Phi => (module.incoming(inst))
                 .all(|(value, from)| value == inst.into() || self.holds(value, Some(from), depth + 1)),
             _ => operands.iter().all(|&operand| self.holds(operand, at, depth + 1)),
@@ -124,13 +108,13 @@ impl Proof<'_> {
 
     /// Whether a block above `block` ends by testing `value`, or something computed straight from it.
     fn was_branched_on(&mut self, value: Value, block: BlockId) -> bool {
-        let (module, Some(tree)) = (self.module, self.tree) else { return false };
+        let (flaw, module, Some(tree)) = (self.flaw, self.module, self.tree) else { return false };
         let is_branch_above = |inst: InstId| {
             matches!(module[inst].op, Op::Br | Op::Switch)
                 && module[inst].block().is_some_and(|above| above != block && tree.dominates(above, block))
         };
         let users = module.uses(value).flat_map(|direct| {
-            let passes_on = propagates(module, direct.user, direct.index);
+            let passes_on = flaw == Flaw::Poison && passes_poison_on(module, direct.user, direct.index);
             let further = module.uses(direct.user.into()).take_while(move |_| passes_on);
             [direct].into_iter().chain(further)
         });
@@ -138,8 +122,8 @@ impl Proof<'_> {
     }
 }
 
-/// Whether the result can be poison when no operand is.
-fn may_create_poison(module: &Module, op: &Op, flags: Flags, operands: &[Value]) -> bool {
+/// Whether the result can have the flaw when no operand has. LLVM's `canCreateUndefOrPoison`.
+fn may_create(flaw: Flaw, module: &Module, op: &Op, flags: Flags, operands: &[Value]) -> bool {
     let harmless = Flags::FAST - Flags::NNAN - Flags::NINF;
     let is_below = |value: Value, limit: u64| {
         let lanes = module.constant(value).map_or(&[][..], Constant::operands);
@@ -148,7 +132,7 @@ fn may_create_poison(module: &Module, op: &Op, flags: Flags, operands: &[Value])
     };
     let Some(first_type) = operands.first().map(|&first| module.type_of(first)) else { return true };
     let lane_count = module.types.lanes(first_type).map_or(0, |lanes| lanes.min.into());
-    let is_safe = match op {
+    let is_in_range = match op {
         Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => {
             is_below(operands[1], module.types.primitive_bits(module.types.scalar(first_type)))
         }
@@ -158,23 +142,24 @@ fn may_create_poison(module: &Module, op: &Op, flags: Flags, operands: &[Value])
         Op::ShuffleVector => is_below(operands[2], u64::MAX),
         Op::Binary(_) | Op::Cast(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Phi => true,
         Op::GetElementPtr { .. } | Op::ExtractValue(_) | Op::InsertValue(_) => true,
-        _ => false,
+        _ => return true,
     };
-    !is_safe || !harmless.contains(flags)
+    flaw == Flaw::Poison && !(is_in_range && harmless.contains(flags))
 }
 
-fn keeps_poison_out(module: &Module, call: InstId) -> bool {
+fn call_may_create(flaw: Flaw, module: &Module, call: InstId) -> bool {
     let is_total = match intrinsic_name(module, call) {
-        "abs" | "ctlz" | "cttz" => module.is_zero(module.call_args(call)[1]),
+        "abs" | "ctlz" | "cttz" => flaw == Flaw::Undef || module.is_zero(module.call_args(call)[1]),
         _ => calls::has(module, call, AttrKind::NoCreateUndefOrPoison),
     };
-    is_total
-        && !module[call].flags.intersects(Flags::NNAN | Flags::NINF)
-        && value_attribute(module, call.into(), AttrKind::Range).is_none()
+    let has_promise = module[call].flags.intersects(Flags::NNAN | Flags::NINF)
+        || module[call].attachments.get(MdKind::RANGE).is_some()
+        || value_attribute(module, call.into(), AttrKind::Range).is_some();
+    !is_total || flaw == Flaw::Poison && has_promise
 }
 
-/// Whether poison in this operand makes the result poison.
-fn propagates(module: &Module, inst: InstId, index: usize) -> bool {
+/// Whether poison in this operand makes the result poison. LLVM's `propagatesPoison`, which knows no VP intrinsic.
+pub(crate) fn passes_poison_on(module: &Module, inst: InstId, index: usize) -> bool {
     match module[inst].op {
         Op::Select => index == 0,
         Op::Binary(_) | Op::Cast(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::GetElementPtr { .. } => true,
@@ -187,25 +172,26 @@ fn propagates(module: &Module, inst: InstId, index: usize) -> bool {
     }
 }
 
-/// Whether poison in this operand is undefined behaviour.
-fn traps(module: &Module, inst: InstId, index: usize) -> bool {
+/// Whether the flaw in this operand is undefined behaviour.
+fn must_not_be(flaw: Flaw, module: &Module, inst: InstId, index: usize) -> bool {
     match &module[inst].op {
         Op::Load { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::Br | Op::Switch => index == 0,
         Op::Store { .. } => index == 1,
-        Op::Binary(op) => op.is_division() && index == 1,
+        Op::Binary(op) => flaw == Flaw::Poison && op.is_division() && index == 1,
         Op::Ret => module.function_of(inst.into()).is_some_and(|function| {
             module.attributes.has(module.function(function).attributes.ret, AttrKind::NoUndef)
         }),
         Op::Call(_) | Op::Invoke(_) => {
             index + 1 == module.operands(inst).len()
-                || DEFINED.iter().any(|&kind| calls::argument_has(module, inst, index, kind))
+                || DEFINED.iter().any(|&kind| module.call_argument_has(inst, index, kind))
         }
         _ => false,
     }
 }
 
-/// Whether, if `value` were poison, the code that is sure to run right after it would trap.
-fn soon_traps(module: &Module, value: Value) -> bool {
+/// Whether the code that is sure to run right after `value` would be undefined, if that had the flaw. LLVM's
+/// `programUndefinedIfUndefOrPoison`: an `undef` counts only where the value itself is used, in its own block.
+fn would_make_program_undefined(flaw: Flaw, module: &Module, value: Value) -> bool {
     let (mut next, mut blocks) = match value {
         Value::Inst(inst) => (module[inst].next(), Vec::from_iter(module[inst].block())),
         Value::Arg(id) => {
@@ -214,19 +200,19 @@ fn soon_traps(module: &Module, value: Value) -> bool {
         }
         _ => return false,
     };
-    let mut poisoned = vec![value];
+    let (is_poison, mut flawed) = (flaw == Flaw::Poison, vec![value]);
     for _ in 1..MAX_SCAN {
         let Some(inst) = next else { break };
         let operands = module.operands(inst).iter().enumerate();
-        let mut hit = operands.filter(|(_, operand)| poisoned.contains(operand)).map(|(index, _)| index);
-        if hit.clone().any(|index| traps(module, inst, index)) {
+        let mut hit = operands.filter(|(_, operand)| flawed.contains(operand)).map(|(index, _)| index);
+        if hit.clone().any(|index| must_not_be(flaw, module, inst, index)) {
             return true;
         }
-        if hit.any(|index| propagates(module, inst, index)) {
-            poisoned.push(inst.into());
+        if is_poison && hit.any(|index| passes_poison_on(module, inst, index)) {
+            flawed.push(inst.into());
         }
         next = match (&module[inst].op, module.operands(inst)) {
-            (Op::Br, &[Value::Block(block)]) if !blocks.contains(&block) => {
+            (Op::Br, &[Value::Block(block)]) if is_poison && !blocks.contains(&block) => {
                 blocks.push(block);
                 module.block_insts(block).nth(module.phis(block).count())
             }
@@ -234,21 +220,6 @@ fn soon_traps(module: &Module, value: Value) -> bool {
         };
     }
     false
-}
-
-/// The same for `undef`, which traps only where the value itself is used, and is looked for in its own block only.
-fn is_soon_needed_whole(module: &Module, value: Value) -> bool {
-    let first = match value {
-        Value::Inst(inst) => module[inst].next(),
-        Value::Arg(id) => module[module.function(module[id].function).blocks[0]].first(),
-        _ => None,
-    };
-    let onward = |&inst: &InstId| module[inst].next().filter(|_| always_goes_on(module, inst));
-    std::iter::successors(first, onward).take(MAX_SCAN - 1).any(|inst| {
-        let mut operands = module.operands(inst).iter().enumerate();
-        !matches!(module[inst].op, Op::Binary(_))
-            && operands.any(|(index, &operand)| operand == value && traps(module, inst, index))
-    })
 }
 
 pub(super) fn always_goes_on(module: &Module, inst: InstId) -> bool {

@@ -18,7 +18,7 @@ use variables::Variables;
 
 use crate::Context;
 use crate::facts::null::is_never_null;
-use crate::facts::poison::is_never_poison;
+use crate::facts::poison::{Flaw, is_never};
 
 const MERGE: &str = "phi where stored values meet";
 const PROMISE: &str = "what the removed load promised";
@@ -26,14 +26,14 @@ const PROMISE: &str = "what the removed load promised";
 pub(crate) fn promote_slots(module: &mut Module, context: &mut Context) {
     let layout = module.layout();
     for function in context.functions_to_optimize(module) {
-        let mut tree = None;
         // Promoting a slot that held the address of another may free that one.
         while let slots @ [_, ..] = &slots::promotable(module, function)[..] {
-            let tree = tree.get_or_insert_with(|| Dominators::new(module, function));
-            Promotion::new(module, function, tree, &layout).run(slots.to_vec());
+            let tree = context.analyses.dominators(module, function);
+            Promotion::new(module, function, &tree, &layout).run(slots.to_vec());
         }
     }
     module.unique_metadata();
+    context.analyses.preserve();
 }
 
 struct Promotion<'a> {
@@ -108,7 +108,7 @@ impl<'a> Promotion<'a> {
     /// Says whether all loads are gone. One that may come first reads `undef`, which any value but poison refines.
     fn forward_only_store(&mut self, store: InstId, loads: &[InstId]) -> bool {
         let value = self.module.operands(store)[0];
-        let fits_anywhere = value.as_inst().is_none() && is_never_poison(self.module, value, None);
+        let fits_anywhere = value.as_inst().is_none() && is_never(Flaw::Poison, self.module, value, None);
         let mut all_gone = true;
         for &load in loads {
             let follows = match (self.block(store), self.block(load)) {

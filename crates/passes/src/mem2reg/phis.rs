@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nearest::Nearest;
 use super::{MERGE, Promotion, slots};
-use crate::facts::poison::is_never_poison;
+use crate::facts::poison::{Flaw, is_never};
 use crate::frontiers::{Edge, Frontiers};
 
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Promotion<'_> {
         let Some(value) = first else { return Some(if has_undef { undef } else { poison }) };
         let block = self.block(phi);
         let is_at_hand = !has_undef && !has_poison || self.is_defined_before(value, block);
-        let refines = || !has_undef || is_never_poison(self.module, value, Some((self.tree, block)));
+        let refines = || !has_undef || is_never(Flaw::Poison, self.module, value, Some((self.tree, block)));
         (is_at_hand && refines()).then_some(value)
     }
 

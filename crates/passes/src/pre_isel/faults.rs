@@ -1,12 +1,13 @@
 //! The calls that LLVM 22's expander gets wrong. `docs/llvm-faults.md` has the evidence for each kind.
 
 use cranelift_entity::EntitySet;
-use irpad_ir::{Builder, Constant, InstId, Module, Op, Use, Value, VpIntrinsic, VpOp};
+use irpad_ir::{Builder, Constant, InstId, Module, Use, Value, VpIntrinsic, VpOp};
 use irpad_source::{ColdSort, Diagnostic};
 use rustc_hash::FxHashMap;
 
 use super::{Strategy, Transform, has_rule};
 use crate::DEFAULT_PASS;
+use crate::facts::poison::passes_poison_on;
 use crate::vp::{Callee, VpCall, lanewise, length, memory, strict};
 
 pub(super) struct Faults {
@@ -27,9 +28,10 @@ impl Faults {
             for Use { user, index } in module.uses(value.into()) {
                 let intrinsic =
                     module.called_function(user).and_then(|callee| intrinsics.get(&callee).copied());
+                let spreads = intrinsic.map_or_else(|| passes_poison_on(module, user, index), is_lanewise);
                 if intrinsic.is_some_and(|intrinsic| intrinsic.mask_or_condition() == index) {
                     tainted.insert(user, load);
-                } else if passes_poison_on(&module[user].op, intrinsic, index) && seen.insert(user) {
+                } else if spreads && seen.insert(user) {
                     pending.push((user, load));
                 }
             }
@@ -102,14 +104,10 @@ fn depends_on_disabled_lanes(op: VpOp) -> bool {
     }
 }
 
-/// Whether a poison lane in this operand surely makes the same lane of the result poison.
-fn passes_poison_on(op: &Op, intrinsic: Option<&VpIntrinsic>, operand: usize) -> bool {
+/// Whether each lane of the result is made from the same lane of the operands.
+fn is_lanewise(intrinsic: &VpIntrinsic) -> bool {
     use VpOp::*;
-    match op {
-        Op::FNeg | Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) => true,
-        Op::Select => operand == 0,
-        _ => intrinsic.is_some_and(|it| matches!(it.op, FNeg | Binary(_) | Cast(_) | ICmp | FCmp | Call(_))),
-    }
+    matches!(intrinsic.op, FNeg | Binary(_) | Cast(_) | ICmp | FCmp | Call(_))
 }
 
 fn has_poison_past_evl(module: &Module, call: &VpCall) -> bool {

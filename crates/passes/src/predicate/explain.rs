@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::masking::cases;
 use super::regions::{self, Region, condition};
 use super::{blocks_with_address, terminator};
+use crate::analysis::Analyses;
 
 /// A block's mask that is longer than this stands as `mask(%block)` in those of its edges.
 const MAX_INLINED: usize = 32;
@@ -22,7 +23,8 @@ pub struct Mask {
 
 /// For each region that `predicate` would convert, the masks of its blocks and edges. `name` spells a value.
 pub fn masks(module: &Module, function: GlobalId, name: &dyn Fn(Value) -> String) -> Vec<Vec<Mask>> {
-    let (regions, _) = regions::find(module, function, &blocks_with_address(module));
+    let (regions, _) =
+        regions::find(module, function, &blocks_with_address(module), &mut Analyses::default());
     regions.iter().map(|region| of_region(module, name, region)).collect()
 }
 

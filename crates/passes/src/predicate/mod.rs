@@ -20,7 +20,8 @@ pub(crate) fn convert_branches(module: &mut Module, context: &mut Context) {
     let pinned = blocks_with_address(module);
     for function in context.functions_to_optimize(module) {
         remove_unreachable(module, function, &pinned);
-        let (regions, refusals) = regions::find(module, function, &pinned);
+        context.analyses.forget(function);
+        let (regions, refusals) = regions::find(module, function, &pinned, &mut context.analyses);
         for (branch, obstacle) in refusals {
             context.diagnostics.push(obstacle.remark(
                 module,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use irpad_ir::{BlockId, Dominators, GlobalId, InstId, Module, Op};
+use irpad_ir::{BlockId, GlobalId, InstId, Module, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Obstacle, guard, refuse, terminator};
-use crate::analysis::Loops;
+use crate::analysis::Analyses;
 
 /// Nested branches may each walk to one far obstacle. After this many wasted steps for each block of the function,
 /// only small regions are tried.
@@ -25,9 +25,9 @@ pub(super) fn find(
     module: &Module,
     function: GlobalId,
     pinned: &FxHashSet<BlockId>,
+    analyses: &mut Analyses,
 ) -> (Vec<Region>, Vec<(InstId, Obstacle)>) {
-    let dominators = Dominators::new(module, function);
-    let loops = Loops::new(module, &dominators);
+    let (dominators, loops) = (analyses.dominators(module, function), analyses.loops(module, function));
     let mut search = Search::new(module, dominators.graph.reverse_postorder().collect(), pinned);
     let (mut regions, mut refusals, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
     for entry in dominators.graph.reverse_postorder() {

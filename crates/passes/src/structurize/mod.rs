@@ -16,7 +16,7 @@ mod regions;
 mod tree;
 mod wiring;
 
-use irpad_ir::{BlockId, Dominators, GlobalId, InstId, Module, Op, Origin};
+use irpad_ir::{BlockId, GlobalId, InstId, Module, Op, Origin};
 use irpad_source::Diagnostic;
 use regions::{RegionId, Regions};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,9 +44,12 @@ pub fn structurize_divergent(module: &mut Module, context: &mut Context) {
 
 fn run(module: &mut Module, context: &mut Context, skips_uniform: bool) {
     for function in context.functions_to_lower(module) {
-        let uniformity = skips_uniform.then(|| Uniformity::new(module, function));
-        let dominators = Dominators::new(module, function);
-        let (mut regions, mut tree) = (Regions::new(module, function, &dominators), Tree::new(&dominators));
+        let analyses = &mut context.analyses;
+        let uniformity = skips_uniform.then(|| Uniformity::new(module, function, analyses));
+        let dominators = analyses.dominators(module, function);
+        let mut regions = Regions::new(module, &dominators, &analyses.post_dominators(module, function));
+        let mut tree = Tree::new(&dominators);
+        analyses.forget(function);
         for region in regions.inside_out() {
             let mut structurizer = Structurizer::new(module, function, &mut regions, &mut tree, region);
             if uniformity.as_ref().is_some_and(|uniformity| structurizer.tag_if_uniform(uniformity)) {

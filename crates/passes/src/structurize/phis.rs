@@ -1,12 +1,13 @@
 //! Leads values along the new paths.
 
 use indexmap::IndexMap;
-use irpad_ir::{AttrKind, BinaryOp, BlockId, InstId, Module, Op, Use, Value};
+use irpad_ir::{BlockId, InstId, Module, Use, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::conditions::replace;
 use super::{Structurizer, made, rule};
 use crate::SsaUpdater;
+use crate::facts::poison::{Flaw, is_never};
 
 /// The entries that a phi has lost.
 type Lost = IndexMap<BlockId, Value, FxBuildHasher>;
@@ -77,10 +78,9 @@ impl Structurizer<'_> {
                 let mut variable = self.variable_for(phi, block, &strangers);
                 for &source in &sources {
                     let value = variable.at_end(self.module, source);
-                    let entries = self.module.incoming(phi).zip((0..).step_by(2));
-                    let places: Vec<_> =
-                        entries.filter(|(entry, _)| entry.1 == source).map(|it| it.1).collect();
-                    places.into_iter().for_each(|place| self.module.set_operand(phi, place, value));
+                    for position in self.module.incoming_positions(phi, source) {
+                        self.module.set_operand(phi, position, value);
+                    }
                 }
                 self.phis.touched.push(phi);
                 new.append(&mut variable.phis);
@@ -196,29 +196,7 @@ pub(super) fn sole_value(
     let Some(sole) = defined.next() else { return Some(if has_undef { undef } else { poison }) };
     let is_at_hand = || sole.as_inst().and_then(|inst| module[inst].block()).is_none_or(&is_above);
     (defined.all(|value| value == sole)
-        && (!has_undef || is_never_poison(module, sole, 6))
+        && (!has_undef || is_never(Flaw::Poison, module, sole, None))
         && (!has_undef && values().all(|value| value != poison) || is_at_hand()))
     .then_some(sole)
-}
-
-/// Looks through `depth` levels of operations that only pass poison on.
-fn is_never_poison(module: &Module, value: Value, depth: usize) -> bool {
-    use BinaryOp::*;
-    let inst = match value {
-        _ if depth == 0 => return false,
-        Value::Inst(inst) => inst,
-        Value::Arg(argument) => return module.argument_has(argument, AttrKind::NoUndef),
-        _ => return !module.is_poison(value),
-    };
-    match module[inst].op {
-        Op::Freeze => true,
-        Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Phi | Op::Binary(Add | Sub | Mul | And | Or | Xor) => {
-            module[inst].flags.is_empty()
-                && module
-                    .operands(inst)
-                    .iter()
-                    .all(|&it| it == value || is_never_poison(module, it, depth - 1))
-        }
-        _ => false,
-    }
 }

@@ -3,7 +3,7 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use irpad_ir::{BlockId, Dominators, GlobalId, Module, PostDominators};
+use irpad_ir::{BlockId, Dominators, Module, PostDominators};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl std::ops::Index<RegionId> for Regions {
 }
 
 impl Regions {
-    pub fn new(module: &Module, function: GlobalId, dominators: &Dominators) -> Self {
+    pub fn new(module: &Module, dominators: &Dominators, later: &PostDominators) -> Self {
         let mut children = FxHashMap::<_, Vec<_>>::default();
         for &block in dominators.graph.preorder().iter().rev() {
             children.entry(dominators.immediate(block)).or_default().push(block);
@@ -47,7 +47,7 @@ impl Regions {
             pending.extend(children.remove(&Some(block)).unwrap_or_default());
         }
         let mut found = Self::default();
-        let (shape, later) = (Shape::new(module, dominators), PostDominators::new(module, function));
+        let shape = Shape::new(module, dominators);
         // For each entry, where the regions in a row that start there end.
         let mut row_ends = FxHashMap::default();
         for &entry in top_down.iter().rev() {

@@ -43,16 +43,6 @@ fn defined_as(module: &Module, value: Value, op: Op) -> Option<&[Value]> {
     value.as_inst().filter(|&inst| module[inst].op == op).map(|inst| module.operands(inst))
 }
 
-/// `<0, 1, 2, …>`, in lanes of type `scalar`.
-pub(crate) fn lane_indices(b: &mut Builder, lanes: Lanes, scalar: TypeId) -> Value {
-    let ty = b.types.vector(scalar, lanes);
-    if lanes.scalable {
-        return b.intrinsic("llvm.stepvector", &[ty], &[]);
-    }
-    let indices: Vec<_> = (0..lanes.min).map(|index| b.int(scalar, index.into())).collect();
-    b.aggregate(ty, &indices)
-}
-
 /// The mask of the lanes whose index is below `count`, an `i32`.
 pub(crate) fn lanes_below(b: &mut Builder, lanes: Lanes, count: Value) -> Value {
     if lanes.scalable {
@@ -60,7 +50,7 @@ pub(crate) fn lanes_below(b: &mut Builder, lanes: Lanes, count: Value) -> Value 
         return b.intrinsic("llvm.get.active.lane.mask", &[ty, TypeId::I32], &[first, count]);
     }
     let counts = b.broadcast(lanes, count);
-    let indices = lane_indices(b, lanes, TypeId::I32);
+    let indices = b.lane_indices(lanes, TypeId::I32);
     b.icmp(IntPredicate::Ult, indices, counts)
 }
 

@@ -2,7 +2,7 @@
 
 use irpad_ir::{Align, BinaryOp, Builder, CastOp, Module, TypeId, Value, VpOp};
 
-use super::length::{is_all_true, lane_indices, lanes_below};
+use super::length::{is_all_true, lanes_below};
 use super::{VpCall, rule};
 
 /// The type of one lane in memory.
@@ -46,7 +46,7 @@ pub(super) fn expand_strided(b: &mut Builder, call: &VpCall) -> Value {
     let offset_type = b.types.int(bits);
     let grows = b.types.int_bits(b.type_of(stride)) < Some(bits);
     let stride = b.cast(if grows { CastOp::SExt } else { CastOp::Trunc }, stride, offset_type);
-    let (indices, strides) = (lane_indices(b, call.lanes, offset_type), b.broadcast(call.lanes, stride));
+    let (indices, strides) = (b.lane_indices(call.lanes, offset_type), b.broadcast(call.lanes, stride));
     let offsets = b.binary(BinaryOp::Mul, indices, strides);
     let addresses = b.offset(TypeId::I8, base, offsets);
 

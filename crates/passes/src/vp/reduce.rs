@@ -4,7 +4,6 @@ use irpad_ir::arith::Float;
 use irpad_ir::{Builder, Flags, FloatKind, Int, IntPredicate, Module, Op, Reduction, TypeId, Value, VpOp};
 
 use super::lanewise::fill_disabled;
-use super::length::lane_indices;
 use super::{VpCall, rule, strict};
 
 /// Disabled lanes get a value that changes nothing; then all lanes are reduced, and the start value joins in.
@@ -65,7 +64,7 @@ pub(super) fn expand_count(b: &mut Builder, call: &VpCall) -> Value {
     let counts = fill_disabled(b, rule::COUNT, call, is_set, clear);
     // Poison in a lane after the first set one must not spread to the result.
     let counts = b.make(Op::Freeze, Flags::empty(), mask_type, &[counts]);
-    let (indices, evl) = (lane_indices(b, call.lanes, TypeId::I32), b.broadcast(call.lanes, call.evl()));
+    let (indices, evl) = (b.lane_indices(call.lanes, TypeId::I32), b.broadcast(call.lanes, call.evl()));
     let offers = b.select(counts, indices, evl);
     let offers_type = b.type_of(offers);
     let least = b.intrinsic(Reduction::UMin.intrinsic(), &[offers_type], &[offers]);

@@ -6,7 +6,7 @@
 use irpad_interp::Scalar;
 use irpad_interp::decoded::{CallSite, Callee, Routine};
 use irpad_interp::refine::coverage;
-use irpad_ir::attributes::{Captures, MemoryAccess, MemoryEffects, MemoryLocation};
+use irpad_ir::attributes::{Captures, MemoryAccess, MemoryLocation};
 use irpad_ir::{AttrKind, InstId, MdKind};
 
 use super::memory::{Moment, same_object};
@@ -144,7 +144,7 @@ impl<'t> Encoder<'t> {
     /// Whether a call writes nothing and returns, and its result goes unused.
     fn is_idle(&self, inst: InstId) -> bool {
         let module = self.program.module;
-        let only_reads = module.call_effects(inst).0 & MemoryEffects::everywhere(MemoryAccess::Write).0 == 0;
+        let only_reads = !module.may_write_memory(inst);
         let returns =
             [AttrKind::WillReturn, AttrKind::NoUnwind].into_iter().all(|kind| self.is_promised(inst, kind));
         // A promise about the result would be checked, and so would use it.
@@ -174,7 +174,7 @@ impl<'t> Encoder<'t> {
             };
             let is_kept =
                 has(AttrKind::ByVal) || lists.iter().filter_map(captures).any(|it| it.other | it.ret == 0);
-            let may_write = effects.at(MemoryLocation::Argument) as u8 & MemoryAccess::Write as u8 != 0
+            let may_write = effects.writes(MemoryLocation::Argument)
                 && ![AttrKind::ReadOnly, AttrKind::ReadNone, AttrKind::ByVal].into_iter().any(has);
             for pointer in arg.lanes().into_iter().filter(|lane| matches!(lane.scalar, Scalar::Pointer(_))) {
                 if is_kept {

@@ -45,9 +45,9 @@ pub fn remove_cases(module: &mut Module, sites: &mut Sites) {
             let operands = module.operands(switch).to_vec();
             let mut kept = operands[..2].to_vec();
             for case in operands[2..].chunks(2) {
-                match case[1].as_block().filter(|_| sites.takes()) {
-                    Some(target) => remove_edge(module, block, target),
-                    None => kept.extend(case),
+                match case[1].as_block() {
+                    Some(target) if sites.takes() => remove_edge(module, block, target),
+                    _ => kept.extend(case),
                 }
             }
             module.set_operands(switch, &kept);

@@ -36,7 +36,8 @@ pub fn remove_attributes(module: &mut Module, sites: &mut Sites) {
 
 fn thinned(module: &mut Module, mut list: AttrList, sites: &mut Sites) -> AttrList {
     for set in [&mut list.function, &mut list.ret].into_iter().chain(&mut list.params) {
-        let kept = Vec::from_iter(module.attributes[*set].iter().filter(|_| !sites.takes()).cloned());
+        let mut kept = module.attributes[*set].to_vec();
+        kept.retain(|_| !sites.takes());
         *set = module.attributes.intern(kept);
     }
     list

@@ -13,13 +13,29 @@ const FORWARD_DECLARATION: u64 = 1 << 2;
 
 #[derive(Default)]
 pub struct NodeScope {
-    /// Each numbered node, and its first use as long as it is not defined.
-    numbered: FxHashMap<u32, (MetadataId, Option<Span>)>,
+    /// Compilers number nodes from zero, so most are found by position. The others are in `far`.
+    near: Vec<Option<Numbered>>,
+    far: FxHashMap<u32, Option<Numbered>>,
     /// The composite type for each `identifier:`.
     identified_types: FxHashMap<MetadataId, MetadataId>,
 }
 
+/// A numbered node, and its first use as long as it is not defined.
+type Numbered = (MetadataId, Option<Span>);
+
 impl Parser<'_> {
+    fn numbered_node(&mut self, number: u32) -> &mut Option<Numbered> {
+        let (NodeScope { near, far, .. }, position) = (&mut self.nodes, number as usize);
+        // A text has no room to define more, so the list stays in proportion to it.
+        if position > self.text.len() / "!0 = !{}".len() {
+            return far.entry(number).or_default();
+        }
+        if position >= near.len() {
+            near.resize(position + 1, None);
+        }
+        &mut near[position]
+    }
+
     fn placeholder(&mut self, span: Span) -> MetadataId {
         self.module
             .metadata
@@ -29,23 +45,23 @@ impl Parser<'_> {
     /// The node for the number after a `!`.
     fn node_reference(&mut self) -> Result<MetadataId> {
         let (mark, number) = (self.previous, self.u32()?);
-        if let Some(&(id, _)) = self.nodes.numbered.get(&number) {
+        if let Some((id, _)) = *self.numbered_node(number) {
             return Ok(id);
         }
         let span = self.since(mark);
         let id = self.placeholder(span);
-        self.nodes.numbered.insert(number, (id, Some(span)));
+        *self.numbered_node(number) = Some((id, Some(span)));
         Ok(id)
     }
 
     /// `!0 = …`.
     pub(super) fn node_definition(&mut self) -> Result {
         let (start, number) = (self.bump(), self.u32()?);
-        let (id, is_new) = match self.nodes.numbered.get_mut(&number) {
-            Some((id, first_use)) => (*id, first_use.take().is_some()),
+        let (id, is_new) = match *self.numbered_node(number) {
+            Some((id, first_use)) => (id, first_use.is_some()),
             None => (self.placeholder(start), true),
         };
-        self.nodes.numbered.entry(number).or_insert((id, None));
+        *self.numbered_node(number) = Some((id, None));
         self.expect(b'=', "expected '=' here")?;
         if self.at_word("metadata") {
             let error = Diagnostic::error(self.token.span, "unexpected type in metadata definition");
@@ -194,8 +210,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn report_undefined_nodes(&mut self) {
+        let far = self.nodes.far.iter().map(|(&number, node)| (number, node));
         let undefined =
-            self.nodes.numbered.iter().filter_map(|(&number, &(_, first_use))| Some((number, first_use?)));
+            (0..).zip(&self.nodes.near).chain(far).filter_map(|(number, node)| Some((number, (*node)?.1?)));
         let mut undefined: Vec<_> = undefined.collect();
         undefined.cold_sort();
         for (number, span) in undefined {

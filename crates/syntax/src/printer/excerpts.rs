@@ -2,7 +2,7 @@
 
 use irpad_ir::{GlobalId, InstId, Module, Value};
 
-use super::slots::{Slots, Watermark};
+use super::slots::Watermark;
 use super::{Printer, type_order};
 
 /// Metadata and attribute groups are numbered as if the function at hand had the only body.
@@ -13,8 +13,8 @@ pub struct Excerpts<'a> {
 
 impl<'a> Excerpts<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let slots = Slots::new(module, &type_order::named_structs(module));
-        Self { outside_functions: slots.watermark(), printer: Printer::new(module, slots) }
+        let printer = Printer::new(module, &type_order::named_structs(module));
+        Self { outside_functions: printer.slots.watermark(), printer }
     }
 
     /// Chooses the function whose values are asked for next.

@@ -13,7 +13,7 @@ use super::Printer;
 const COMMENT_COLUMN: usize = 50;
 
 impl Printer<'_> {
-    pub(super) fn globals(&mut self) {
+    pub(super) fn globals_but_functions(&mut self) {
         let module = self.module;
         let used = module.functions().chain(module.variables()).filter_map(|global| module[global].comdat);
         for name in used.collect::<IndexSet<Name, rustc_hash::FxBuildHasher>>() {
@@ -26,10 +26,6 @@ impl Printer<'_> {
         self.section(module.variables(), Self::data);
         self.section(module.aliases(), Self::data);
         self.section(module.ifuncs(), Self::data);
-        for function in module.functions() {
-            self.function(function);
-            self.send_piece();
-        }
     }
 
     fn linkage(&mut self, global: &Global) {
@@ -135,7 +131,7 @@ impl Printer<'_> {
         }
     }
 
-    fn function(&mut self, id: GlobalId) {
+    pub(super) fn function(&mut self, id: GlobalId) {
         let function = self.module.function(id);
         self.slots.add_function(self.module, id);
         self.text("\n");

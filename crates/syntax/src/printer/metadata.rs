@@ -7,7 +7,7 @@ use irpad_ir::{Attachments, Metadata, MetadataId};
 use super::Printer;
 
 impl Printer<'_> {
-    pub(super) fn metadata_definitions(&mut self) {
+    pub(super) fn named_metadata(&mut self) {
         let module = self.module;
         self.section(&module.metadata.named, |printer, (&name, named)| {
             printer.metadata_name(&module.names[name]);
@@ -15,13 +15,16 @@ impl Printer<'_> {
             printer.separated(", ", named.nodes.iter().copied(), Self::metadata);
             printer.text("}");
         });
-        let nodes =
-            std::mem::take(&mut self.slots.nodes).into_iter().filter_map(|id| module.metadata.node(id));
-        self.section(nodes.enumerate(), |printer, (number, node)| {
-            printer.numbered("!", number);
-            printer.text(if node.distinct { " = distinct " } else { " = " });
-            printer.node(node);
-        });
+    }
+
+    pub(super) fn node_definition(&mut self, id: MetadataId) {
+        let (Some(number), Some(node)) = (self.slots.of_node(id), self.module.metadata.node(id)) else {
+            return;
+        };
+        self.numbered(if number == 0 { "\n!" } else { "!" }, number);
+        self.text(if node.distinct { " = distinct " } else { " = " });
+        self.node(node);
+        self.text("\n");
     }
 
     /// Each with `separator` before it.

@@ -5,11 +5,11 @@ mod excerpts;
 mod globals;
 mod instructions;
 mod metadata;
+mod parallel;
 mod slots;
 mod type_order;
 mod values;
 
-use std::io::{self, Write};
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
@@ -17,6 +17,7 @@ pub use excerpts::Excerpts;
 use irpad_ir::text::write_quoted;
 use irpad_ir::{ConstId, Module, Type, TypeId, Value};
 use irpad_source::Span;
+pub use parallel::print_to;
 
 pub struct Printed {
     pub text: String,
@@ -28,56 +29,35 @@ pub fn print(module: &Module) -> String {
     print_module(module, None).text
 }
 
-/// Writes the text as it is made, which saves holding all of it.
-pub fn print_to(module: &Module, sink: &mut dyn Write) -> io::Result<()> {
-    let mut result = Ok(());
-    let mut send = |piece: &[u8]| {
-        if result.is_ok() {
-            result = sink.write_all(piece);
-        }
-    };
-    let rest = run_printer(module, None, Some(&mut send)).out;
-    send(&rest);
-    result
-}
-
 pub fn print_with_map(module: &Module) -> Printed {
     print_module(module, Some(Vec::new()))
 }
 
 fn print_module(module: &Module, map: Option<Vec<(Span, Value)>>) -> Printed {
-    let Printer { out, map, .. } = run_printer(module, map, None);
-    let text = String::from_utf8(out).expect("every byte from the input is escaped");
-    Printed { text, map: map.unwrap_or_default() }
+    let structs = type_order::named_structs(module);
+    let mut printer = Printer { map, ..Printer::new(module, &structs) };
+    printer.module_text(&structs);
+    let text = String::from_utf8(printer.out).expect("every byte from the input is escaped");
+    Printed { text, map: printer.map.unwrap_or_default() }
 }
 
-/// How much is gathered before it goes to a sink.
-const PIECE_BYTES: usize = 128 << 10;
+/// How many pieces a long list of functions or of metadata is cut into.
+const PIECES: usize = 64;
 
-type Sink<'a> = &'a mut dyn FnMut(&[u8]);
-
-fn run_printer<'a>(
-    module: &'a Module,
-    map: Option<Vec<(Span, Value)>>,
-    sink: Option<Sink<'a>>,
-) -> Printer<'a> {
-    let structs = type_order::named_structs(module);
-    let mut printer = Printer { map, sink, ..Printer::new(module, slots::Slots::new(module, &structs)) };
-    printer.slots.add_addressed_blocks(module);
-    printer.header();
-    printer.struct_definitions(&structs);
-    printer.globals();
-    printer.attribute_groups();
-    printer.metadata_definitions();
-    printer
+/// One printer's part in a text that several print.
+struct Share<'a> {
+    printers: usize,
+    /// Before its next turn.
+    pieces_to_skip: usize,
+    send: &'a dyn Fn(Vec<u8>),
 }
 
 struct Printer<'a> {
     module: &'a Module,
-    /// The output but for its first `sent` bytes, which went to `sink`.
+    /// The output but for its first `sent` bytes, which went to `share`.
     out: Vec<u8>,
     sent: usize,
-    sink: Option<Sink<'a>>,
+    share: Option<Share<'a>>,
     map: Option<Vec<(Span, Value)>>,
     slots: slots::Slots,
     /// Where in the output each type and constant was last spelled out, to copy it from there.
@@ -87,19 +67,58 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(module: &'a Module, slots: slots::Slots) -> Self {
-        let program_address_space = module.layout().program_address_space;
+    fn new(module: &'a Module, structs: &[TypeId]) -> Self {
         Self {
             module,
             out: Vec::new(),
             sent: 0,
-            sink: None,
+            share: None,
             map: None,
-            slots,
+            slots: slots::Slots::new(module, structs),
             type_texts: SecondaryMap::new(),
             constant_texts: SecondaryMap::new(),
-            program_address_space,
+            program_address_space: module.layout().program_address_space,
         }
+    }
+
+    fn module_text(&mut self, structs: &[TypeId]) {
+        let module = self.module;
+        self.slots.add_addressed_blocks(module);
+        self.piece(&|printer| {
+            printer.header();
+            printer.struct_definitions(structs);
+            printer.globals_but_functions();
+        });
+        let functions = Vec::from_iter(module.functions());
+        for functions in functions.chunks(functions.len() / PIECES + 1) {
+            if !self.piece(&|printer| functions.iter().for_each(|&function| printer.function(function))) {
+                functions.iter().for_each(|&function| self.slots.add_references(module, function));
+            }
+        }
+        self.piece(&|printer| {
+            printer.attribute_groups();
+            printer.named_metadata();
+        });
+        let nodes = std::mem::take(&mut self.slots.nodes);
+        for nodes in nodes.chunks(nodes.len() / PIECES + 1) {
+            self.piece(&|printer| nodes.iter().for_each(|&node| printer.node_definition(node)));
+        }
+    }
+
+    /// Returns whether it was this printer's turn.
+    fn piece(&mut self, print: &dyn Fn(&mut Self)) -> bool {
+        if let Some(Share { pieces_to_skip: count @ 1.., .. }) = &mut self.share {
+            *count -= 1;
+            return false;
+        }
+        print(self);
+        if let Some(share) = &mut self.share {
+            share.pieces_to_skip = share.printers - 1;
+            self.sent += self.out.len();
+            let next = Vec::with_capacity(self.out.len());
+            (share.send)(std::mem::replace(&mut self.out, next));
+        }
+        true
     }
 
     #[inline]
@@ -153,19 +172,6 @@ impl<'a> Printer<'a> {
             }
             line(self, item);
             self.text("\n");
-            self.send_piece();
-        }
-    }
-
-    /// Call it between lines.
-    #[inline]
-    fn send_piece(&mut self) {
-        if self.out.len() >= PIECE_BYTES
-            && let Some(sink) = &mut self.sink
-        {
-            sink(&self.out);
-            self.sent += self.out.len();
-            self.out.clear();
         }
     }
 

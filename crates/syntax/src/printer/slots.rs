@@ -114,6 +114,11 @@ impl Slots {
 
     pub fn add_function(&mut self, module: &Module, function: GlobalId) {
         self.number_locals(module, function);
+        self.add_references(module, function);
+    }
+
+    /// The metadata and the attribute groups that a function refers to.
+    pub fn add_references(&mut self, module: &Module, function: GlobalId) {
         self.add_attachments(module, &module[function].attachments);
         module.function_insts(function).for_each(|inst| self.add_inst(module, inst));
     }

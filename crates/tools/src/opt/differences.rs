@@ -56,12 +56,12 @@ impl Transformed {
             || !request.target.for_arch(target).has_only_familiar_names();
         let is_doubtful = self.fidelity == Fidelity::Likely
             || may_warn
-            || request.options.has_old_spelling
+            || request.options.is_legacy
             || request.pipeline.walks_call_graph
             || (request.program != Program::Disassembler && !request.verifies)
             || writes_stand_in
             || prints_updated
-            || mentions(&ROUGHLY_READ)
+            || (!host.allows(Difference::Possible) && mentions(&ROUGHLY_READ))
             || (!host.allows(Difference::Messages) && has_target(module, |it| !it.has_only_familiar_names()));
         let asks_target = stages.iter().any(|stage| stage.pass.name != "verify");
         let has_unfit_cpu = asks_target && has_target(module, |it| it.has_unfit_cpu());

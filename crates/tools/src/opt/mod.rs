@@ -102,7 +102,7 @@ fn write(
     let bytes = || if request.writes_bitcode { stand_in::of_text(&text()) } else { text() };
     let stream = |host: &mut dyn Host, path| {
         let may_stream = !request.writes_bitcode && !has_messages;
-        may_stream.then(|| host.stream(path, &|sink| irpad_syntax::print_to(module, sink)))?
+        may_stream.then(|| host.stream(path, module))?
     };
     let (written, place) = match &request.destination {
         Destination::Nowhere => return Ok(Vec::new()),

@@ -171,7 +171,7 @@ impl Request {
             pipeline,
             options: Options {
                 vp_override: vp_override(&args),
-                has_old_spelling: !flagged.is_empty(),
+                is_legacy: !flagged.is_empty(),
                 ..Options::default()
             },
             target: TargetFlags::new(text(TRIPLE), text(LAYOUT), text(CPU), args.values(FEATURES)),

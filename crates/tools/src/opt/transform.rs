@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use irpad_ir::intrinsics::{Catalog, Lookup};
 use irpad_ir::{DataLayout, Module};
-use irpad_passes::analysis::Fidelity;
+use irpad_passes::analysis::{Analyses, Fidelity};
 use irpad_passes::{Context, Options, PRE_ISEL_LOWERING, Stage};
 use irpad_source::{ColdSort, Diagnostic};
 use irpad_syntax::{ParseOptions, Parsed};
@@ -53,6 +53,7 @@ impl Transformed {
             phase: Phase::Parsing,
             fidelity: Fidelity::Exact,
             printout: Printout::default(),
+            analyses: Analyses::default(),
         };
         let outcome = run.read(file).and_then(|module| run.transform(module)).map(Rc::new);
         let record = Optimized { printed: run.printout.into_text(), ..run.record };
@@ -67,6 +68,7 @@ struct Run<'a> {
     phase: Phase,
     fidelity: Fidelity,
     printout: Printout,
+    analyses: Analyses,
 }
 
 impl Run<'_> {
@@ -134,8 +136,10 @@ impl Run<'_> {
         adaptor: usize,
         module: &mut Module,
     ) -> Result<(), Stop> {
-        let mut context = Context { options: self.options(), lanes, ..Context::default() };
+        let analyses = std::mem::take(&mut self.analyses);
+        let mut context = Context { options: self.options(), lanes, analyses, ..Context::default() };
         (pass.run)(module, &mut context);
+        self.analyses = context.analyses.for_next_pass();
         self.require(context.missing_tables)?;
         context.remarks.retain(|remark| !self.record.remarks.contains(remark));
         self.record.remarks.extend(context.remarks);

@@ -9,7 +9,7 @@ use irpad_source::Span;
 
 use super::calls::CallSite;
 use super::{Check, Verifier};
-use crate::attributes::{MemoryAccess, MemoryEffects, MemoryLocation, Places};
+use crate::attributes::{MemoryEffects, MemoryLocation, Places};
 use crate::{AttrKind, AttrList, AttrSet, Type, TypeId};
 
 /// What a list belongs to, as far as its rules depend on that.
@@ -42,7 +42,7 @@ impl<'m> Verifier<'m> {
         self.function_attributes(list.function, signature)?;
         let effects = self.module.attributes.int(list.function, AttrKind::Memory).map(MemoryEffects);
         ensure!(
-            effects.is_none_or(|effects| effects.at(MemoryLocation::Argument) >= MemoryAccess::Write)
+            effects.is_none_or(|effects| effects.writes(MemoryLocation::Argument))
                 || !list.params.iter().any(|&set| self.has(set, AttrKind::Writable)),
             "Attribute writable and memory without argmem: write are incompatible!"
         );

@@ -8,11 +8,10 @@ pub use site::CallSite;
 
 use super::attributes::{Owner, Subject};
 use super::metadata::Interval;
-use super::queries::Through;
 use super::{Check, OrFail, Verifier};
 use crate::{
     Align, AttrKind, Attribute, CallingConv, Constant, Flags, GlobalId, InlineAsm, InstId, Op, TailKind,
-    Type, TypeId, Value,
+    Through, Type, TypeId, Value,
 };
 
 /// Conventions of functions that only the hardware, or a special intrinsic, may start.
@@ -72,8 +71,9 @@ impl<'m> Verifier<'m> {
 
     fn plain_call(&mut self, site: CallSite<'m>) -> Check {
         let (module, call, span) = (self.module, site.call, self.span(site.inst));
-        let callee =
-            site.direct.or_else(|| self.as_function(self.strip_casts(site.callee, Through::ZeroOffsets)));
+        let callee = site
+            .direct
+            .or_else(|| self.as_function(self.module.base_pointer(site.callee, Through::ZeroOffsets)));
         let assembly = self.inline_asm(site);
         let owner = match callee.filter(|&callee| self.is_reserved(callee)) {
             Some(callee) if module[callee].value_type != call.signature => {
@@ -130,7 +130,8 @@ impl<'m> Verifier<'m> {
             return Ok(());
         }
         let alloca_flags = || {
-            let slot = self.strip_casts(value, Through::InBoundsOffsets).as_inst().map(|inst| &module[inst]);
+            let slot =
+                self.module.base_pointer(value, Through::InBoundsOffsets).as_inst().map(|inst| &module[inst]);
             slot.filter(|slot| matches!(slot.op, Op::Alloca { .. })).map(|slot| slot.flags)
         };
         if index + 1 == site.args.len() && site.param_has(index, AttrKind::InAlloca) {

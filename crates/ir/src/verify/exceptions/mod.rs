@@ -7,9 +7,8 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::calls::CallSite;
-use super::queries::Through;
 use super::{Check, Verifier};
-use crate::{BlockId, Constant, FxIndexMap, InstId, Op, Type, TypeId, Value};
+use crate::{BlockId, Constant, FxIndexMap, InstId, Op, Through, Type, TypeId, Value};
 
 #[derive(Default)]
 pub struct Memory {
@@ -184,7 +183,7 @@ impl Verifier<'_> {
         let Some(personality) = self.caller().personality.filter(|_| is_runtime_call(intrinsic)) else {
             return Ok(());
         };
-        let name = self.module.name_bytes(self.strip_casts(personality, Through::ZeroOffsets));
+        let name = self.module.name_bytes(self.module.base_pointer(personality, Through::ZeroOffsets));
         if FUNCLET_PERSONALITIES.contains(&name) && site.bundle("funclet").is_none() {
             let blocks = self.body.exceptions.funclet_blocks.get_or_init(|| self.funclet_blocks());
             let in_funclet = self.module[site.inst].block().is_some_and(|block| blocks.contains(&block));

@@ -2,9 +2,8 @@
 
 use crate::attributes::{MemoryAccess, MemoryLocation};
 use crate::verify::calls::CallSite;
-use crate::verify::queries::Through;
 use crate::verify::{Check, OrFail, Verifier};
-use crate::{AttrKind, Op, TypeId, Value};
+use crate::{AttrKind, Op, Through, TypeId, Value};
 
 /// Where the wrapped call's arguments start among a statepoint's.
 const FIRST_WRAPPED: usize = 5;
@@ -17,7 +16,7 @@ impl<'m> Verifier<'m> {
 
     pub(super) fn barrier(&self, site: CallSite, name: &str) -> Check {
         if name == "gcroot" {
-            let slot = self.op_of(self.strip_casts(site.args[0], Through::ZeroOffsets));
+            let slot = self.op_of(self.module.base_pointer(site.args[0], Through::ZeroOffsets));
             let Some(&Op::Alloca { allocated, .. }) = slot else {
                 return Err(fault!("llvm.gcroot parameter #1 must be an alloca."));
             };
@@ -54,8 +53,7 @@ impl<'m> Verifier<'m> {
         let effects = self.module.call_effects(site.inst);
         let beyond_arguments = effects.with(MemoryLocation::Argument, MemoryAccess::None).0 != 0;
         ensure!(
-            beyond_arguments
-                && MemoryLocation::ALL.iter().any(|&place| effects.at(place) >= MemoryAccess::Write),
+            beyond_arguments && effects.writes_anywhere(),
             "gc.statepoint must read and write all memory to preserve reordering restrictions required by \
              safepoint semantics"
         );

@@ -2,9 +2,8 @@
 
 use super::floats;
 use crate::verify::calls::CallSite;
-use crate::verify::queries::Through;
 use crate::verify::{Check, OrFail, Verifier};
-use crate::{AttrKind, Constant, Linkage, Op, TypeId};
+use crate::{AttrKind, Constant, Linkage, Op, Through, TypeId};
 
 /// Each immediate argument from the second on, with its name and the range that messages give for it.
 pub fn immediates_at_most(site: CallSite, intrinsic: &str, limits: &[(&str, u64, &str)]) -> Check {
@@ -90,7 +89,7 @@ impl Verifier<'_> {
 
     fn operand_rule(&self, site: CallSite, name: &str) -> Check {
         let (module, result) = (self.module, site.signature.ret);
-        let stripped = |index| self.strip_casts(site.args[index], Through::ZeroOffsets);
+        let stripped = |index| self.module.base_pointer(site.args[index], Through::ZeroOffsets);
         match name {
             "lifetime.start" | "lifetime.end" => ensure!(
                 self.is_alloca(site.args[0]) || module.constant(site.args[0]) == Some(&Constant::Poison),
@@ -186,7 +185,7 @@ impl Verifier<'_> {
     }
 
     fn coroutine_info(&self, site: CallSite) -> Check {
-        let (module, info) = (self.module, self.strip_casts(site.args[3], Through::ZeroOffsets));
+        let (module, info) = (self.module, self.module.base_pointer(site.args[3], Through::ZeroOffsets));
         if module.is_zero(info) {
             return Ok(());
         }

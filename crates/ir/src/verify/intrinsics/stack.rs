@@ -1,9 +1,8 @@
 //! Intrinsics about the stack frame: preallocated arguments, and allocas that other functions reach.
 
 use crate::verify::calls::CallSite;
-use crate::verify::queries::Through;
 use crate::verify::{Check, OrFail, Verifier};
-use crate::{AttrKind, Flags, InstId, Op, Value};
+use crate::{AttrKind, Flags, InstId, Op, Through, Value};
 
 impl Verifier<'_> {
     pub(super) fn is_alloca(&self, value: Value) -> bool {
@@ -82,7 +81,7 @@ impl Verifier<'_> {
                 && module.operands(slot).iter().all(|&count| module.as_int(count).is_some())
         };
         for &argument in site.args.iter().filter(|&&argument| !module.is_zero(argument)) {
-            let slot = self.strip_casts(argument, Through::ZeroOffsets).as_inst();
+            let slot = self.module.base_pointer(argument, Through::ZeroOffsets).as_inst();
             ensure!(slot.is_some_and(is_static), "llvm.localescape only accepts static allocas");
         }
         self.intrinsics.escaped.insert(function, site.args.len());
@@ -90,7 +89,7 @@ impl Verifier<'_> {
     }
 
     pub(super) fn local_recover(&mut self, site: CallSite) -> Check {
-        let parent = self.as_function(self.strip_casts(site.args[0], Through::ZeroOffsets));
+        let parent = self.as_function(self.module.base_pointer(site.args[0], Through::ZeroOffsets));
         let parent = (parent.filter(|&parent| !self.module[parent].is_declaration()))
             .or_fail("llvm.localrecover first argument must be function defined in this module")?;
         self.intrinsics.recovered.push((site.inst, parent, site.immediate(2)));

@@ -56,7 +56,10 @@ impl<'m> Verifier<'m> {
         let store = &self.module.metadata;
         self.metadata.pending.push(root);
         while let Some(id) = self.metadata.pending.pop() {
-            let Some(node) = store.node(id).filter(|_| self.metadata.visited.insert(id)) else { continue };
+            let Some(node) = store.node(id) else { continue };
+            if !self.metadata.visited.insert(id) {
+                continue;
+            }
             self.report(store.span(id), |this| this.debug_node(id, node).map_err(Fault::in_debug_info));
             self.report(store.span(id), |this| this.references(node, allows_locations));
             self.report(store.span(id), |this| this.estimated_trip_count(id));

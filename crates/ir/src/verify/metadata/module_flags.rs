@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::MetadataId;
 use crate::metadata::Field;
-use crate::verify::queries::Through;
 use crate::verify::{Check, OrFail, Verifier};
+use crate::{MetadataId, Through};
 
 const ERROR: u64 = 1;
 const REQUIRE: u64 = 3;
@@ -129,7 +128,7 @@ impl<'m> Verifier<'m> {
         for end in [caller, callee] {
             let function = self
                 .field_value(end)
-                .and_then(|end| self.as_function(self.strip_casts(end, Through::ZeroOffsets)));
+                .and_then(|end| self.as_function(self.module.base_pointer(end, Through::ZeroOffsets)));
             ensure!(end == Field::Null || function.is_some(), "expected a Function or null");
         }
         let is_count =

@@ -3,6 +3,7 @@
 use irpad_ir::{GlobalId, InstId, Module, TypeId, Value};
 
 use super::{Cause, Uniformity};
+use crate::analysis::Analyses;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Divergent {
@@ -21,7 +22,7 @@ pub fn divergent_values(
     function: GlobalId,
     name: &dyn Fn(Value) -> String,
 ) -> Vec<Divergent> {
-    let uniformity = Uniformity::new(module, function);
+    let uniformity = Uniformity::new(module, function, &mut Analyses::default());
     let is_branch = |inst: InstId| {
         let block = module[inst].block().filter(|_| module[inst].op.is_terminator());
         block.is_some_and(|block| module.successors(block).nth(1).is_some())

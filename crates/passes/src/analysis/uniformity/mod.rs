@@ -4,6 +4,8 @@ mod explain;
 mod sources;
 mod sync;
 
+use std::rc::Rc;
+
 pub use explain::{Divergent, divergent_values};
 use irpad_ir::{BlockId, CycleId, Cycles, Dominators, GlobalId, InstId, Module, Value};
 use irpad_target::{Triple, Variance};
@@ -11,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Sources;
 use sync::SyncDependence;
 
+use super::Analyses;
 use crate::target::with_target;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +43,7 @@ pub(crate) struct LateUse {
 #[derive(Default)]
 pub(crate) struct Uniformity {
     causes: FxHashMap<Value, Cause>,
-    pub cycles: Cycles,
+    pub cycles: Rc<Cycles>,
     /// Irreducible cycles in which all values count as divergent.
     pub assumed_divergent: Vec<CycleId>,
     pub with_divergent_exit: Vec<CycleId>,
@@ -48,14 +51,14 @@ pub(crate) struct Uniformity {
 }
 
 impl Uniformity {
-    pub fn new(module: &Module, function: GlobalId) -> Self {
+    pub fn new(module: &Module, function: GlobalId, analyses: &mut Analyses) -> Self {
         with_target(module, Triple::new(&module.triple).arch(), function, |target| {
             let Some(sources) = Sources::new(module, function, target) else { return Self::default() };
-            let cycles = Cycles::new(module, function);
+            let cycles = analyses.cycles(module, function);
             let mut spread = Spread {
                 module,
                 cycles: &cycles,
-                dominators: Dominators::new(module, function),
+                dominators: analyses.dominators(module, function),
                 sync: SyncDependence::new(module, &cycles, module.function(function).blocks[0]),
                 immune: FxHashSet::default(),
                 pending: Vec::new(),
@@ -80,7 +83,7 @@ impl Uniformity {
 struct Spread<'a> {
     module: &'a Module,
     cycles: &'a Cycles,
-    dominators: Dominators,
+    dominators: Rc<Dominators>,
     sync: SyncDependence<'a>,
     /// Uniform whatever their operands are.
     immune: FxHashSet<InstId>,

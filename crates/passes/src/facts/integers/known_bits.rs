@@ -6,7 +6,7 @@ use super::Code;
 use super::bits::{Bits, low_bits};
 use super::patterns::{Comparison, Condition};
 use crate::facts::calls::intrinsic_name;
-use crate::facts::poison::{is_never_poison, is_never_undef};
+use crate::facts::poison::{Flaw, is_never};
 
 const MAX_DEPTH: u32 = 6;
 
@@ -68,7 +68,7 @@ impl Search<'_> {
                 bits.zero_extended(unknown.width)
             }
             (Op::Cast(CastOp::BitCast), &[source]) if code.width(source).is_some() => self.bits(source),
-            (Op::Freeze, &[source]) if is_never_poison(module, source, None) => self.bits(source),
+            (Op::Freeze, &[source]) if is_never(Flaw::Poison, module, source, None) => self.bits(source),
             (Op::Select, &[condition, yes, no]) => {
                 self.of_arm(yes, condition, true).either(self.of_arm(no, condition, false))
             }
@@ -94,13 +94,18 @@ impl Search<'_> {
         }
         let sign = if flags.contains(Flags::NSW) && !bits.is_negative() { bits.sign() } else { 0 };
         // No square is 2 or 3 more than a multiple of 4.
-        bits.both(bits.with(sign | if is_never_undef(self.code.module, left) { 2 } else { 0 }, 0))
+        bits.both(
+            bits.with(sign | if is_never(Flaw::Undef, self.code.module, left, None) { 2 } else { 0 }, 0),
+        )
     }
 
     fn of_arm(self, arm: Value, condition: Value, outcome: bool) -> Bits {
         let bits = self.bits(arm);
         let refined = bits.both(self.implied(arm, condition, outcome));
-        if refined != bits && !refined.is_contradictory() && is_never_undef(self.code.module, arm) {
+        if refined != bits
+            && !refined.is_contradictory()
+            && is_never(Flaw::Undef, self.code.module, arm, None)
+        {
             refined
         } else {
             bits

@@ -11,7 +11,7 @@ use super::Code;
 use super::patterns::Condition;
 use super::range::Range;
 use crate::facts::calls::intrinsic_name;
-use crate::facts::poison::is_never_undef;
+use crate::facts::poison::{Flaw, is_never};
 
 /// LLVM's limit on the attempts that one question takes.
 const MAX_ATTEMPTS: usize = 500;
@@ -251,7 +251,7 @@ impl Solver<'_> {
         for side in 0..2 {
             ranges[side] = self.at(operands[side], place)?.values();
             let Some([condition, yes, no]) = code.select(operands[1 - side]) else { continue };
-            if yes.is_constant() && no.is_constant() && is_never_undef(code.module, condition) {
+            if yes.is_constant() && no.is_constant() && is_never(Flaw::Undef, code.module, condition, None) {
                 let of_outcome = |(arm, outcome)| {
                     let mut ranges =
                         [code.constant(arm).map_or(code.all(arm), |number| code.all(arm).only(number)); 2];
@@ -276,7 +276,7 @@ impl Solver<'_> {
             return Ok(Fact { range, may_be_undef: yes.may_be_undef || no.may_be_undef });
         }
         // With `undef` in the condition, an arm may be chosen that it speaks against.
-        if !is_never_undef(code.module, condition) {
+        if !is_never(Flaw::Undef, code.module, condition, None) {
             return Ok(yes.either(no));
         }
         let when = |arm, outcome| Fact::from(code.plainly_implied(arm, condition, outcome));

@@ -1,6 +1,6 @@
 //! Whether a loop's loads and stores may change order: widened, each runs for many iterations before the next.
 
-use irpad_ir::{AttrKind, Constant, DataLayout, InstId, Module, Op, Value};
+use irpad_ir::{AttrKind, DataLayout, InstId, Module, Op, Through, Value};
 use rustc_hash::FxHashMap;
 
 use super::linear::{Evolution, Linear, index_bits, wrap};
@@ -10,8 +10,6 @@ use crate::predicate::{Obstacle, guard, refuse};
 
 /// Each store is compared with each other access.
 const MAX_ACCESSES: usize = 512;
-/// How many steps of address arithmetic are followed to find an object.
-const MAX_STEPS: usize = 64;
 
 pub(super) struct Access {
     inst: InstId,
@@ -88,17 +86,10 @@ fn conflict(module: &Module, earlier: &Access, later: &Access, lanes: u32, bits:
 
 /// The pointer that an address is computed from.
 fn object(module: &Module, evolution: &Evolution, address: Value) -> Value {
-    let source = |&value: &Value| match (value, module.constant(value)) {
-        (Value::Inst(inst), _) if matches!(module[inst].op, Op::GetElementPtr { .. }) => {
-            Some(module.operands(inst)[0])
-        }
-        (Value::Inst(inst), _) => evolution.inductions.get(&inst).map(|induction| induction.start),
-        (_, Some(Constant::Expr(expr))) if matches!(expr.op, Op::GetElementPtr { .. }) => {
-            Some(expr.operands[0])
-        }
-        _ => None,
-    };
-    std::iter::successors(Some(address), source).take(MAX_STEPS).last().unwrap_or(address)
+    let base = |pointer| module.base_pointer(pointer, Through::AllOffsets);
+    let before_loop = |pointer: &Value| Some(base(evolution.inductions.get(&pointer.as_inst()?)?.start));
+    let pointer = base(address);
+    before_loop(&pointer).unwrap_or(pointer)
 }
 
 /// Whether what is known of `one` shows that no write through either pointer is seen through the other.

@@ -15,7 +15,6 @@ use crate::predicate::guard::{self, Guard};
 use crate::predicate::masking::Masks;
 use crate::predicate::regions::condition;
 use crate::predicate::{sweep, terminator};
-use crate::vp::length::lane_indices;
 
 const CONTROL: &str = "control of the widened loop";
 const COUNT: &str = "number of iterations";
@@ -242,7 +241,7 @@ impl Emitter<'_, '_> {
         (self.b.rule, self.b.source) = (COUNTER, phi);
         let ty = self.counting_type(phi);
         let first = self.counter_after(phi, induction, self.index);
-        let indices = lane_indices(self.b, self.lanes, ty);
+        let indices = self.b.lane_indices(self.lanes, ty);
         let steps = with_constant(self.b, BinaryOp::Mul, indices, induction.step);
         if self.b[phi].ty != ty {
             return self.b.offset(TypeId::I8, first, steps);

@@ -8,7 +8,6 @@ use irpad_ir::{
 
 use super::emit::Emitter;
 use super::reduction::{Amount, Update};
-use crate::facts::calls::argument_has;
 
 const WIDENED: &str = "one lane for each iteration";
 const REDUCED: &str = "enabled lanes join the running value";
@@ -51,7 +50,7 @@ impl Emitter<'_, '_> {
             let operand = *arg;
             let stays_scalar = match op {
                 Op::GetElementPtr { .. } => self.plan.evolution.is_invariant(operand),
-                _ => argument_has(self.b, inst, position, AttrKind::ImmArg),
+                _ => self.b.call_argument_has(inst, position, AttrKind::ImmArg),
             };
             *arg = if stays_scalar { self.scalar(operand) } else { self.vector(operand) };
         }

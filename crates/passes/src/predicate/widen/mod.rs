@@ -22,7 +22,7 @@ use self::reduction::Chain;
 use self::shape::Shape;
 use super::guard::{self, Guard};
 use super::{Obstacle, blocks_with_address, refuse, remove_unreachable};
-use crate::analysis::{Loop, Loops};
+use crate::analysis::Loop;
 use crate::{Context, Remark};
 
 type FxIndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
@@ -83,8 +83,9 @@ impl Widening {
     /// Gives the number of loops that it met.
     fn run(&self, module: &mut Module, function: GlobalId, context: &mut Context) -> usize {
         remove_unreachable(module, function, &self.pinned);
-        let dominators = Dominators::new(module, function);
-        let loops = Loops::new(module, &dominators);
+        context.analyses.forget(function);
+        let dominators = context.analyses.dominators(module, function);
+        let loops = context.analyses.loops(module, function);
         let mut refusals = irreducible(module, &dominators);
         let (mut replacements, mut emptied) = (FxHashMap::default(), Vec::new());
         for id in Vec::from_iter(loops.ids()).into_iter().rev() {
