@@ -20,7 +20,7 @@ pub fn input(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn stdin() -> io::Result<Vec<u8>> {
-    read_all(io::stdin().lock(), 0)
+    read_all(io::stdin().lock(), fs::metadata("/dev/stdin").map_or(0, |file| file.len()))
 }
 
 /// Refuses a source that is too large, or endless, before memory runs out.

@@ -66,6 +66,12 @@ impl Module {
         })
     }
 
+    /// Makes room for more instructions at once. Room that stays unused costs no memory, and growing copies all.
+    pub fn reserve_insts(&mut self, count: usize) {
+        self.insts.reserve(count);
+        self.uses.reserve(count * 4);
+    }
+
     pub fn append_inst(&mut self, block: BlockId, inst: InstId) {
         self[inst].block = block.into();
         self.join(block, self[block].last, Some(inst));

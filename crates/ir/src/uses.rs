@@ -112,6 +112,11 @@ impl Uses {
         self.links[slot] = self.link(slot, self.links[slot].user, value);
     }
 
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.values.reserve(count);
+        self.links.reserve(count);
+    }
+
     pub(crate) fn add(&mut self, user: InstId, values: &[Value]) -> Operands {
         let operands = Operands { start: self.values.len() as u32, len: values.len() as u32 };
         for &value in values {

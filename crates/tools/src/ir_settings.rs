@@ -63,6 +63,10 @@ impl IrSettings {
 
 /// Drops a byte-order mark and, after one for UTF-16, converts the text. All other bytes stay as they are.
 fn decode(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    // A copy of a large module would be a twentieth of the run.
+    if encoding_rs::Encoding::for_bom(&bytes).is_none() {
+        return Ok(bytes);
+    }
     let mut text = Vec::with_capacity(bytes.len());
     DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)

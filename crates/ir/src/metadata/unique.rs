@@ -79,7 +79,11 @@ impl MetadataStore {
                 } else if let Some(node) = self.mergeable(id).filter(|_| !seen.contains(id)) {
                     seen.insert(id);
                     pending.push((id, true));
-                    let unseen = node.references().filter(|&operand| !seen.contains(operand));
+                    let unseen = node
+                        .fields
+                        .iter()
+                        .filter_map(|field| field.as_ref())
+                        .filter(|&operand| !seen.contains(operand));
                     unseen.for_each(|operand| pending.push((operand, false)));
                 }
             }

@@ -13,7 +13,7 @@ use strategy::Targets;
 pub use strategy::{EVL_OVERRIDE_FLAG, MASK_OVERRIDE_FLAG, Strategy, Transform};
 
 use crate::Context;
-use crate::vp::{Callee, VpCall, lanewise, length, memory, reduce, rule};
+use crate::vp::{Callee, INSTS_PER_CALL, VpCall, lanewise, length, memory, reduce, rule};
 
 pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
     others::refuse_other_intrinsics(module, context);
@@ -25,6 +25,7 @@ pub(crate) fn lower_intrinsics(module: &mut Module, context: &mut Context) {
     let mut faults = faults::Faults::new(module, &callees);
     let schedule = Schedule::new(module, &callees);
     let Some((first, _)) = schedule.calls().next() else { return };
+    module.reserve_insts(schedule.calls().count() * INSTS_PER_CALL);
     let b = &mut Builder::before(module, first, rule::UNPREDICATED);
     for (inst, callee) in schedule.calls() {
         let Some(mut call) = VpCall::read(b, inst, callee) else { continue };

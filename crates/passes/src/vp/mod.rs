@@ -33,6 +33,9 @@ pub mod rule {
     pub const PERMUTE: &str = "lanes moved by the EVL";
 }
 
+/// About how many instructions take the place of a call.
+pub(crate) const INSTS_PER_CALL: usize = 6;
+
 /// Expands every VP call, in the order of the text and whatever the target.
 pub(crate) fn expand_vp(module: &mut Module, context: &mut Context) {
     let callees: FxHashMap<_, _> =
@@ -41,6 +44,7 @@ pub(crate) fn expand_vp(module: &mut Module, context: &mut Context) {
     let insts = module.functions().flat_map(|function| module.function_insts(function));
     let calls: Vec<(InstId, &Callee)> = insts.filter_map(callee_of).collect();
     let Some(&(first, _)) = calls.first() else { return };
+    module.reserve_insts(calls.len() * INSTS_PER_CALL);
     let b = &mut Builder::before(module, first, rule::UNPREDICATED);
     for (inst, callee) in calls {
         let Some(mut call) = VpCall::read(b, inst, callee) else { continue };

@@ -70,7 +70,7 @@ impl Parser<'_> {
                 return parser.operand_list().map(|operands| fields.extend_from_slice(&operands));
             }
             // Fields mostly come in the order that they print.
-            let is_named = |&position: &usize| specs[position].0.keyword() == name;
+            let is_named = |&position: &usize| specs[position].0.keyword().bytes().eq(name.bytes());
             let Some(position) = (next..specs.len()).find(is_named).or_else(|| (0..next).find(is_named))
             else {
                 return parser.fail_suggesting(
@@ -143,8 +143,12 @@ impl Parser<'_> {
 
     fn unsigned_field(&mut self, name: &str, max: u64) -> Result<u64> {
         self.require(self.at_unsigned(), self.token.span, "expected unsigned integer")?;
-        match u64::try_from(self.int()?) {
-            Ok(value) if value <= max => Ok(value),
+        let value = match self.eat_decimal() {
+            None => u64::try_from(self.int()?).ok(),
+            plain => plain,
+        };
+        match value {
+            Some(value) if value <= max => Ok(value),
             _ => self.fail_at(self.previous, format!("value for '{name}' too large, limit is {max}")),
         }
     }

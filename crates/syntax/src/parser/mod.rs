@@ -42,6 +42,8 @@ use crate::mishaps;
 const MAX_NESTING: u32 = 256;
 /// Past this many errors the text is unlikely to be IR at all.
 const MAX_ERRORS: usize = 100;
+/// About the least that compilers write, on average.
+const BYTES_PER_INST: usize = 40;
 
 #[derive(Clone, Copy)]
 pub struct ParseOptions<'a> {
@@ -83,6 +85,7 @@ pub fn parse(text: &[u8], options: &ParseOptions) -> Parsed {
     }
     let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
     let words = str::from_utf8(text).map_or_else(|_| text.iter().map(ascii).collect(), Cow::Borrowed);
+    module.reserve_insts(text.len() / BYTES_PER_INST);
     module.merges_types = options.merges_types;
     let mut lexer = Lexer::new(text);
     let mut parser = Parser {

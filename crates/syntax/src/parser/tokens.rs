@@ -12,10 +12,15 @@ use crate::lexer::{Kind, Token, unescape};
 /// Converting decimal digits takes quadratic time.
 const MAX_DIGITS: usize = 100_000;
 
+#[inline]
 fn decimal(digits: &[u8]) -> Option<u64> {
-    digits.iter().try_fold(0u64, |value, &digit| {
-        value.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
-    })
+    const ALWAYS_FIT: usize = 19;
+    if digits.len() > ALWAYS_FIT {
+        return str::from_utf8(digits).ok()?.parse().ok();
+    }
+    digits
+        .iter()
+        .try_fold(0, |value, digit| digit.is_ascii_digit().then(|| value * 10 + u64::from(digit - b'0')))
 }
 
 impl<'a> Parser<'a> {

@@ -1,4 +1,4 @@
-//! The work that is timed. Each function writes its files into a folder.
+//! The work that is timed, and that of `opt` and `FileCheck` in particular. Each function writes its files into a folder.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
@@ -6,20 +6,54 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::features;
 use crate::contest::EXPANDER;
 use crate::process::{Run, command};
 
 pub struct Work {
     pub title: String,
-    pub tool: &'static str,
-    pub args: Vec<PathBuf>,
-    /// The tool's standard input.
+    /// irpad's command, and the arguments that its peer gets too.
+    pub args: Vec<String>,
+    /// The program of LLVM's that must give the same output.
+    pub peer: Option<&'static str>,
+    /// The standard input.
     pub input: PathBuf,
+}
+
+impl Work {
+    pub fn alone(title: String, args: &[&str], input: PathBuf) -> Self {
+        Self { title, args: args.iter().map(|&arg| arg.into()).collect(), peer: None, input }
+    }
+
+    fn opt(title: String, flags: &[&str], input: PathBuf) -> Self {
+        Self { peer: Some("opt"), ..Self::alone(title, &[&["opt", "-S"], flags].concat(), input) }
+    }
+
+    fn file_check(title: String, checks: &Path, input: PathBuf) -> Self {
+        Self {
+            peer: Some("FileCheck"),
+            ..Self::alone(title, &["filecheck", &checks.to_string_lossy()], input)
+        }
+    }
 }
 
 pub type Make = fn(folder: &Path, scale: usize) -> Result<Work>;
 
-pub const ALL: [Make; 4] = [vp_calls, rustc_output, variables, shuffled_dags];
+pub const ALL: [Make; 13] = [
+    vp_calls,
+    rustc_output,
+    cleaned_rustc_output,
+    wide_switch,
+    variables,
+    shuffled_dags,
+    features::c_library,
+    features::lit,
+    features::update_checks,
+    features::validate,
+    features::share,
+    features::explain_log,
+    features::explain_dump,
+];
 
 pub fn vp_calls(folder: &Path, scale: usize) -> Result<Work> {
     let operations = ["add", "sdiv", "mul", "urem", "xor", "shl", "smax", "sub"];
@@ -40,7 +74,7 @@ pub fn vp_calls(folder: &Path, scale: usize) -> Result<Work> {
     }
     out.flush()?;
     let title = format!("Parse, verify, expand and print {} lines of VP calls", line_count(&input)?);
-    Ok(Work { title, tool: "opt", args: vec!["-S".into(), EXPANDER.into()], input })
+    Ok(Work::opt(title, &[EXPANDER], input))
 }
 
 /// Each copy has a key type of its own, so the library's generic code is compiled anew for it.
@@ -68,7 +102,30 @@ pub fn rustc_output(folder: &Path, scale: usize) -> Result<Work> {
     command("rustc").args(flags).arg(&input).arg(source).read()?;
     let title =
         format!("Parse, verify and print {} lines of rustc output with debug info", line_count(&input)?);
-    Ok(Work { title, tool: "opt", args: vec!["-S".into()], input })
+    Ok(Work::opt(title, &[], input))
+}
+
+fn cleaned_rustc_output(folder: &Path, scale: usize) -> Result<Work> {
+    let input = rustc_output(folder, scale)?.input;
+    let title = format!("`mem2reg,adce` on {} lines of the same", line_count(&input)?);
+    Ok(Work::opt(title, &["-passes=mem2reg,adce"], input))
+}
+
+fn wide_switch(folder: &Path, scale: usize) -> Result<Work> {
+    let ((input, mut out), cases) = (create(folder, "switch.ll")?, 0..1000 * scale);
+    writeln!(out, "target triple = \"amdgcn-amd-amdhsa\"\ndefine i32 @f(i32 %x) {{\nentry:")?;
+    writeln!(out, "switch i32 %x, label %out [")?;
+    cases.clone().try_for_each(|case| writeln!(out, "i32 {case}, label %c{case}"))?;
+    writeln!(out, "]")?;
+    cases
+        .clone()
+        .try_for_each(|case| writeln!(out, "c{case}:\n%v{case} = add i32 %x, {case}\nbr label %out"))?;
+    write!(out, "out:\n%r = phi i32 [0, %entry]")?;
+    cases.clone().try_for_each(|case| write!(out, ", [%v{case}, %c{case}]"))?;
+    writeln!(out, "\nret i32 %r\n}}")?;
+    out.flush()?;
+    let title = format!("`lower-switch,structurizecfg` on a switch of {} cases", cases.len());
+    Ok(Work::opt(title, &["-passes=lower-switch,structurizecfg"], input))
 }
 
 fn variables(folder: &Path, scale: usize) -> Result<Work> {
@@ -86,7 +143,7 @@ fn variables(folder: &Path, scale: usize) -> Result<Work> {
     }
     text.flush().and(out.flush())?;
     let title = format!("FileCheck, {} directives with variables", functions * length);
-    Ok(Work { title, tool: "FileCheck", args: vec![checks], input })
+    Ok(Work::file_check(title, &checks, input))
 }
 
 fn shuffled_dags(folder: &Path, scale: usize) -> Result<Work> {
@@ -102,15 +159,15 @@ fn shuffled_dags(folder: &Path, scale: usize) -> Result<Work> {
     }
     text.flush().and(out.flush())?;
     let title = format!("FileCheck, {count} shuffled `CHECK-DAG`s that start with a regex");
-    Ok(Work { title, tool: "FileCheck", args: vec![checks], input })
+    Ok(Work::file_check(title, &checks, input))
 }
 
-fn create(folder: &Path, name: &str) -> Result<(PathBuf, impl Write + use<>)> {
+pub fn create(folder: &Path, name: &str) -> Result<(PathBuf, impl Write + use<>)> {
     let path = folder.join(name);
     let file = File::create(&path)?;
     Ok((path, BufWriter::new(file)))
 }
 
-fn line_count(path: &Path) -> Result<usize> {
+pub fn line_count(path: &Path) -> Result<usize> {
     Ok(BufReader::new(File::open(path)?).split(b'\n').count())
 }

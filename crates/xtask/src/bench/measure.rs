@@ -1,20 +1,21 @@
-//! The processor time and the memory that a program takes.
+//! The time and the memory that a program takes.
 
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use wait4::Wait4;
 
 use super::inputs::Work;
 use crate::contest::Contest;
+use crate::process::command;
 
 pub const ROUNDS: usize = 5;
 /// A run that takes longer is not repeated.
-const LONG_RUN: Duration = Duration::from_secs(30);
+const LONG_RUN: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -37,28 +38,29 @@ impl std::fmt::Display for Cost {
     }
 }
 
-/// LLVM's cost, then irpad's.
-pub fn both(contest: &Contest, work: &Work, folder: &Path) -> Result<[Cost; 2]> {
-    let outputs = ["llvm.out", "irpad.out"].map(|name| folder.join(name));
-    let mut costs = [Cost::UNKNOWN; 2];
+/// The cost of LLVM's program, if the work has one, and irpad's.
+pub fn both(contest: &Contest, work: &Work, folder: &Path) -> Result<(Option<Cost>, Cost)> {
+    let [theirs, ours] = ["llvm.out", "irpad.out"].map(|name| folder.join(name));
+    let (mut llvm, mut irpad) = (Cost::UNKNOWN, Cost::UNKNOWN);
     // The sides take turns, so that a change in the machine's load falls on both.
     for _ in 0..ROUNDS {
-        for ((tool, output), cost) in contest.both(work.tool).into_iter().zip(&outputs).zip(&mut costs) {
-            cost.include(once(tool, work, output)?);
-        }
-        if costs.iter().any(|cost| cost.time > LONG_RUN) {
+        irpad.include(once(command(contest.irpad()).arg(&work.args[0]), work, &ours)?);
+        let Some(peer) = work.peer else { continue };
+        llvm.include(once(&mut contest.llvm().tool(peer), work, &theirs)?);
+        if llvm.time > LONG_RUN {
             break;
         }
     }
-    ensure!(same_bytes(&outputs[0], &outputs[1])?, "irpad's output differs from LLVM's");
-    Ok(costs)
+    ensure!(work.peer.is_none() || same_bytes(&theirs, &ours)?, "irpad's output differs from LLVM's");
+    Ok((work.peer.map(|_| llvm), irpad))
 }
 
-pub fn once(mut tool: Command, work: &Work, output: &Path) -> Result<Cost> {
-    tool.args(&work.args).stdin(File::open(&work.input)?).stdout(File::create(output)?);
-    let end = tool.spawn()?.wait4()?;
+pub fn once(tool: &mut Command, work: &Work, output: &Path) -> Result<Cost> {
+    tool.args(&work.args[1..]).stdin(File::open(&work.input)?).stdout(File::create(output)?);
+    let start = Instant::now();
+    let end = tool.stderr(Stdio::null()).spawn()?.wait4()?;
     ensure!(end.status.success(), "{} failed ({})", tool.get_program().display(), end.status);
-    Ok(Cost { time: end.rusage.utime + end.rusage.stime, bytes: end.rusage.maxrss })
+    Ok(Cost { time: start.elapsed(), bytes: end.rusage.maxrss })
 }
 
 /// Streams the files: Linux counts this process's peak memory into that of its children.

@@ -21,13 +21,13 @@ pub fn run() -> Result<()> {
     let (work, expected) = (inputs::vp_calls(folder.path(), 1)?, folder.path().join("llvm.out"));
     let mut native = Cost::UNKNOWN;
     for _ in 0..ROUNDS {
-        native.include(measure::once(llvm.tool(work.tool), &work, &expected)?);
+        native.include(measure::once(&mut llvm.tool("opt"), &work, &expected)?);
     }
     let text = format!("; RUN: opt -S {EXPANDER} < %s\n{}", fs::read_to_string(&work.input)?);
     let (output, in_wasm) = report_on(text, folder.path())?;
     ensure!(output == fs::read_to_string(expected)?, "the engine's output differs from LLVM's");
     super::print_heading();
-    super::print_row(&format!("{}, in Wasm", work.title), native, in_wasm);
+    super::print_row(&format!("{}, in Wasm", work.title), Some(native), in_wasm);
     Ok(())
 }
 
