@@ -23,7 +23,7 @@ mod stop;
 mod trace;
 
 pub use datum::{Datum, Object, Pointer};
-pub use inputs::{Buffer, Inputs};
+pub use inputs::{Buffer, Conduct, Inputs};
 pub use outcome::{Outcome, RunOptions, run};
 pub use shape::Scalar;
 pub use stop::Stop;

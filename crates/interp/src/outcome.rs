@@ -31,6 +31,8 @@ pub struct Outcome {
     pub call_stack: Vec<InstId>,
     /// The inputs' buffers as the run left them.
     pub buffers: Vec<Buffer>,
+    /// The name and the arguments of each stand-in that was called, and of each volatile access.
+    pub calls: Vec<(String, Datum)>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub steps: u64,
@@ -42,11 +44,12 @@ pub fn run(module: &Module, function: GlobalId, inputs: &Inputs, options: RunOpt
     match Program::load(module, function, inputs.vscale, &inputs.globals()) {
         Ok(program) => run_program(&program, inputs, options),
         Err(stop) => {
-            let (call_stack, stdout, stderr, trace) = Default::default();
+            let (call_stack, calls, stdout, stderr, trace) = Default::default();
             Outcome {
                 end: Err(stop),
                 call_stack,
                 buffers: inputs.buffers.clone(),
+                calls,
                 stdout,
                 stderr,
                 steps: 0,
@@ -80,6 +83,7 @@ pub(crate) fn run_program(program: &Program, inputs: &Inputs, options: RunOption
         end,
         call_stack,
         buffers: inputs.buffers.iter().zip(&buffers).map(read_back).collect(),
+        calls: world.outside_calls.iter().map(|call| (call.name.into(), call.arguments.clone())).collect(),
         stdout: world.library.stdout,
         stderr: world.library.stderr,
         steps: budget - world.fuel.left(),

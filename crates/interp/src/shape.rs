@@ -51,7 +51,7 @@ impl Scalar {
         }
     }
 
-    pub(crate) fn holds(self, lane: &Datum) -> bool {
+    pub fn holds(self, lane: &Datum) -> bool {
         match (self, lane) {
             (_, Datum::Poison | Datum::Undef) | (Self::Pointer(_), Datum::Pointer(_)) => true,
             (Self::Int(bits), Datum::Int(int)) => int.bits() == bits,

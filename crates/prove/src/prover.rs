@@ -1,5 +1,6 @@
 //! Which questions to ask, and what their answers add up to.
 
+use irpad_interp::Inputs;
 use irpad_interp::decoded::vscale_range;
 use irpad_interp::refine::{self, Budget, Counterexample, Pair, Replay, Side};
 
@@ -23,6 +24,7 @@ enum Finding {
     OutOfBudget(String),
 }
 
+const MOST_UNDEF_ARGUMENTS: usize = 2;
 const OUT_OF_BUDGET: &str = "the solver ran out of budget";
 
 impl Prover<'_> {
@@ -70,7 +72,11 @@ impl Prover<'_> {
         let question = instances::question(&refinement, true);
         match self.ask(&question)? {
             Answer::No => return proved(),
-            Answer::OutOfBudget => return Ok(Finding::OutOfBudget(OUT_OF_BUDGET.into())),
+            Answer::OutOfBudget => {
+                return Ok(self
+                    .refute_with_undef(pair)?
+                    .map_or(Finding::OutOfBudget(OUT_OF_BUDGET.into()), Finding::Refuted));
+            }
             Answer::Yes(_) => {}
         }
         if let Some(found) = self.refute(pair, false)? {
@@ -115,7 +121,18 @@ impl Prover<'_> {
         // A difference is mostly found soon, and to show that there is none is of no use here.
         let effort = if thoroughly { self.effort } else { self.effort.div_ceil(4) };
         let Answer::Yes(values) = question.ask(self.solver, effort)? else { return Ok(None) };
-        for replay in pair.replay(reader.inputs(&values), self.budget) {
+        self.confirm(pair, reader.inputs(&values))
+    }
+
+    /// For when the question about all inputs is too hard. One about a single input seldom is.
+    fn refute_with_undef(&mut self, pair: &Pair) -> Result<Option<Box<Counterexample>>> {
+        let mut outcomes =
+            pair.inputs_with_undef().take(MOST_UNDEF_ARGUMENTS).map(|inputs| self.confirm(pair, inputs));
+        outcomes.find_map(Result::transpose).transpose()
+    }
+
+    fn confirm(&mut self, pair: &Pair, inputs: Inputs) -> Result<Option<Box<Counterexample>>> {
+        for replay in pair.replay(inputs, self.budget) {
             match replay {
                 Replay::Refutes(found) => return Ok(Some(found)),
                 Replay::Differs(found) if replay::rules_out(pair, &found, self.solver, self.effort)? => {

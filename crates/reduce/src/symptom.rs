@@ -119,9 +119,9 @@ fn of_passes(result: &LineResult, only: Option<&str>, catalog: &Catalog) -> Opti
     })
 }
 
-/// `%12`, `!3` and `#0` lose their digits, and a comment goes.
+/// `%12`, `!3` and `#0` lose their digits. A comment goes, and so does attached metadata.
 fn without_printed_numbers(line: &str) -> String {
-    let code = line.split("  ; ").next().unwrap_or_default();
+    let code = line.split("  ; ").next().and_then(|code| code.split(", !").next()).unwrap_or_default();
     let pieces = code.trim().split_inclusive(['%', '!', '#']);
     pieces.map(|piece| piece.trim_start_matches(|it: char| it.is_ascii_digit())).collect()
 }

@@ -45,6 +45,9 @@ enum Task {
         /// Also time the command line on inputs this many times as large
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         scale: u8,
+        /// Time only the rows of the command line that have this in their name, such as `switch` or `reduce`
+        #[arg(long, value_name = "TEXT")]
+        only: Option<String>,
         /// Leave out Wasm and the page
         #[arg(long)]
         native: bool,
@@ -72,9 +75,9 @@ fn run(task: Task) -> Result<()> {
         Task::Test => test(),
         Task::Dist => site::build(),
         Task::Package => package::run(),
-        Task::Bench { scale, native } => {
-            bench::run(scale.into())?;
-            if native {
+        Task::Bench { scale, only, native } => {
+            bench::run(scale.into(), only.as_deref().unwrap_or_default())?;
+            if native || only.is_some() {
                 return Ok(());
             }
             site::build()?;

@@ -5,7 +5,7 @@ use irpad_ir::arith::Float;
 use irpad_ir::{BinaryOp, Flags, FloatKind, Int};
 
 use super::survey::{Parameter, Role, Survey};
-use super::{Buffer, Inputs, into_buffer, number};
+use super::{Buffer, Conduct, Inputs, into_buffer, number};
 use crate::{Datum, Object, Pointer, Scalar, limits};
 
 /// It draws no `usize`, whose values would differ between hosts.
@@ -54,6 +54,9 @@ impl Generator<'_> {
             ));
         }
         inputs.last_call = (survey.calls_out && self.one_in(6)).then(|| self.random.u64(1..=3));
+        if survey.calls_out && survey.has_free_callees && self.round % 4 == 3 {
+            inputs.conduct = self.pick(&Conduct::NAMED).1;
+        }
         Inputs { buffers, ..inputs }
     }
 

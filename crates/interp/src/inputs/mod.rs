@@ -33,6 +33,26 @@ pub struct Inputs {
     pub results: Vec<(GlobalId, Vec<Datum>)>,
     /// The call of a stand-in that ends the program, counting from 1.
     pub last_call: Option<u64>,
+    pub conduct: Conduct,
+}
+
+/// What stand-ins do with the pointers that they are given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Conduct {
+    #[default]
+    Idle,
+    /// Each sets the byte that a pointer leads to.
+    Write,
+    /// Each frees the buffers that it gets the start of.
+    Free,
+    /// One that returns a pointer returns the last that any was given.
+    Return,
+}
+
+impl Conduct {
+    /// By their words in the text of inputs.
+    pub(crate) const NAMED: [(&str, Self); 3] =
+        [("write", Self::Write), ("free", Self::Free), ("return", Self::Return)];
 }
 
 /// An object that is exactly as large as its values.
@@ -59,8 +79,18 @@ impl Buffer {
 
 impl Inputs {
     pub fn new(vscale: u32, arguments: Vec<Datum>) -> Self {
-        let (buffers, variables, results) = Default::default();
-        Self { vscale, seed: 0, stand_ins: false, arguments, buffers, variables, results, last_call: None }
+        let (buffers, variables, results, conduct) = Default::default();
+        Self {
+            vscale,
+            seed: 0,
+            stand_ins: false,
+            arguments,
+            buffers,
+            variables,
+            results,
+            last_call: None,
+            conduct,
+        }
     }
 
     pub fn add_result(&mut self, function: GlobalId, result: Datum) {

@@ -5,7 +5,7 @@ use irpad_ir::{FloatKind, GlobalId, Int, Module};
 use num_bigint::BigInt;
 
 use super::survey::Survey;
-use super::{Buffer, Inputs, into_buffer};
+use super::{Buffer, Conduct, Inputs, into_buffer};
 use crate::shape::{Form, Shape, Shapes};
 use crate::{Datum, Object, Pointer, Scalar, Stop, limits};
 
@@ -15,7 +15,7 @@ type Parsed<T> = Result<T, String>;
 const MAX_BUFFERS: usize = 1024;
 
 impl Inputs {
-    /// Entries such as `mask = <true, false>`, `&0 = i32 [1, 2]` and `vscale = 4`, apart by `;` or on lines
+    /// Entries such as `mask = <true, false>`, `&0 = i32 [1, 2]` and `vscale = 4`, separated by `;` or on lines
     /// of their own. An entry without a name is the next argument. What is not given is [`Inputs::sensible`].
     pub fn parse(module: &Module, function: GlobalId, text: &str) -> Result<Self, Stop> {
         let entries = text.split([';', '\n']).map(str::trim).filter(|entry| !entry.is_empty());
@@ -34,7 +34,17 @@ impl Inputs {
         };
         let vscale = setting("vscale")?.map(|vscale: u64| vscale.try_into().unwrap_or(u32::MAX));
         let (seed, stand_ins) = (setting("seed")?.unwrap_or(0), setting("stand-ins")?.unwrap_or(0) != 0);
+        let conduct = match entries.iter().rfind(|entry| entry.0 == "stand-ins-do") {
+            None => Conduct::Idle,
+            Some((key, word)) => {
+                let known = Conduct::NAMED.iter().find(|(known, _)| known == word);
+                known
+                    .ok_or_else(|| Stop::BadInput(format!("{key}: '{word}' is not write, free or return")))?
+                    .1
+            }
+        };
         let mut inputs = Self {
+            conduct,
             seed,
             stand_ins,
             last_call: setting("last-call")?,
@@ -43,9 +53,9 @@ impl Inputs {
         let (survey, names) = (Survey::of(module, function, inputs.vscale)?, Self::names(module, function));
         let pointer = Scalar::Pointer(module.layout().pointer_bits(0).min(64));
         let mut next = 0;
-        for &(name, value) in
-            entries.iter().filter(|entry| !matches!(entry.0, "vscale" | "seed" | "stand-ins" | "last-call"))
-        {
+        for &(name, value) in entries.iter().filter(|entry| {
+            !matches!(entry.0, "vscale" | "seed" | "stand-ins" | "last-call" | "stand-ins-do")
+        }) {
             let mut reader = Reader { rest: value, pointer, module };
             let bad = |name: &str, problem| Stop::BadInput(format!("{name}: {problem}"));
             if let Some(number) = name.strip_prefix('&') {

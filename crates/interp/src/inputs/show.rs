@@ -3,7 +3,7 @@
 use irpad_ir::arith::Float;
 use irpad_ir::{ArgId, FloatKind, GlobalId, Module};
 
-use super::{Buffer, Inputs};
+use super::{Buffer, Conduct, Inputs};
 use crate::program::global_name;
 use crate::{Datum, Object, Pointer, Scalar};
 
@@ -32,6 +32,8 @@ impl Inputs {
                 .map(|(id, results)| format!("{} = [{}]", name(id), show_all(results, module))),
         );
         lines.extend(self.last_call.map(|number| format!("last-call = {number}")));
+        let conduct = Conduct::NAMED.iter().find(|(_, conduct)| *conduct == self.conduct);
+        lines.extend(conduct.map(|(word, _)| format!("stand-ins-do = {word}")));
         lines.join("\n")
     }
 
@@ -40,7 +42,9 @@ impl Inputs {
         let mut unnamed = 0..;
         let name = |(position, &argument): (usize, &ArgId)| match module.name_bytes(argument.into()) {
             b"" => unnamed.next().unwrap_or(0).to_string(),
-            b"vscale" | b"seed" | b"stand-ins" | b"last-call" | [b'0'..=b'9', ..] => format!("#{position}"),
+            b"vscale" | b"seed" | b"stand-ins" | b"last-call" | b"stand-ins-do" | [b'0'..=b'9', ..] => {
+                format!("#{position}")
+            }
             name if name.iter().all(|&byte| irpad_ir::text::is_name_byte(byte)) => {
                 String::from_utf8_lossy(name).into()
             }

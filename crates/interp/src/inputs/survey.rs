@@ -25,6 +25,8 @@ pub struct Survey {
     pub results: Vec<(GlobalId, Parameter)>,
     /// Whether it may call any declared function.
     pub calls_out: bool,
+    /// Whether such a function may have any [`Conduct`](super::Conduct).
+    pub has_free_callees: bool,
 }
 
 pub struct Parameter {
@@ -71,6 +73,7 @@ impl Survey {
             variables: Vec::new(),
             results: Vec::new(),
             calls_out: false,
+            has_free_callees: false,
         };
         let mut weight = 0;
         for &argument in &module.function(id).arguments {

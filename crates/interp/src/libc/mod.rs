@@ -173,12 +173,9 @@ impl Call<'_, '_> {
             .memory
             .object(start)
             .and_then(|object| object.bytes.get(usize::try_from(start.offset).ok()?..));
-        let len = rest
-            .unwrap_or_default()
-            .iter()
-            .take(most.try_into().unwrap_or(usize::MAX))
-            .take_while(|&&byte| byte != end)
-            .count();
+        let rest = rest.unwrap_or_default();
+        let window = &rest[..rest.len().min(most.try_into().unwrap_or(usize::MAX))];
+        let len = memchr::memchr(end, window).unwrap_or(window.len());
         self.world.fuel.burn(len as u64 / 8)?;
         // Reading the end too is what refuses a string that runs off its object.
         Ok(self.world.memory.read(start, most.min(len as u64 + 1))?[..len].to_vec())

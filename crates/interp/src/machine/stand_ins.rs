@@ -1,6 +1,6 @@
 //! One way that declared variables and functions may behave, for a check that has to run without them.
 //!
-//! A function's stand-in writes nothing. It notes its call, and returns what the inputs say or ends the program.
+//! A function's stand-in notes its call, does with pointers what the inputs say, and returns or ends the program.
 
 use irpad_ir::attributes::{MemoryAccess, MemoryLocation};
 use irpad_ir::{AttrKind, GlobalId, InstId, Module};
@@ -10,7 +10,7 @@ use crate::memory::{Memory, Status};
 use crate::program::code::CallSite;
 use crate::refine::coverage::returned_argument;
 use crate::stop::{Result, past_limit, undefined, unsupported};
-use crate::{Datum, Inputs, Object, Stop, libc, limits};
+use crate::{Conduct, Datum, Inputs, Object, Stop, libc, limits};
 
 /// Memory is kept for so many calls, if it is no larger than this many bytes.
 const MOST_SNAPSHOTS: usize = 8;
@@ -32,6 +32,9 @@ pub struct StandIns {
     /// Each with how many have been used.
     results: Vec<(GlobalId, Vec<Datum>, usize)>,
     last_call: Option<u64>,
+    conduct: Conduct,
+    /// The last that any was given.
+    last_pointer: Option<Datum>,
     /// The calls so far that are not movable.
     fixed_calls: u64,
 }
@@ -41,7 +44,13 @@ impl<'p> Machine<'p> {
         let placed = |values: &[Datum]| values.iter().map(|value| self.placed(value)).collect();
         let results =
             inputs.results.iter().map(|(function, values)| (*function, placed(values), 0)).collect();
-        self.world.stand_ins = Some(StandIns { results, last_call: inputs.last_call, fixed_calls: 0 });
+        self.world.stand_ins = Some(StandIns {
+            results,
+            last_call: inputs.last_call,
+            conduct: inputs.conduct,
+            last_pointer: None,
+            fixed_calls: 0,
+        });
         let module = self.program.module;
         for &id in &self.program.externals {
             let Some(object) = self.world.memory.object_mut(self.program.addresses[&id]) else { continue };
@@ -65,16 +74,13 @@ impl<'p> Machine<'p> {
     ) -> Result<Datum> {
         let (module, world) = (self.program.module, &mut self.world);
         let callee = module.called_function(call).filter(|_| !libc::is_known_to_llvm(name));
-        let (Some(stand_ins), Some(callee), Some(own)) =
-            (&mut world.stand_ins, callee, module[call].op.as_call())
-        else {
+        let (Some(stand_ins), Some(callee)) = (&mut world.stand_ins, callee) else {
             return unsupported(name);
         };
-        let lists = [&own.attributes, &module.function(callee).attributes];
-        let has = |kind| lists.iter().any(|list| module.attributes.has(list.function, kind));
+        let has = |kind| module.call_attributes(call).any(|list| module.attributes.has(list.function, kind));
         if has(AttrKind::AllocKind)
             || has(AttrKind::AllocSize)
-            || lists.iter().any(|list| module.attributes.has(list.ret, AttrKind::NoAlias))
+            || module.call_attributes(call).any(|list| module.attributes.has(list.ret, AttrKind::NoAlias))
         {
             return unsupported(format!("{name}, which allocates"));
         }
@@ -88,7 +94,11 @@ impl<'p> Machine<'p> {
             *used += 1;
             site.result.fit(&values[if is_movable { 0 } else { (*used - 1) % values.len() }])
         });
-        let result = returned_argument(module, call).map(|index| arguments[index].clone()).or(given);
+        let mut result = returned_argument(module, call).map(|index| arguments[index].clone()).or(given);
+        let is_shared =
+            |index: &usize| module.types.is_pointer(site.types[*index]) && !site.arguments[*index].1;
+        let pointers =
+            Vec::from_iter((0..arguments.len()).filter(is_shared).map(|index| arguments[index].clone()));
         for (argument, (shape, _)) in
             arguments.iter_mut().zip(&site.arguments).filter(|(_, (_, is_copied))| *is_copied)
         {
@@ -113,6 +123,13 @@ impl<'p> Machine<'p> {
             must_stay: module.call_effects(call).at(MemoryLocation::Inaccessible) == MemoryAccess::ReadWrite,
             memory: is_kept.then(|| world.memory.clone()),
         });
+        for pointer in pointers {
+            stand_ins.conduct.apply(&pointer, &mut world.memory)?;
+            stand_ins.last_pointer = Some(pointer);
+        }
+        if stand_ins.conduct == Conduct::Return && module.types.is_pointer(module[call].ty) {
+            result = stand_ins.last_pointer.clone().or(result);
+        }
         stand_ins.fixed_calls += u64::from(!is_movable);
         let is_last = stand_ins.last_call == Some(stand_ins.fixed_calls) && !is_movable;
         if has(AttrKind::NoReturn) || is_last {
@@ -123,6 +140,29 @@ impl<'p> Machine<'p> {
             };
         }
         Ok(result.unwrap_or_else(|| site.result.build(&mut |scalar| scalar.with_bits(0))))
+    }
+}
+
+impl Conduct {
+    /// A pointer that will not do is undefined behaviour, so that a better one in its place is never held against After.
+    fn apply(self, given: &Datum, memory: &mut Memory) -> Result<()> {
+        const WRITTEN: u8 = 0x5a;
+        if matches!(self, Self::Idle | Self::Return) {
+            return Ok(());
+        }
+        match memory.resolve(super::pointer(given)?) {
+            pointer if pointer.is_null() => Ok(()),
+            pointer if self == Self::Write => memory.write(pointer, &[WRITTEN]),
+            pointer
+                if matches!(pointer.object, Object::Buffer(_))
+                    && pointer.offset == 0
+                    && memory.object(pointer).is_some() =>
+            {
+                memory.release(pointer);
+                Ok(())
+            }
+            _ => undefined("a stand-in frees what is not the start of a live buffer"),
+        }
     }
 }
 

@@ -20,6 +20,16 @@ pub mod state {
     pub const POINTER: u8 = 2 | ADDRESS;
     pub const UNDEF: u8 = 4;
     pub const POISON: u8 = 8;
+
+    /// A byte of which a store set only so many low bits, below 8. It reads as poison.
+    pub const fn partial(bits: u32) -> u8 {
+        POISON | (bits as u8) << 4
+    }
+
+    /// The bits of a [`partial`] byte that were set. None for any other.
+    pub const fn set_bits(state: u8) -> u8 {
+        (1 << (state >> 4)) - 1
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -268,7 +278,7 @@ impl Memory {
         undefined(match (pointer.object, found) {
             (Object::None, _) if pointer.offset == 0 => format!("{access} through a null pointer"),
             (Object::None, _) => format!("{access} at address {:#x}, where no object is", pointer.offset),
-            (Object::Heap, None) => format!("{access} in memory that was freed"),
+            (Object::Heap | Object::Buffer(_), None) => format!("{access} in memory that was freed"),
             (_, None | Some((Status::Dormant, _))) => format!("{access} in an alloca outside its lifetime"),
             (_, Some((Status::External, _))) => return unsupported("a variable that has no definition here"),
             (_, Some((Status::Function, _))) => return unsupported("an access to the bytes of a function"),
@@ -314,11 +324,12 @@ impl Memory {
             return Ok(&[]);
         }
         let (slot, range) = self.locate(pointer, size, false)?;
-        if self.objects[slot].states[range.clone()].contains(&state::POISON) {
+        let found =
+            self.objects[slot].states[range.clone()].iter().fold(state::DEFINED, |all, state| all | state);
+        if found & state::POISON != 0 {
             return undefined("the C library reads a poison byte");
         }
-        self.read_open_bytes |=
-            self.objects[slot].states[range.clone()].iter().any(|&state| state != state::DEFINED);
+        self.read_open_bytes |= found != state::DEFINED;
         Ok(&self.objects[slot].bytes[range])
     }
 

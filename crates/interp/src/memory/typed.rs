@@ -159,7 +159,7 @@ impl Memory {
     /// A value is `undef` as a whole or not at all, so a few unwritten bytes, such as padding, are chosen.
     #[cold]
     fn decode_flawed(&self, bytes: &[u8], states: &[u8], scalar: Scalar, choices: &mut Choices) -> Datum {
-        if states.contains(&state::POISON) {
+        if states.iter().any(|state| state & state::POISON != 0) {
             return Datum::Poison;
         } else if states.iter().all(|&state| state == state::UNDEF) {
             return Datum::Undef;
@@ -201,7 +201,8 @@ impl Memory {
         }
         // The bits that fill up its most significant byte are open.
         if !scalar.fills_bytes() && choices.leave_open() {
-            states[if self.big_endian { 0 } else { states.len() - 1 }] = state::POISON;
+            let known = if state == state::DEFINED { scalar.bits() % 8 } else { 0 };
+            states[if self.big_endian { 0 } else { states.len() - 1 }] = state::partial(known);
         }
         if self.big_endian {
             bytes.reverse();

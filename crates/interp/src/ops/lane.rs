@@ -137,7 +137,10 @@ impl Lanewise {
             return if self.may_make_poison() { Datum::Poison } else { Datum::Undef };
         }
         // A comparison is exact whatever its flags, and the sign of a zero does not change it.
-        let rewrites = self.flags.intersects(Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN);
+        // A sum can only be contracted with a product, which is then open itself.
+        let is_sum = matches!(self.op, LaneOp::Binary(BinaryOp::FAdd | BinaryOp::FSub));
+        let rewrites = self.flags.intersects(Flags::REASSOC | Flags::ARCP | Flags::AFN)
+            || self.flags.contains(Flags::CONTRACT) && !is_sum;
         let open = rewrites || self.flags.contains(Flags::NSZ) && floats().any(Float::is_zero);
         if !open || matches!(self.op, LaneOp::FCmp(_)) {
             result

@@ -240,7 +240,10 @@ impl Runs<'_, '_> {
                 .then(|| memory.pointer_in(old, at).zip(memory.pointer_in(new, at)));
             let (allowed, len) = match (pointers.flatten(), old.states[at]) {
                 (Some((old, new)), _) => (self.same_place(old, new), size),
-                (_, state::POISON) => (true, 1),
+                (_, flawed @ state::POISON..) => {
+                    let wrong_bits = (old.bytes[at] ^ new.bytes[at]) & state::set_bits(flawed);
+                    (wrong_bits == 0 || new.states[at] != state::DEFINED, 1)
+                }
                 (_, state::UNDEF | state::ADDRESS | state::POINTER) => (new.states[at] != state::POISON, 1),
                 _ => (new.states[at] < state::UNDEF && old.bytes[at] == new.bytes[at], 1),
             };

@@ -3,9 +3,11 @@
 //! The check runs both. It is a search, not a solver: a counterexample is certain, and its absence is not.
 
 mod aliasing;
+mod callees;
 mod compare;
 pub mod coverage;
 mod pair;
+mod promises;
 mod replay;
 mod search;
 mod shrink;

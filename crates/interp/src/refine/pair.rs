@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use irpad_ir::{AttrKind, GlobalId, InstId, MdKind};
+use irpad_ir::{AttrKind, BlockId, GlobalId, InstId, MdKind, Value};
 use irpad_source::Fuel;
 use rustc_hash::FxHashSet;
 
 use super::compare::{Run, difference, difference_so_far};
 use super::coverage::{self, Gap, GapKind, Subject};
-use super::{Counterexample, Side, aliasing};
+use super::{Counterexample, Side, aliasing, callees, promises};
 use crate::choice::Choices;
-use crate::inputs::survey::Survey;
+use crate::inputs::survey::{Parameter, Role, Survey};
 use crate::libc::Library;
 use crate::machine::Machine;
 use crate::outcome::run_program;
@@ -99,7 +99,24 @@ impl<'m> Pair<'m> {
         let is_shared = |id| in_before.contains(&id);
         survey.add_surroundings(&before, vscale, is_shared).map_err(|stop| stop.to_string())?;
         let gaps = [&before, &after].map(coverage::gaps);
+        survey.has_free_callees =
+            gaps.iter().all(Vec::is_empty) && [&before, &after].into_iter().all(callees::are_free);
         Ok(Self { vscale, before, after, survey, variables, gaps })
+    }
+
+    /// Plain inputs, each with one argument `undef`.
+    pub fn inputs_with_undef(&self) -> impl Iterator<Item = Inputs> {
+        let [Side { module, function }, _] = self.sides();
+        let plain = Inputs::sensible(module, function, Some(self.vscale)).ok();
+        let may_be_undef =
+            |(_, parameter): &(usize, &Parameter)| parameter.may_be_poison && parameter.role == Role::Plain;
+        self.survey.parameters.iter().enumerate().filter(may_be_undef).filter_map(
+            move |(position, parameter)| {
+                let mut inputs = Inputs { stand_ins: true, ..plain.clone()? };
+                inputs.arguments[position] = parameter.shape.build(&mut |_| Datum::Undef);
+                Some(inputs)
+            },
+        )
     }
 
     pub fn sides(&self) -> [Side<'m>; 2] {
@@ -151,7 +168,14 @@ impl<'m> Pair<'m> {
     }
 
     pub(super) fn judge(&self, inputs: &Inputs, allowance: &mut Allowance) -> Judgement {
-        let judgement = self.compare(inputs, allowance);
+        let judgement = match self.compare(inputs, allowance) {
+            Judgement::Agrees { .. } | Judgement::Open(_)
+                if let Some(how) = self.broken_promise(inputs, allowance) =>
+            {
+                Judgement::Differs(format!("After has undefined behaviour, and Before has none: {how}"))
+            }
+            judgement => judgement,
+        };
         let gap = |kind| self.gaps[0].iter().find(|gap| gap.kind == kind);
         match judgement {
             // A variable that only this module can reach may never hold these values.
@@ -160,7 +184,7 @@ impl<'m> Pair<'m> {
             }
             Judgement::Differs(_) | Judgement::Open(_)
                 if (inputs.last_call.is_some() || !inputs.results.is_empty())
-                    && !self.has_like_stand_ins() =>
+                    && !callees::are_alike(&self.before, &self.after) =>
             {
                 Judgement::Unknown(
                     "not modelled: a 'memory' attribute on only some calls of a declared function".into(),
@@ -179,24 +203,20 @@ impl<'m> Pair<'m> {
         }
     }
 
-    /// Whether the two agree on which declared functions have a `memory` attribute, as their stand-ins go by that.
-    fn has_like_stand_ins(&self) -> bool {
-        let movable = |program: &Program<'m>| {
-            let module = program.module;
-            let calls = program.routines.iter().flat_map(|routine| module.function_insts(routine.function));
-            let missing = calls.filter_map(|call| {
-                Some((call, module.called_function(call).filter(|&id| program.is_missing(id))?))
-            });
-            let has_memory =
-                |list: &irpad_ir::AttrList| module.attributes.has(list.function, AttrKind::Memory);
-            let is_movable = |call: InstId, id| {
-                module[call].op.as_call().is_some_and(|it| has_memory(&it.attributes))
-                    || has_memory(&module.function(id).attributes)
-            };
-            missing.map(|(call, id)| (module.name_bytes(id.into()), is_movable(call, id))).collect::<Vec<_>>()
-        };
-        let all: FxHashSet<_> = [movable(&self.before), movable(&self.after)].concat().into_iter().collect();
-        all.iter().all(|&(name, is_movable)| !all.contains(&(name, !is_movable)))
+    /// One of After's, on an input where Before has no promise to break and no choice to make.
+    fn broken_promise(&self, inputs: &Inputs, allowance: &mut Allowance) -> Option<&'static str> {
+        let [old, new] = &self.gaps;
+        let is_worth_a_trace =
+            old.is_empty() && !new.is_empty() && new.iter().all(|gap| gap.kind == GapKind::Promise);
+        if !is_worth_a_trace {
+            return None;
+        }
+        let before = allowance.run(&self.before, inputs, Choices::sample(inputs.seed), allowance.per_run);
+        let options = RunOptions { trace: true, ..RunOptions::new(allowance.per_run) };
+        let after = run_program(&self.after, &*self.for_after(inputs)?, options);
+        allowance.left = allowance.left.saturating_sub(after.steps);
+        let how = promises::broken(self.after.module, self.after.routines[0].function, &after.trace);
+        how.filter(|_| !before.machine.world.choices.made)
     }
 
     fn reaches_into_module(&self, inputs: &Inputs) -> bool {
@@ -263,6 +283,11 @@ impl<'m> Pair<'m> {
                     && let Some(reason) = difference_so_far(&before, &after) =>
             {
                 return Judgement::Differs(reason);
+            }
+            Err(Stop::OutOfFuel)
+                if before.end.is_ok() && !before.machine.world.choices.made && is_stuck(&after) =>
+            {
+                return Judgement::Differs("After never returns, and Before does".into());
             }
             Err(Stop::OutOfFuel) if before.steps > after.steps / 256 => {
                 return Judgement::Unfinished(Stop::OutOfFuel);
@@ -332,6 +357,22 @@ impl<'m> Pair<'m> {
         }
         Some(tight)
     }
+}
+
+/// Whether a run was cut short in a loop that has no way out and no call.
+fn is_stuck(run: &Run) -> bool {
+    let module = run.program.module;
+    let next = |&block: &BlockId| match module.operands(module.terminator(block)?) {
+        &[Value::Block(next)]
+            if module.block_insts(block).all(|inst| module[inst].op.as_call().is_none()) =>
+        {
+            Some(next)
+        }
+        _ => None,
+    };
+    let start = run.machine.call_stack().first().and_then(|&inst| module[inst].block());
+    let mut seen = FxHashSet::default();
+    std::iter::successors(start, next).any(|block| !seen.insert(block))
 }
 
 fn agreement<'p>(before: &Run<'p>, after: &Run<'p>) -> Judgement {

@@ -38,7 +38,12 @@ impl Pair<'_> {
                         format!("{reason}; no other choice of Before's allows it"),
                         &allowance,
                     );
-                    open.extend(open.iter().all(|known| known.after.end != found.after.end).then_some(found));
+                    let is_alike = |known: &Counterexample| {
+                        (&known.after.end, &known.after.calls) == (&found.after.end, &found.after.calls)
+                    };
+                    if !open.iter().any(|known| is_alike(known)) {
+                        open.push(found);
+                    }
                 }
                 Judgement::Agrees { certain: false } | Judgement::Open(_) if allowance.left != 0 => {}
                 _ => break,

@@ -7,7 +7,7 @@ use irpad_ir::{BinaryOp, Flags, Int};
 
 use super::pair::{Allowance, Judgement, Pair};
 use crate::inputs::number;
-use crate::{Buffer, Datum, Inputs, Pointer, Scalar};
+use crate::{Buffer, Conduct, Datum, Inputs, Pointer, Scalar};
 
 struct Shrinker<'a, 'b, 'm> {
     pair: &'a Pair<'m>,
@@ -75,6 +75,7 @@ impl<'a, 'm> Shrinker<'a, '_, 'm> {
 
     fn simplify(&mut self) {
         self.attempt(|inputs| inputs.seed = 0);
+        self.attempt(|inputs| inputs.conduct = Conduct::Idle);
         self.attempt(|inputs| inputs.stand_ins = false);
         self.attempt(|inputs| inputs.last_call = None);
         for index in (0..self.inputs.variables.len()).rev() {

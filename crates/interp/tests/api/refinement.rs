@@ -64,7 +64,8 @@ fn a_counterexample_runs_again_from_its_text() {
 #[test]
 fn what_could_not_be_checked_is_never_a_pass() {
     let function = |body: &str| format!("declare i32 @fork()\ndefine i32 @f(i32 %a) {{\n  {body}\n}}");
-    let (plain, endless) = ("ret i32 %a", "br label %again\nagain:\n  br label %again");
+    let (plain, endless) =
+        ("ret i32 %a", "br label %again\nagain:\n  br i1 true, label %again, label %again");
     let cases = [
         ("call i32 @fork()\n  ret i32 %a", plain, "not supported: fork"),
         (plain, endless, "After runs far longer than Before, perhaps for ever"),
@@ -90,5 +91,66 @@ fn nothing_is_proved_with_a_variable_or_a_choice() {
     for body in ["load i8, ptr @x", "freeze i8 poison", "add i8 undef, 1"] {
         let text = format!("@x = global i8 0\ndefine i8 @f() {{\n  %r = {body}\n  ret i8 %r\n}}");
         assert!(matches!(verdict(&text, &text), Verdict::NoCounterexample(_)), "{body}");
+    }
+}
+
+#[test]
+fn faults_in_promises_and_around_calls_are_caught() {
+    let with_calls = |body: &str| {
+        format!("define i8 @f(ptr %p, i1 %c) {{\n{body}\n}}\ndeclare void @g(ptr)\ndeclare ptr @h(ptr)")
+    };
+    let reader = "\ndefine internal i8 @g(ptr %p) {\n%v = load i8, ptr %p\nret i8 %v\n}";
+    let cases = [
+        (
+            with_calls("store i8 1, ptr %p\ncall void @g(ptr %p)\n%v = load i8, ptr %p\nret i8 %v"),
+            ("ret i8 %v", "ret i8 1"),
+            "After returns 1, and Before 90",
+        ),
+        (
+            with_calls("store i8 1, ptr %p\ncall void @g(ptr %p)\nret i8 0"),
+            ("ret i8 0", "load i8, ptr %p\nret i8 0"),
+            "in memory that was freed",
+        ),
+        (
+            with_calls(
+                "%a = alloca i8\n%q = call ptr @h(ptr %a)\nstore i8 1, ptr %a\nstore i8 2, ptr %q\n%v = load i8, ptr %a\nret i8 %v",
+            ),
+            ("ret i8 %v", "ret i8 1"),
+            "After returns 1, and Before 2",
+        ),
+        (
+            with_calls("%v = load i8, ptr %p\nret i8 %v"),
+            ("%c) {", "%c) memory(none) {"),
+            "its 'memory' attribute rules out",
+        ),
+        (
+            "define ptr @f(ptr %p) {\nret ptr %p\n}".into(),
+            ("(ptr %p", "(ptr captures(none) %p"),
+            "outlives the call",
+        ),
+        (
+            format!(
+                "define i8 @f(i8 %x) {{\n%a = alloca i8\nstore i8 %x, ptr %a\n%v = call i8 @g(ptr %a)\nret i8 %v\n}}{reader}"
+            ),
+            ("call", "tail call"),
+            "an alloca of its caller",
+        ),
+        (
+            with_calls("br label %next\nnext:\nret i8 0"),
+            ("ret i8 0", "br label %next"),
+            "After never returns",
+        ),
+        (with_calls("store i1 %c, ptr %p\nret i8 0"), ("store i1 %c", "store i1 true"), "After leaves 0x01"),
+        (
+            "define float @f(float %a) {\n%s = fadd contract float %a, 1.0\nret float %s\n}".into(),
+            ("fadd", "fsub"),
+            "After returns -1.0",
+        ),
+    ];
+    for (before, (right, wrong), reason) in cases {
+        let kept = verdict(&before, &before);
+        assert!(matches!(kept, Verdict::NoCounterexample(_)), "{before}: {kept}");
+        let broken = verdict(&before, &before.replace(right, wrong)).to_string();
+        assert!(broken.starts_with("counterexample") && broken.contains(reason), "{before}: {broken}");
     }
 }

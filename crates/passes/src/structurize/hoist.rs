@@ -13,9 +13,8 @@ impl Structurizer<'_> {
         else {
             return;
         };
-        let entries =
-            module.phis(*join).filter_map(|phi| module.incoming(phi).find(|entry| entry.1 == otherwise));
-        for inst in entries.filter_map(|entry| entry.0.as_inst()).collect::<Vec<_>>() {
+        let value = |phi| Some(module.operands(phi)[*module.incoming_positions(phi, otherwise).first()?]);
+        for inst in module.phis(*join).filter_map(|phi| value(phi)?.as_inst()).collect::<Vec<_>>() {
             let mut homes =
                 module.operands(inst).iter().filter_map(|operand| module[operand.as_inst()?].block());
             if module[inst].block() == Some(otherwise)

@@ -101,9 +101,11 @@ impl Structurizer<'_> {
     /// The old blocks that lead to `block` now, through flow blocks only, but had no edge to it. No thread goes
     /// that way.
     fn strangers(&self, block: BlockId, phi: InstId) -> Vec<BlockId> {
-        let is_relevant =
-            |&source: &BlockId| block != self.exit() || self.regions.contains(self.region, source);
-        let mut pending: Vec<_> = self.module.predecessors(block).filter(is_relevant).collect();
+        let mut pending = if block == self.exit() {
+            self.regions.exiting_blocks(self.module, self.region)
+        } else {
+            self.module.predecessors(block).collect()
+        };
         let (mut strangers, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(source) = pending.pop() {
             if !seen.insert(source) {

@@ -139,6 +139,15 @@ impl Regions {
         self.regions[region.0].exit = exit;
     }
 
+    /// One for each edge from the region to its exit, in use-list order.
+    pub fn exiting_blocks(&self, module: &Module, region: RegionId) -> Vec<BlockId> {
+        let exit = self[region].exit;
+        // Thousands of regions may share an exit. The count ends the search early, as new edges come first.
+        let targets = self.blocks(module, region).into_iter().flat_map(|block| module.successors(block));
+        let count = targets.filter(|&target| target == exit).count();
+        module.predecessors(exit).filter(|&source| self.contains(region, source)).take(count).collect()
+    }
+
     /// Depth first, with those of the regions inside it.
     pub fn blocks(&self, module: &Module, region: RegionId) -> Vec<BlockId> {
         let Region { entry, exit, .. } = self[region];

@@ -187,11 +187,7 @@ impl Structurizer<'_> {
             }
             Some(inner) => {
                 let old = self.regions[inner].exit;
-                let sources: Vec<_> = self
-                    .module
-                    .predecessors(old)
-                    .filter(|&source| self.regions.contains(inner, source))
-                    .collect();
+                let sources = self.regions.exiting_blocks(self.module, inner);
                 sources.iter().for_each(|&source| self.remove_edges(source, old));
                 for &source in &sources {
                     self.module.redirect_edge(source, old, target);

@@ -134,11 +134,8 @@ impl<'t> Encoder<'t> {
     /// Whether the call, its callee or the function that is checked has this attribute.
     fn is_promised(&self, inst: InstId, kind: AttrKind) -> bool {
         let module = self.program.module;
-        let functions = module.called_function(inst).into_iter().chain([self.program.routines[0].function]);
-        let lists = module[inst].op.as_call().map(|call| &call.attributes).into_iter();
-        lists
-            .chain(functions.map(|id| &module.function(id).attributes))
-            .any(|list| module.attributes.has(list.function, kind))
+        let checked = &module.function(self.program.routines[0].function).attributes;
+        module.call_attributes(inst).chain([checked]).any(|list| module.attributes.has(list.function, kind))
     }
 
     /// Whether a call writes nothing and returns, and its result goes unused.
@@ -148,9 +145,7 @@ impl<'t> Encoder<'t> {
         let returns =
             [AttrKind::WillReturn, AttrKind::NoUnwind].into_iter().all(|kind| self.is_promised(inst, kind));
         // A promise about the result would be checked, and so would use it.
-        let lists = module[inst].op.as_call().map(|call| &call.attributes).into_iter();
-        let mut lists = lists.chain(module.called_function(inst).map(|id| &module.function(id).attributes));
-        let is_checked = lists.any(|list| !list.ret.is_empty())
+        let is_checked = module.call_attributes(inst).any(|list| !list.ret.is_empty())
             || module[inst].attachments.iter().any(|(kind, _)| kind != MdKind::DBG);
         only_reads && returns && !is_checked && !module.is_used(inst.into())
     }
@@ -163,17 +158,14 @@ impl<'t> Encoder<'t> {
     fn sights(&mut self, inst: InstId, args: &[Value<'t>]) -> [Sight<'t>; 2] {
         let module = self.program.module;
         let effects = module.call_effects(inst);
-        let lists = module[inst].op.as_call().map(|call| &call.attributes).into_iter();
-        let lists: Vec<_> =
-            lists.chain(module.called_function(inst).map(|id| &module.function(id).attributes)).collect();
         let (mut seen, mut written) = (Vec::new(), Vec::new());
         for (index, arg) in args.iter().enumerate() {
-            let has = |kind| lists.iter().any(|list| module.attributes.has(list.param(index), kind));
-            let captures = |list: &&irpad_ir::AttrList| {
+            let has = |kind| module.call_argument_has(inst, index, kind);
+            let captures = |list: &irpad_ir::AttrList| {
                 module.attributes.int(list.param(index), AttrKind::Captures).map(Captures::unpack)
             };
-            let is_kept =
-                has(AttrKind::ByVal) || lists.iter().filter_map(captures).any(|it| it.other | it.ret == 0);
+            let is_kept = has(AttrKind::ByVal)
+                || module.call_attributes(inst).filter_map(captures).any(|it| it.other | it.ret == 0);
             let may_write = effects.writes(MemoryLocation::Argument)
                 && ![AttrKind::ReadOnly, AttrKind::ReadNone, AttrKind::ByVal].into_iter().any(has);
             for pointer in arg.lanes().into_iter().filter(|lane| matches!(lane.scalar, Scalar::Pointer(_))) {

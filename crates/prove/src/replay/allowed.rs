@@ -5,10 +5,11 @@ use irpad_interp::refine::coverage::GapKind;
 use irpad_interp::refine::{Counterexample, Pair, Side};
 use irpad_interp::{Datum, Inputs, Object, Scalar, Stop};
 use irpad_ir::Int;
+use irpad_ir::attributes::{MemoryAccess, MemoryEffects};
 
-use crate::encode::Encoder;
+use crate::encode::{Call, Encoder};
 use crate::term::{self, Answer, Question, Term, Terms};
-use crate::value::Lane;
+use crate::value::{Lane, Value};
 use crate::world::{Name, Scope, World};
 use crate::{Result, Solver};
 
@@ -25,7 +26,8 @@ pub fn rules_out(pair: &Pair, found: &Counterexample, solver: &mut dyn Solver, e
         Err(_) => return Ok(false),
     };
     // Readers of the reference differ on where `undef` may be poison, so a poison lane is not held against After.
-    Ok(program_allows(&pair.before, &found.inputs, end, true, solver, effort)? == Some(false))
+    Ok(program_allows(&pair.before, &found.inputs, (end, &found.after.calls), true, solver, effort)?
+        == Some(false))
 }
 
 /// Whether the encoding of a function allows an end that a run came to. Undefined behaviour allows any, and
@@ -39,13 +41,13 @@ pub fn allows(
 ) -> Result<Option<bool>> {
     let program =
         Program::load(side.module, side.function, inputs.vscale, &[]).map_err(|stop| stop.to_string())?;
-    program_allows(&program, inputs, end, false, solver, effort)
+    program_allows(&program, inputs, (end, &[]), false, solver, effort)
 }
 
 fn program_allows(
     program: &Program,
     inputs: &Inputs,
-    end: &std::result::Result<Datum, Stop>,
+    (end, calls): (&std::result::Result<Datum, Stop>, &[(String, Datum)]),
     ignores_poison: bool,
     solver: &mut dyn Solver,
     effort: u64,
@@ -56,18 +58,26 @@ fn program_allows(
     let unfollowed = run.unfollowed.iter().map(|&(condition, _)| condition);
     let mut is_allowed = terms.any(run.undefined.iter().copied().chain(unfollowed));
     if let (Ok(given), Some(result)) = (end, &run.result) {
-        // An `undef` must be able to read as two values.
-        let look =
-            |undef: bool| {
-                let lanes = result.reread(&terms).lanes().into_iter().zip(given.leaves());
-                terms.all(lanes.map(|(lane, given)| match (given, lane.scalar) {
-                    (Datum::Poison, _) => lane.poison | terms.bool(ignores_poison),
-                    (_, Scalar::Pointer(_)) => terms.bool(true),
-                    _ => lane.poison
-                        | lane.bits.equals(bits_of(given, &terms).unwrap_or(lane.bits.number(undef.into()))),
-                }))
-            };
-        is_allowed = is_allowed | run.path.reached & look(false) & look(true);
+        let mut does_alike = run.path.reached & may_be(result, given, ignores_poison, &terms);
+        // Only calls that no pass may move or drop have the same numbers in a run and in the encoding.
+        let module = program.module;
+        let fixed_callee = |call: &Call| {
+            let is_fixed =
+                module.call_effects(call.inst) == MemoryEffects::everywhere(MemoryAccess::ReadWrite);
+            module.called_function(call.inst).filter(|&id| is_fixed && program.is_missing(id))
+        };
+        let callees: Option<Vec<_>> = run.calls.iter().map(fixed_callee).collect();
+        let names = Vec::from_iter(callees.into_iter().flatten().map(|id| module.name_bytes(id.into())));
+        let calls = if calls.iter().all(|(name, _)| names.contains(&name.as_bytes())) { calls } else { &[] };
+        for (number, (name, given)) in (0..).zip(calls) {
+            for (call, _) in run.calls.iter().zip(&names).filter(|(_, own)| **own == name.as_bytes()) {
+                let (path, arguments) =
+                    (&call.moment.path, Value::list(call.operands.members()[1..].to_vec()));
+                let is_this_call = path.reached & path.calls.equals(path.calls.number(number));
+                does_alike = does_alike & (!is_this_call | may_be(&arguments, given, ignores_poison, &terms));
+            }
+        }
+        is_allowed = is_allowed | does_alike;
     }
     let surroundings = are_inputs(&world, program, inputs) & run.layout() & world.facts();
     Ok(match Question::new(is_allowed & surroundings).ask(solver, effort)? {
@@ -78,6 +88,23 @@ fn program_allows(
         Answer::Yes(_) => Some(true),
         Answer::OutOfBudget => None,
     })
+}
+
+/// An `undef` must be able to read as two values.
+fn may_be<'t>(value: &Value<'t>, given: &Datum, ignores_poison: bool, terms: &'t Terms) -> Term<'t> {
+    let look = |undef: bool| {
+        let lanes = value.reread(terms).lanes().into_iter().zip(given.leaves());
+        terms.all(lanes.map(|(lane, given)| match (given, lane.scalar) {
+            (Datum::Poison, _) => lane.poison | terms.bool(ignores_poison),
+            (_, Scalar::Pointer(_)) => terms.bool(true),
+            _ if !lane.scalar.holds(given) => terms.bool(true),
+            _ => {
+                lane.poison
+                    | lane.bits.equals(bits_of(given, terms).unwrap_or(lane.bits.number(undef.into())))
+            }
+        }))
+    };
+    look(false) & look(true)
 }
 
 fn bits_of<'t>(datum: &Datum, terms: &'t Terms) -> Option<Term<'t>> {

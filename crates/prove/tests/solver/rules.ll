@@ -408,3 +408,14 @@ define void @src_endless() {
 define void @tgt_endless() {
   ret void
 }
+
+; => counterexample: After calls @use(undef)
+define void @src_thawed_argument() {
+  %a = freeze i32 undef
+  call void @use(i32 %a)
+  ret void
+}
+define void @tgt_thawed_argument() {
+  call void @use(i32 undef)
+  ret void
+}

@@ -17,7 +17,7 @@ pub enum Stage {
     Ir(fn(&mut Module, &mut Sites)),
 }
 
-pub const STAGES: [Stage; 21] = {
+pub const STAGES: [Stage; 22] = {
     use Stage::*;
     [
         Head,
@@ -41,6 +41,7 @@ pub const STAGES: [Stage; 21] = {
         Ir(details::remove_attributes),
         Ir(details::remove_flags),
         Ir(details::remove_properties),
+        Ir(values::promote_slots),
     ]
 };
 

@@ -1,6 +1,7 @@
 //! Instructions, their operands, and what a function takes and returns.
 
 use irpad_ir::{AttrKind, AttrSet, Constant, GlobalId, InstId, Module, Op, TypeId, Use, Value};
+use irpad_passes::{Context, Pass};
 
 use super::globals::unused;
 use super::{Sites, instructions};
@@ -68,6 +69,16 @@ pub fn zero_operands(module: &mut Module, sites: &mut Sites) {
     for Use { user, index } in sites.among(uses.filter(is_site)) {
         let zero = module.zero(module.type_of(module.operands(user)[index]));
         module.set_operand(user, index, zero);
+    }
+}
+
+pub fn promote_slots(module: &mut Module, sites: &mut Sites) {
+    let has_slot = instructions(module).any(|inst| matches!(module[inst].op, Op::Alloca { .. }));
+    if let Some(mem2reg) = Pass::named("mem2reg")
+        && has_slot
+        && sites.takes()
+    {
+        (mem2reg.run)(module, &mut Context::default());
     }
 }
 

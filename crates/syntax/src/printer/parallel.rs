@@ -40,3 +40,27 @@ pub fn print_to(module: &Module, sink: &mut dyn Write) -> io::Result<()> {
         pieces.try_for_each(|piece| sink.write_all(&piece))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use irpad_ir::intrinsics::Catalog;
+
+    use crate::{ParseOptions, parse, print};
+
+    #[test]
+    fn the_threads_agree_on_every_number() {
+        let function = |n| {
+            format!(
+                "define i32 @{n}(i32) {{\n  %2 = call i32 @{n}(i32 %0) \"key{}\", !note !{{!{{i32 {n}}}}}\n  ret i32 %2\n}}\n",
+                n % 300
+            )
+        };
+        let text: String = (0..super::SMALL_MODULE).map(function).collect();
+        let parsed = parse(text.as_bytes(), &ParseOptions::new("test", &Catalog::default()));
+        assert!(parsed.diagnostics.is_empty());
+        let mut written = Vec::new();
+        super::print_to(&parsed.module, &mut written).unwrap();
+        assert!(written == print(&parsed.module).as_bytes());
+        assert!(super::print_to(&parsed.module, &mut &mut [0; 100][..]).is_err());
+    }
+}

@@ -39,20 +39,20 @@ impl Work {
 
 pub type Make = fn(folder: &Path, scale: usize) -> Result<Work>;
 
-pub const ALL: [Make; 13] = [
-    vp_calls,
-    rustc_output,
-    cleaned_rustc_output,
-    wide_switch,
-    variables,
-    shuffled_dags,
-    features::c_library,
-    features::lit,
-    features::update_checks,
-    features::validate,
-    features::share,
-    features::explain_log,
-    features::explain_dump,
+pub const ALL: [(&str, Make); 13] = [
+    ("opt-vp", vp_calls),
+    ("opt-debug-info", rustc_output),
+    ("opt-mem2reg", cleaned_rustc_output),
+    ("opt-switch", wide_switch),
+    ("filecheck-variables", variables),
+    ("filecheck-dag", shuffled_dags),
+    ("run", features::c_library),
+    ("lit", features::lit),
+    ("update-checks", features::update_checks),
+    ("validate", features::validate),
+    ("share", features::share),
+    ("explain-log", features::explain_log),
+    ("explain-dump", features::explain_dump),
 ];
 
 pub fn vp_calls(folder: &Path, scale: usize) -> Result<Work> {

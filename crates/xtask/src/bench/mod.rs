@@ -22,17 +22,17 @@ struct Outcome {
 }
 
 /// At a `scale` above 1 it times both sizes, and says how the costs grow from one to the other.
-pub fn run(scale: usize) -> Result<()> {
+pub fn run(scale: usize, only: &str) -> Result<()> {
     let (contest, folder) = (Contest::prepare()?, tempfile::tempdir()?);
     println!("Time on the clock, the least of {ROUNDS} runs, and peak memory.");
-    let small = table(&contest, folder.path(), 1)?;
+    let small = table(&contest, folder.path(), 1, only)?;
     if scale > 1 {
-        print_growth(&small, &table(&contest, folder.path(), scale)?);
+        print_growth(&small, &table(&contest, folder.path(), scale, only)?);
     }
-    reduce::run(&contest, folder.path())
+    if "reduce".contains(only) { reduce::run(&contest, folder.path()) } else { Ok(()) }
 }
 
-fn table(contest: &Contest, folder: &Path, scale: usize) -> Result<Vec<Outcome>> {
+fn table(contest: &Contest, folder: &Path, scale: usize, only: &str) -> Result<Vec<Outcome>> {
     print_heading();
     let row = |make: inputs::Make| {
         let work = make(folder, scale)?;
@@ -40,7 +40,7 @@ fn table(contest: &Contest, folder: &Path, scale: usize) -> Result<Vec<Outcome>>
         print_row(&work.title, llvm, irpad);
         Ok(Outcome { title: work.title, llvm, irpad })
     };
-    inputs::ALL.into_iter().map(row).collect()
+    inputs::ALL.into_iter().filter(|(name, _)| name.contains(only)).map(|(_, make)| row(make)).collect()
 }
 
 fn print_heading() {

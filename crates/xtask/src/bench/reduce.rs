@@ -15,8 +15,8 @@ use crate::process::{Run, command, root};
 const FAILURES: [(&str, &str, Option<&str>); 5] = [
     ("tests/programs/extensions.c", "mem2reg", Some("phi i32")),
     ("tests/programs/coroutines.cpp", "mem2reg,lower-switch", Some("icmp slt")),
-    ("tests/programs/kernels.cl", "mem2reg,structurizecfg", Some("phi i1")),
-    ("words.rs", "mem2reg,adce", Some("phi i64")),
+    ("tests/programs/kernels.cl", "mem2reg,dce", Some("phi <4 x float>")),
+    ("words.rs", "mem2reg,adce", Some("select i1")),
     ("tests/vp/llvm-faults.ll", "pre-isel-intrinsic-lowering", None),
 ];
 
@@ -55,7 +55,8 @@ pub fn run(contest: &Contest, folder: &Path) -> Result<()> {
             .arg(&theirs)
             .stdout(Stdio::null());
         let mut irpad = command(contest.irpad());
-        irpad.arg("reduce").arg(&test).stdout(fs::File::create(&ours)?);
+        // Without a path, no line can go to a real tool.
+        irpad.env("PATH", "").arg("reduce").arg(&test).stdout(fs::File::create(&ours)?);
         let (slow, fast) = (seconds(llvm_reduce)?, seconds(irpad)?);
         let (large, small) = (words(contest, &theirs)?, words(contest, &ours)?);
         println!(

@@ -176,17 +176,12 @@ pub fn same_attributes(before: Side, after: Side, kind: AttrKind) -> bool {
     old == new
 }
 
-/// The attributes of a call, then those of its callee if that is known.
-fn lists(module: &Module, call: InstId) -> impl Iterator<Item = &AttrList> {
-    let callees = module.called_function(call).map(|callee| &module.function(callee).attributes);
-    module[call].op.as_call().map(|call| &call.attributes).into_iter().chain(callees)
-}
-
 /// How a call passes values, and what is promised of it beyond its values. Two modules can compare both.
 pub fn describe_call(module: &Module, call: InstId) -> (String, Vec<String>) {
     use AttrKind::*;
     let texts = |is_wanted: &dyn Fn(&Attribute) -> bool| {
-        let wanted = lists(module, call)
+        let wanted = module
+            .call_attributes(call)
             .flat_map(|list| placed(module, list))
             .filter(|(_, attribute)| is_wanted(attribute));
         let texts =
@@ -207,13 +202,14 @@ pub fn describe_call(module: &Module, call: InstId) -> (String, Vec<String>) {
 pub fn limits_callees(module: &Module, call: InstId) -> bool {
     use AttrKind::*;
     let kinds = [NoUnwind, WillReturn, MustProgress, NoFree, NoSync, NoRecurse, NoCallback];
-    lists(module, call).any(|list| kinds.iter().any(|&kind| module.attributes.has(list.function, kind)))
+    module
+        .call_attributes(call)
+        .any(|list| kinds.iter().any(|&kind| module.attributes.has(list.function, kind)))
 }
 
 /// The position of the argument that a call promises to return.
 pub fn returned_argument(module: &Module, call: InstId) -> Option<usize> {
-    let is_marked =
-        |index| lists(module, call).any(|list| module.attributes.has(list.param(index), AttrKind::Returned));
+    let is_marked = |index| module.call_argument_has(call, index, AttrKind::Returned);
     let mut arguments = module.call_args(call).iter().enumerate();
     arguments.position(|(index, &argument)| is_marked(index) && module.type_of(argument) == module[call].ty)
 }

@@ -84,9 +84,7 @@ fn final_uses(module: &Module, pointer: Value) -> Vec<Use> {
 
 /// The attribute sets that a call and its callee give an argument.
 fn argument_sets(module: &Module, Use { user, index }: Use) -> impl Iterator<Item = AttrSet> {
-    let own = module[user].op.as_call().map(|call| &call.attributes);
-    let callees = module.called_function(user).map(|callee| &module.function(callee).attributes);
-    own.into_iter().chain(callees).map(move |list| list.param(index))
+    module.call_attributes(user).map(move |list| list.param(index))
 }
 
 /// Bits of [`MemoryAccess`]: what the instruction itself may do through this operand.
