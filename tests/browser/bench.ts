@@ -1,6 +1,6 @@
 // Measures the page. It prints figures and sets no limits.
 
-import { readFile } from "node:fs/promises";
+import { readFile, readdir } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import type { CDPSession, Page } from "@playwright/test";
 import { type Pad, expect, siteFile, test } from "./fixtures";
@@ -186,4 +186,55 @@ test("download before the first verdict", async ({ pad, page, context }) => {
     total += size;
   }
   console.log(`${(total / 1000).toFixed(0).padStart(6)} KB  in all, gzipped`);
+});
+
+/** Rewrites that InstCombine makes, each too wide for the search to settle. */
+const REWRITES = [
+  ["%t = mul i32 %a, N\n  %r = add i32 %t, %a", "%t = add i32 N, 1\n  %r = mul i32 %a, %t"],
+  ["%t = xor i32 %a, -1\n  %r = add i32 %t, N", "%t = sub i32 N, 1\n  %r = sub i32 %t, %a"],
+  ["%t = and i32 %a, N\n  %r = xor i32 %t, %a", "%t = xor i32 N, -1\n  %r = and i32 %a, %t"],
+  ["%t = icmp slt i32 %a, N\n  %r = select i1 %t, i32 %a, i32 N", "%r = call i32 @llvm.smin(i32 %a, i32 N)"],
+];
+
+/** With `IRPAD_PAIRS`, the texts in that folder take their place. Each has a `@src` and a `@tgt`. */
+async function pairs(): Promise<string[]> {
+  const folder = process.env.IRPAD_PAIRS;
+  if (folder) return Promise.all((await readdir(folder)).map((name) => readFile(`${folder}/${name}`, "utf8")));
+  const define = (body: string, side: number) => `define i32 @${side ? "tgt" : "src"}(i32 %a) {\n  ${body}\n  ret i32 %r\n}\n`;
+  return [3, 7, 15, 31, 63].flatMap((n) => REWRITES.map((sides) => sides.map(define).join("").replaceAll(" N", ` ${n}`)));
+}
+
+/** The time from the drop of a text until `selector` has `words`. */
+async function timeOpening(page: Page, text: string, selector: string, words: string): Promise<number> {
+  const time = async ([text, selector, words]: string[]) => {
+    const shows = () => document.querySelector(selector!)?.textContent?.includes(words!);
+    const tick = () => new Promise((done) => setTimeout(done, 2));
+    const [files, input] = [new DataTransfer(), document.querySelector<HTMLInputElement>(".before [type=file]")!];
+    files.items.add(new File([text!], "opened.ll"));
+    const start = performance.now();
+    Object.assign(input, { files: files.files }).dispatchEvent(new Event("change", { bubbles: true }));
+    while (shows() && performance.now() < start + 2000) await tick();
+    while (!shows() && performance.now() < start + 20_000) await tick();
+    return performance.now() - start;
+  };
+  return page.evaluate(time, [text, selector, words]);
+}
+
+test("a proof", async ({ pad, page }) => {
+  const [first, ...others] = await pairs();
+  await pad.open(first);
+  await pad.button(/^Prove/).click();
+  await expect(pad.button(/Same meaning/)).toContainText("proved", { timeout: 120_000 });
+  const times = [];
+  for (const text of others) times.push(await timeOpening(page, text, ".refinement", "proved"));
+  console.log(`From opening a pair to "proved": ${spread(times)}`);
+});
+
+test("a long log", async ({ pad, page }) => {
+  const failure = `${"*".repeat(20)} TEST 'LLVM :: a.ll' FAILED ${"*".repeat(20)}\nExit Code: 1\n${"*".repeat(20)}\n`;
+  for (const megabytes of [10, 100]) {
+    await pad.open();
+    const text = "PASS: LLVM :: Transforms/Example/test.ll (1 of 2)\n".repeat(megabytes * 20_000) + failure;
+    console.log(`From opening a log of ${megabytes} MB to its failures: ${(await timeOpening(page, text, ".work", "Failures")).toFixed(0)} ms`);
+  }
 });

@@ -7,8 +7,8 @@ mod head;
 mod stages;
 mod symptom;
 
-use irpad_ir::Module;
 use irpad_ir::intrinsics::Catalog;
+use irpad_ir::{GlobalId, Module};
 use irpad_lit::{LineResult, Script};
 use irpad_protocol::reduction::Reduction;
 use irpad_syntax::ParseOptions;
@@ -48,6 +48,14 @@ impl<'a> Reducer<'a> {
         let (head, ir) = (head::of(test, &script, index, &results[index]), printed(&module));
         let reduction =
             Reduction { symptom, head, ir, first_lines: test.lines().count(), ..Reduction::default() };
+        if let Some(ir) = with_named_function_alone(module, &reduction) {
+            let focused = Self::resume(Reduction { ir, attempts: 1, ..reduction.clone() }, catalog);
+            if let Ok(focused) = focused
+                && focused.still_fails(&focused.reduction, run)?
+            {
+                return Ok(focused);
+            }
+        }
         let reducer = Self::resume(reduction, catalog)?;
         if !reducer.still_fails(&reducer.reduction, run)? {
             return Err(refused(
@@ -115,6 +123,20 @@ impl<'a> Reducer<'a> {
         let script = Script::parse(&text);
         Ok(symptom::recurs(&candidate.symptom, &script, &run(&text, &script)?, self.catalog))
     }
+}
+
+/// Where the failure names a function, the other bodies can mostly go at once. That saves the slowest attempts.
+fn with_named_function_alone(mut module: Module, reduction: &Reduction) -> Option<String> {
+    let kept_lines = reduction.head.iter().filter(|(_, must_stay)| *must_stay).map(|(line, _)| line);
+    let texts = Vec::from_iter(kept_lines.chain([&reduction.symptom.summary]));
+    let words = Vec::from_iter(texts.iter().flat_map(|text| text.split([' ', '('])));
+    let is_named = |&id: &GlobalId| module.name_text(id.into()).is_some_and(|name| words.contains(&&*name));
+    let (named, others): (Vec<_>, Vec<_>) = stages::free_definitions(&module).into_iter().partition(is_named);
+    if named.is_empty() || others.is_empty() {
+        return None;
+    }
+    others.into_iter().for_each(|function| stages::remove_body(&mut module, function));
+    Some(printed(&module))
 }
 
 fn read(text: &str, catalog: &Catalog) -> Option<Module> {

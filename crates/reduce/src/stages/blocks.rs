@@ -128,7 +128,7 @@ fn change_chosen(
 }
 
 /// The new terminator may keep one of the old edges.
-fn replace_terminator(module: &mut Module, block: BlockId, op: Op, operands: &[Value]) {
+pub fn replace_terminator(module: &mut Module, block: BlockId, op: Op, operands: &[Value]) {
     let Some(old) = module.terminator(block) else { return };
     let mut targets = Vec::from_iter(module.successors(block));
     if let Some(kept) = targets.iter().position(|&target| operands == [target.into()]) {
@@ -151,7 +151,7 @@ fn remove_edge(module: &mut Module, from: BlockId, to: BlockId) {
     }
 }
 
-fn remove_unreachable(module: &mut Module, function: GlobalId) {
+pub fn remove_unreachable(module: &mut Module, function: GlobalId) {
     let flow = ControlFlow::new(module, function);
     let blocks = module.function(function).blocks.iter().copied();
     let unreachable = Vec::from_iter(blocks.filter(|&block| !flow.is_reachable(block)));

@@ -7,15 +7,19 @@ use super::{Sites, free_definitions};
 
 pub fn remove_bodies(module: &mut Module, sites: &mut Sites) {
     for function in sites.among(free_definitions(module)) {
-        let blocks = module.function(function).blocks.clone();
-        module.erase_blocks(function, &blocks);
-        module.function_mut(function).personality = None;
-        make_external(module, function);
+        remove_body(module, function);
     }
     // The reduction would otherwise spend most of its attempts on what these bodies used.
     if sites.count() > 0 {
         remove_unused_declarations(module);
     }
+}
+
+pub fn remove_body(module: &mut Module, function: GlobalId) {
+    let blocks = module.function(function).blocks.clone();
+    module.erase_blocks(function, &blocks);
+    module.function_mut(function).personality = None;
+    make_external(module, function);
 }
 
 pub fn remove_initializers(module: &mut Module, sites: &mut Sites) {

@@ -10,6 +10,8 @@ use std::ops::Range;
 
 use irpad_ir::{Constant, GlobalId, InstId, Module};
 
+pub use self::globals::remove_body;
+
 #[derive(Clone, Copy)]
 pub enum Stage {
     /// Removes `RUN:` lines and directives.
@@ -17,7 +19,7 @@ pub enum Stage {
     Ir(fn(&mut Module, &mut Sites)),
 }
 
-pub const STAGES: [Stage; 22] = {
+pub const STAGES: [Stage; 23] = {
     use Stage::*;
     [
         Head,
@@ -36,6 +38,7 @@ pub const STAGES: [Stage; 22] = {
         Ir(blocks::skip_empty),
         Ir(values::zero_operands),
         Ir(values::return_nothing),
+        Ir(values::return_value),
         Ir(values::remove_arguments),
         Ir(details::remove_metadata),
         Ir(details::remove_attributes),
@@ -84,7 +87,7 @@ fn instructions(module: &Module) -> impl Iterator<Item = InstId> {
 }
 
 /// The definitions that may lose blocks, as no `blockaddress` names one.
-fn free_definitions(module: &Module) -> Vec<GlobalId> {
+pub fn free_definitions(module: &Module) -> Vec<GlobalId> {
     let addressed = module.constant_ids().filter_map(|id| match module.constant(id.into())? {
         &Constant::BlockAddress(block) => Some(module[block].function),
         _ => None,

@@ -4,7 +4,7 @@ use irpad_ir::{AttrKind, AttrSet, Constant, GlobalId, InstId, Module, Op, TypeId
 use irpad_passes::{Context, Pass};
 
 use super::globals::unused;
-use super::{Sites, instructions};
+use super::{Sites, blocks, free_definitions, instructions};
 
 fn is_removable(module: &Module, inst: InstId) -> bool {
     let op = &module[inst].op;
@@ -97,6 +97,32 @@ pub fn return_nothing(module: &mut Module, sites: &mut Sites) {
         }
         module.function_mut(function).attributes = attributes;
         update_signature(module, function, Some(TypeId::VOID));
+    }
+}
+
+/// A `ret` is the shortest way to keep a value alive.
+pub fn return_value(module: &mut Module, sites: &mut Sites) {
+    let free = free_definitions(module);
+    for function in uncalled_definitions(module) {
+        let is_void = module.types.signature(module[function].value_type).ret == TypeId::VOID;
+        let is_site = |&inst: &InstId| {
+            is_removable(module, inst) && module.is_used(inst.into()) && module[inst].op != Op::Phi
+        };
+        let candidates = module.function_insts(function).filter(|_| is_void && free.contains(&function));
+        let Some(&kept) = sites.among(candidates.filter(is_site)).first() else { continue };
+        let Some(block) = module[kept].block() else { continue };
+        let poison = module.poison(module[kept].ty);
+        for ret in Vec::from_iter(module.function_insts(function).filter(|&inst| module[inst].op == Op::Ret))
+        {
+            module.set_operands(ret, &[poison]);
+        }
+        while let Some(next) = module[kept].next().filter(|&next| !module[next].op.is_terminator()) {
+            let poison = module.poison(module[next].ty);
+            replace(module, next, poison);
+        }
+        blocks::replace_terminator(module, block, Op::Ret, &[kept.into()]);
+        blocks::remove_unreachable(module, function);
+        update_signature(module, function, Some(module[kept].ty));
     }
 }
 
