@@ -196,12 +196,13 @@ const REWRITES = [
   ["%t = icmp slt i32 %a, N\n  %r = select i1 %t, i32 %a, i32 N", "%r = call i32 @llvm.smin(i32 %a, i32 N)"],
 ];
 
-/** With `IRPAD_PAIRS`, the texts in that folder take their place. Each has a `@src` and a `@tgt`. */
-async function pairs(): Promise<string[]> {
+const define = (body: string, side: number) => `define i32 @${side ? "tgt" : "src"}(i32 %a) {\n  ${body}\n  ret i32 %r\n}\n`;
+const PAIRS = [3, 7, 15, 31, 63].flatMap((n) => REWRITES.map((sides) => sides.map(define).join("").replaceAll(" N", ` ${n}`)));
+
+/** With `IRPAD_PAIRS`, the texts in that folder, each of which has a `@src` and a `@tgt`. */
+async function pairsToTime(): Promise<string[]> {
   const folder = process.env.IRPAD_PAIRS;
-  if (folder) return Promise.all((await readdir(folder)).map((name) => readFile(`${folder}/${name}`, "utf8")));
-  const define = (body: string, side: number) => `define i32 @${side ? "tgt" : "src"}(i32 %a) {\n  ${body}\n  ret i32 %r\n}\n`;
-  return [3, 7, 15, 31, 63].flatMap((n) => REWRITES.map((sides) => sides.map(define).join("").replaceAll(" N", ` ${n}`)));
+  return folder ? Promise.all((await readdir(folder)).map((name) => readFile(`${folder}/${name}`, "utf8"))) : PAIRS.slice(1);
 }
 
 /** The time from the drop of a text until `selector` has `words`. */
@@ -221,19 +222,18 @@ async function timeOpening(page: Page, text: string, selector: string, words: st
 }
 
 test("a proof", async ({ pad, page }) => {
-  const [first, ...others] = await pairs();
-  await pad.open(first);
+  await pad.open(PAIRS[0]);
   await pad.button(/^Prove/).click();
   await expect(pad.button(/Same meaning/)).toContainText("proved", { timeout: 120_000 });
   const times = [];
-  for (const text of others) times.push(await timeOpening(page, text, ".refinement", "proved"));
+  for (const text of await pairsToTime()) times.push(await timeOpening(page, text, ".refinement", "proved"));
   console.log(`From opening a pair to "proved": ${spread(times)}`);
 });
 
 test("a long log", async ({ pad, page }) => {
   const failure = `${"*".repeat(20)} TEST 'LLVM :: a.ll' FAILED ${"*".repeat(20)}\nExit Code: 1\n${"*".repeat(20)}\n`;
   for (const megabytes of [10, 100]) {
-    await pad.open();
+    await pad.open(PAIRS[0]);
     const text = "PASS: LLVM :: Transforms/Example/test.ll (1 of 2)\n".repeat(megabytes * 20_000) + failure;
     console.log(`From opening a log of ${megabytes} MB to its failures: ${(await timeOpening(page, text, ".work", "Failures")).toFixed(0)} ms`);
   }

@@ -78,6 +78,10 @@ fn by_origins(test: &Test, history: &OnceCell<History>, output: &str, style: Sty
     let is_recorded = line.focus().is_some_and(|run| line.slot(run).is_some());
     let (command, replay) =
         last_opt(test).filter(|(command, _)| !is_recorded && **command.output() == *output.as_bytes())?;
+    // By their origins no line of `@tgt` has changed, and it is `@src` that the reader compares it with.
+    if replay.stages.iter().any(|stage| stage.pass.name == irpad_passes::SRC_TO_TGT) {
+        return None;
+    }
     let excerpt = excerpt(test, command)?;
     let history = history.get_or_init(|| History::of(replay));
     let [old, new] = [&*replay.input, &history.output].map(print_with_map);

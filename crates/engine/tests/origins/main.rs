@@ -309,3 +309,12 @@ fn an_intrinsic_is_declared_in_the_step_that_first_calls_it() {
     let declares = |index| step(&work, index).text.matches("\ndeclare").count();
     assert_eq!([0, 1, 2, 3].map(declares), [1, 2, 2, 3]);
 }
+
+#[test]
+fn a_target_is_compared_with_its_source() {
+    let side = |name, op| {
+        format!("define i8 @{name}(i8 %a) {{\n  %b = add i8 %a, 1\n  %r = {op} i8 %b, 7\n  ret i8 %r\n}}\n")
+    };
+    let after = After::of(&Work::new(side("src", "ashr") + &side("tgt", "lshr")), false);
+    assert_eq!(after.changed(), ["%r = lshr i8 %b, 7"]);
+}
