@@ -55,7 +55,7 @@ fn with_headings(text: &str) -> Vec<Sides> {
             files.push(Sides { name, ..Sides::default() });
         }
         let last = files.len() - 1;
-        while let Some(line) = lines.next_if(|line| old + new > 0 && is_marked(line)) {
+        while let Some(line) = lines.next_if(|line| (old, new) != (0, 0) && is_marked(line)) {
             let [is_old, is_new] = files[last].add(line);
             (old, new) = (old.saturating_sub(is_old.into()), new.saturating_sub(is_new.into()));
         }

@@ -148,16 +148,20 @@ fn replace(text: &str, [open, close]: [char; 2], mut with: impl FnMut(&str) -> S
     parts.enumerate().fold(first, |all, (at, part)| all + &if at % 2 == 0 { with(part) } else { part.into() })
 }
 
+/// The operation with each of its `(a|b)` decided, in every way.
+fn variants(operation: &str) -> Vec<String> {
+    let Some((before, rest)) = operation.split_once('(') else { return vec![operation.into()] };
+    let (words, after) = rest.split_once(')').unwrap();
+    words.split('|').flat_map(|word| variants(&format!("{before}{word}{after}"))).collect()
+}
+
 /// The body of a function that returns every result, and the types of those.
-fn random_body(random: &mut Rng, operations: &[&'static str]) -> (String, Vec<&'static str>) {
+fn random_body<'o>(random: &mut Rng, operations: &[&'o str]) -> (String, Vec<&'o str>) {
     let mut values: Vec<_> =
         START.iter().flat_map(|(ty, names)| names.iter().map(|&name| (*ty, name.to_owned()))).collect();
     let (mut body, mut results) = (PROLOGUE.to_owned(), Vec::new());
     for (number, operation) in operations.iter().chain(&["i32: load i32, ptr %p, align 1"]).enumerate() {
         let (ty, text) = operation.split_once(": ").unwrap();
-        let text = replace(text, ['(', ')'], |words| {
-            random.choice(words.split('|').collect::<Vec<_>>()).unwrap().into()
-        });
         // Angle brackets stand for parentheses, except in the one type that is written out.
         let text = text.replace('<', "(").replace('>', ")").replace("(4 x i32)", "<4 x i32>");
         let mut value = |ty: &str| {
@@ -200,18 +204,22 @@ fn constant(ty: &str, datum: &Datum) -> String {
 #[test]
 fn the_encoding_gives_what_the_interpreter_gives() {
     let Some(mut z3) = Z3::find() else { return };
-    let rounds = std::env::var("IRPAD_RANDOM_PROGRAMS").map_or(60, |count| count.parse().unwrap());
-    let operations: Vec<_> = OPERATIONS.trim().lines().collect();
+    let rounds = std::env::var("IRPAD_RANDOM_PROGRAMS").map_or(200, |count| count.parse().unwrap());
+    let mut operations: Vec<_> = OPERATIONS.trim().lines().flat_map(variants).collect();
+    Rng::with_seed(0).shuffle(&mut operations);
+    let mut in_turn = operations.iter().map(String::as_str).cycle();
     let mut defined = 0;
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
-        let chosen: Vec<_> = (0..12).map(|_| *random.choice(&operations).unwrap()).collect();
+        let chosen: Vec<_> = in_turn.by_ref().take(12).collect();
         let (body, types) = random_body(&mut random, &chosen);
-        let mut byte = || {
-            if random.u8(..3) == 0 { random.choice([0, 1, 127, 128, 255]).unwrap() } else { random.u8(..) }
+        let mut byte = || match seed % 4 {
+            0 => 0,
+            1 => random.choice([0, 1, 127, 128, 255]).unwrap(),
+            _ => random.u8(..),
         };
         let [x, y] = [(); 2].map(|()| i32::from_le_bytes([(); 4].map(|()| byte())));
-        let (result, layout) = (format!("{{ {} }}", types.join(", ")), ["e", "E"][seed as usize % 2]);
+        let (result, layout) = (format!("{{ {} }}", types.join(", ")), ["e", "E"][seed as usize / 4 % 2]);
         let header = |name| format!("define {result} @{name}(i32 noundef %x, i32 noundef %y) {{");
         let text = format!("target datalayout = \"{layout}\"\n{}{body}}}\n{LOOP}", header("f"));
         let module = parse(&text);
