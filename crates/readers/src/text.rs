@@ -37,10 +37,10 @@ pub fn starts_entity(line: &str) -> bool {
         || (line.starts_with(['%', '@', '$', '!', '^']) && line.contains(" = "))
 }
 
-/// The digits that a text starts with, and the rest.
+/// The number that a text starts with, and the rest. No line number or count has ten digits, so none overflows.
 pub fn split_number(text: &str) -> Option<(usize, &str)> {
     let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    Some((digits.parse().ok()?, rest))
+    (digits.len() < 10).then_some((digits.parse().ok()?, rest))
 }
 
 /// "1 line", "2 passes".

@@ -259,6 +259,16 @@ fn a_diff_has_two_sides() {
 }
 
 #[test]
+fn a_huge_number_is_no_line_number() {
+    let huge = usize::MAX;
+    assert!(read(&format!("@@ -1,{huge} +1,{huge} @@\n-a\n+b\n")).is_none());
+    let log = format!(
+        "a.ll:1:1: error: CHECK: expected string not found in input\n<<<<<<\n{huge}: a \n1: b \n>>>>>>\n"
+    );
+    assert!(read(&log).is_some());
+}
+
+#[test]
 fn alive2s_report_gets_advice() {
     let advice =
         read("define i8 @src(i8 %#0) {\n#1:\n  ret i8 0\n}\n=>\ndefine i8 @tgt(i8 %#0) {\n}\n").unwrap();
