@@ -43,6 +43,7 @@ impl Reduction {
     /// "412 lines to 9, in 63 attempts".
     pub fn tally(&self) -> String {
         let lines = self.head.len() + 1 + self.ir.lines().count();
-        format!("{} lines to {lines}, in {} attempts", self.first_lines, self.attempts)
+        let plural = if self.attempts == 1 { "" } else { "s" };
+        format!("{} lines to {lines}, in {} attempt{plural}", self.first_lines, self.attempts)
     }
 }

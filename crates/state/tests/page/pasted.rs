@@ -153,7 +153,11 @@ fn reduce_opens_a_new_draft_whether_it_ends_or_is_stopped() {
     page.send(Event::ShowPopup(Some(Popup::Reduce)));
     page.answer(Worker::Meaning);
     page.act(Event::StopReduction);
-    assert!(page.state.made.text.contains("@f(") && page.toast().contains("0 attempts"));
+    assert!(
+        page.state.made.text.contains("@f(") && page.toast().contains("in 1 attempt"),
+        "{}",
+        page.toast()
+    );
     page.go(-1);
     page.settle();
     assert_eq!(page.state.made.text, failing);
