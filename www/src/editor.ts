@@ -66,6 +66,8 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.domEventObservers({
         mousemove: (event) => this.hover(this.offsetAt(event)),
+        // A tooltip that grows may pass under a pointer that is at rest.
+        mouseover: (event) => this.hover(this.offsetAt(event)),
         mouseleave: () => this.hover(-1),
       }),
       EditorView.updateListener.of((update) => this.report(update)),
