@@ -45,7 +45,7 @@ enum Task {
         /// Also time the command line on inputs this many times as large
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         scale: u8,
-        /// Time only the rows of the command line that have this in their name, such as `switch` or `reduce`
+        /// Time only the rows that have this in their name, such as `switch`, `reduce`, `wasm` or `page`
         #[arg(long, value_name = "TEXT")]
         only: Option<String>,
         /// Leave out Wasm and the page
@@ -75,20 +75,24 @@ fn run(task: Task) -> Result<()> {
         Task::Test => test(),
         Task::Dist => site::build(),
         Task::Package => package::run(),
-        Task::Bench { scale, only, native } => {
-            bench::run(scale.into(), only.as_deref().unwrap_or_default())?;
-            if native || only.is_some() {
-                return Ok(());
-            }
-            site::build()?;
-            bench::run_in_wasm()?;
-            browser::run_script("bench")
-        }
+        Task::Bench { scale, only, native } => benchmark(scale, only.as_deref().unwrap_or_default(), native),
         Task::Conformance(conformance) => conformance.run(),
         Task::Fuzz(fuzz) => fuzz.run(),
         Task::Compress { file } => compress::run(&file),
         Task::Tables => pass_table::generate().and_then(|()| tables::generate()),
     }
+}
+
+fn benchmark(scale: u8, only: &str, native: bool) -> Result<()> {
+    bench::run(scale.into(), only)?;
+    let [in_wasm, in_page] = ["wasm", "page"].map(|name| !native && name.contains(only));
+    if in_wasm || in_page {
+        site::build()?;
+    }
+    if in_wasm {
+        bench::run_in_wasm()?;
+    }
+    if in_page { browser::run_script("bench") } else { Ok(()) }
 }
 
 fn test() -> Result<()> {
